@@ -1,0 +1,1 @@
+"""First Swing: old-school combat rounds for play-by-post campaigns on Discord."""

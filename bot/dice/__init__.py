@@ -1,0 +1,1 @@
+"""Dice notation, and dice that are derived from a seed."""

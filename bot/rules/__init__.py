@@ -1,0 +1,1 @@
+"""The game. Nothing here does I/O or reads a clock."""

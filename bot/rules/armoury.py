@@ -1,0 +1,73 @@
+"""The weapon and spell tables."""
+
+import tomllib
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from bot.rules import names
+
+FEND_LENGTH = 5
+
+
+class Weapon(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    length: float | None = None
+    speed: int
+    damage: str
+    small: bool = False
+    long: bool = False
+    two_handed: bool = False
+    heavy: bool = False
+    rate_of_fire: int = 0
+    thrust: str | None = None  # Its thrusting grip, if it has one.
+    grip_of: str | None = None
+
+    @property
+    def family(self) -> str:
+        """The same for every grip of one weapon."""
+        return self.grip_of or self.name
+
+    @property
+    def fends(self) -> bool:
+        return self.length is not None and self.length > FEND_LENGTH
+
+
+class Spell(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    casting_time: int
+
+
+def _table(name: str) -> dict[str, Any]:
+    return tomllib.loads((files("bot.rules") / "data" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+WEAPONS = {name: Weapon(name=name, **row) for name, row in _table("weapons").items()}
+SPELLS = {name: Spell(name=name, casting_time=time) for name, time in _table("spells").items()}
+
+
+@dataclass(frozen=True)
+class Armoury:
+    """The weapons and spells that can be named: the standard ones, with a campaign's own over them."""
+
+    weapons: dict[str, Weapon] = field(default_factory=WEAPONS.copy)
+    spells: dict[str, Spell] = field(default_factory=SPELLS.copy)
+
+    def weapon(self, text: str) -> Weapon:
+        advice = "Pick one from the list as you type, or add it with ⟦campaign weapon⟧."
+        # "Longsword" and "long sword" are both common in books.
+        squeezed = {names.fold(name).replace(" ", ""): weapon for name, weapon in self.weapons.items()}
+        return squeezed.get(names.fold(text).replace(" ", "")) or names.choose(text, self.weapons, "weapon", advice)
+
+    def spell(self, text: str) -> Spell:
+        advice = "For a spell that is not in the list, give casting_time too."
+        return names.choose(text, self.spells, "spell", advice)
+
+
+STANDARD = Armoury()

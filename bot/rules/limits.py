@@ -1,0 +1,13 @@
+"""The stated limits. Each is well above what a table brings."""
+
+FIGURES = 300
+FIGURES_EVER = 2000  # Removed figures stay in the state, since orders may still name them.
+SIDES = 20
+NAME = 40
+NOTE = 500
+TITLE = 100
+CONDITIONS = 10
+KIT = 12
+HP = 100_000
+BONUS = 50
+CASTING_TIME = 100
