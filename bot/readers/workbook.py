@@ -1,0 +1,114 @@
+"""The rows of each visible sheet of an xlsx file."""
+
+import datetime
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import repeat
+from typing import Any
+
+from openpyxl import load_workbook
+from openpyxl.utils import column_index_from_string
+
+from bot.readers.cells import DATED, Cell, Unusable
+from bot.readers.columns import Line
+from bot.text import Refusal
+
+MAX_UNPACKED = 4 * 1024 * 1024
+MAX_TAGS = 150_000  # Time goes by XML tags, not bytes. A full roster has about 25,000.
+MAX_SHEETS = 30
+MAX_CELLS = 1_500_000  # Empty cells and rows count, since openpyxl fills in the gaps.
+
+_TOO_BIG = "That workbook is far bigger than a roster. Copy the roster's cells into a new file, and send that."
+_DAMAGED = "That file cannot be opened as an xlsx workbook. Save it again as xlsx or CSV, without a password."
+_NO_RESULT = Unusable(
+    "This formula has no saved result. Open the file in a spreadsheet and save it, or type the value."
+)
+_SHEET = re.compile(rb"[<:]sheet\s")
+_FORMULA = re.compile(rb"[<:]f[ >]")
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]{1,7}):[A-Z]{1,3}([0-9]{1,7})"')
+
+
+def _unpacked(data: bytes) -> io.BytesIO:
+    """The archive stored flat, so that openpyxl inflates nothing. The sizes that a zip file states may be lies."""
+    flat = io.BytesIO()
+    room, tags, sheets = MAX_UNPACKED, 0, 0
+    with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(flat, "w") as plain:
+        for member in {each.filename: each for each in packed.infolist()}.values():
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise Refusal(_DAMAGED)
+            with packed.open(member) as source:
+                part = source.read(room + 1)
+            room -= len(part)
+            tags += part.count(b"<")
+            sheets += len(_SHEET.findall(part))
+            if room < 0 or tags > MAX_TAGS or sheets > MAX_SHEETS or b"<!ENTITY" in part:
+                raise Refusal(_TOO_BIG)
+            plain.writestr(member.filename, part)
+    return flat
+
+
+def _cell(cell: Any, source: Any) -> Cell:
+    value = cell.value
+    if value is None:
+        # A formula whose result is empty text has the type "str".
+        return _NO_RESULT if source is not None and source.data_type == "f" and cell.data_type != "str" else ""
+    if isinstance(value, datetime.date):
+        return value
+    if isinstance(value, datetime.time | datetime.timedelta):
+        return Unusable(DATED)
+    return f"{value:.12g}" if isinstance(value, float) else str(value).strip()
+
+
+class _Book:
+    def __init__(self, data: bytes) -> None:
+        self.flat = _unpacked(data)
+        self.results = load_workbook(self.flat, read_only=True, data_only=True, keep_links=False)
+        self.formulas: Any = None
+        self.room = MAX_CELLS
+
+    def _formula_rows(self, title: str) -> Any:
+        """openpyxl gives a formula or its result, never both, and a missing result looks like an empty cell."""
+        self.formulas = self.formulas or load_workbook(self.flat, read_only=True, keep_links=False)
+        self.formulas[title].reset_dimensions()
+        return self.formulas[title].iter_rows()
+
+    def lines(self, sheet: Any) -> Iterator[Line]:
+        # In read-only mode openpyxl skips merged ranges, and in the other it builds every cell of them.
+        with sheet._get_source() as source:
+            xml = source.read()
+        self.room -= 8 * xml.count(b"<")  # Several sheets can point at the same XML.
+        merged = {
+            (int(top), column_index_from_string(column.decode()) - 1): int(bottom)
+            for column, top, bottom in _MERGED.findall(xml)
+        }
+        above: dict[int, tuple[int, Cell]] = {}
+        sheet.reset_dimensions()  # Programs state a sheet's size wrongly, in both directions.
+        formula_rows = self._formula_rows(sheet.title) if _FORMULA.search(xml) else repeat(())
+        for number, (row, sources) in enumerate(zip(sheet.iter_rows(), formula_rows, strict=False), 1):
+            self.room -= 1 + len(row)
+            if self.room < 0:
+                raise Refusal(_TOO_BIG)
+            if not row or not any(cells := list(map(_cell, row, sources or repeat(None)))):
+                continue
+            above = {place: held for place, held in above.items() if held[0] >= number}
+            cells += [""] * (max(above, default=0) + 1 - len(cells))
+            self.room -= len(cells) - len(row)
+            for place, cell in enumerate(cells):
+                if (number, place) in merged:
+                    above[place] = merged[number, place], cell
+                elif place in above:
+                    cells[place] = above[place][1]
+            yield number, cells
+
+
+def read_workbook(data: bytes) -> dict[str, list[Line]]:
+    try:
+        book = _Book(data)
+        sheets = [sheet for sheet in book.results.worksheets if sheet.sheet_state == "visible"]
+        return {str(sheet.title): list(book.lines(sheet)) for sheet in sheets}
+    except Refusal:
+        raise
+    except Exception as error:  # openpyxl lets through whatever zipfile, zlib and the XML parser raise.
+        raise Refusal(_DAMAGED) from error
