@@ -7,6 +7,8 @@ Below the renderer all text is plain, and is escaped whole on its way out. The o
 import unicodedata
 from collections.abc import Iterable
 
+NOBODY = 0  # Stands for a user who has had their data deleted.
+
 _BRACKETS = str.maketrans("⟦⟧", "[]")
 _DASHES = str.maketrans("−–—‒‐‑", "------")
 _JOINERS = "\u200c\u200d"  # Emoji and Persian need these two invisible characters.
@@ -14,6 +16,10 @@ _JOINERS = "\u200c\u200d"  # Emoji and Persian need these two invisible characte
 
 class Refusal(Exception):
     """A request that is turned down. The message gives the cause and the next step."""
+
+    def __init__(self, message: str, option: str | None = None) -> None:
+        super().__init__(message)
+        self.option = option  # The option or column at fault, where that is not plain from the message.
 
 
 def clean(text: str) -> str:

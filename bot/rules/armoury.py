@@ -1,5 +1,6 @@
 """The weapon and spell tables."""
 
+import re
 import tomllib
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -7,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from bot.dice.notation import parse_damage
 from bot.rules import names
 
 FEND_LENGTH = 5
@@ -36,6 +38,12 @@ class Weapon(BaseModel):
     def fends(self) -> bool:
         return self.length is not None and self.length > FEND_LENGTH
 
+    def summary(self) -> str:
+        traits = [each.replace("_", "-") for each in ("small", "long", "two_handed", "heavy") if getattr(self, each)]
+        length = "no melee" if self.length is None else f"{self.length:g} ft"
+        shots = [f"rate of fire {self.rate_of_fire}"] if self.rate_of_fire else []
+        return ", ".join([self.damage, length, f"speed {self.speed}", *traits, *shots])
+
 
 class Spell(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -64,6 +72,13 @@ class Armoury:
         # "Longsword" and "long sword" are both common in books.
         squeezed = {names.fold(name).replace(" ", ""): weapon for name, weapon in self.weapons.items()}
         return squeezed.get(names.fold(text).replace(" ", "")) or names.choose(text, self.weapons, "weapon", advice)
+
+    def weapon_and_damage(self, text: str) -> tuple[str, str | None]:
+        """A weapon's name, and its own damage if some follows: `dagger`, `dagger 1d4+1` or `dagger (1d4+1)`."""
+        dice = None if names.exactly(text, self.weapons) else re.search(r"[ (:]([0-9]*d[0-9]|[0-9]+-[0-9])", text)
+        if dice is None:
+            return self.weapon(text).name, None
+        return self.weapon(text[: dice.start()].rstrip(": ")).name, parse_damage(text[dice.start(1) :].strip(") "))
 
     def spell(self, text: str) -> Spell:
         advice = "For a spell that is not in the list, give casting_time too."

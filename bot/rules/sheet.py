@@ -94,8 +94,8 @@ class Sheet(BaseModel):
         changes = other.given()
         if "to_hit" in changes or "thac0" in changes:
             changes = {"to_hit": None, "thac0": None} | changes
-        if "hp" in changes:
-            changes = {"hp_each": None} | changes
+        if "hp" in changes or (self.hp_each and len(set(self.hp_each)) == 1):
+            changes = {"hp_each": None, "hp": self.hp_each[0] if self.hp_each else None} | changes
         if "weapon" in changes:
             changes = {"damage": None} | changes
         return self.model_copy(update=changes)

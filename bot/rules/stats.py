@@ -44,12 +44,14 @@ def parse_hit_dice(text: str) -> HitDice:
     squeezed = re.sub(r" ?([+/-]) ?", r"\1", plain)
     if squeezed in _HALF:
         return HitDice("½", 0, "1d4")
-    if points := re.fullmatch(r"([0-9]{1,3}(?:d[0-9]{1,2})?) ?hp|(1?d[2-6])", squeezed):
+    if points := re.fullmatch(r"([1-9][0-9]{0,2}(?:d[0-9]{1,2})?) ?hp|(1?d[2-6])", squeezed):
         dice = str(parse(points[1] or points[2]))
         return HitDice(f"{dice} hp", 0, dice)
     found = _HIT_DICE.fullmatch(squeezed)
     if not found or not 1 <= int(found[1]) <= MAX_DICE:
         raise Refusal(f"{quote(text)} is not hit dice. Write it like 3, 1+1, 1-1 or 1/2, up to {MAX_DICE}.")
     count, modifier = int(found[1]), int(found[2] or 0)
+    if -modifier > count > 1:
+        raise Refusal(f"{quote(text)} is a range of hit dice. Give the one number that this figure has.")
     tail = f"{modifier:+}" if modifier else ""
     return HitDice(f"{count}{tail}", 0 if count == 1 and modifier < 0 else count, f"{count}d8{tail}")

@@ -1,0 +1,121 @@
+"""The one place where things are wired together."""
+
+import hashlib
+import json
+import logging
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.config import Config
+from bot.delivery.courier import Courier
+from bot.dice.keyed import Dice
+from bot.render.ink import Ink
+from bot.service import posts
+from bot.service.context import Context
+from bot.storage import schema
+from bot.storage.database import Database, Shards
+from bot.text import Refusal
+from cogs.bestiary import Bestiary
+from cogs.campaign import Campaign
+from cogs.character import Character
+from cogs.fend import Fend
+from cogs.flood import FloodGate
+from cogs.general import General
+from cogs.gm import Gm
+from cogs.init import Init
+from cogs.presses import Presses
+from cogs.responder import Answer, Responder
+from cogs.watch import Watch
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
+    read_message_history=True,
+    pin_messages=True,
+)
+CLOSING_SECONDS = 10
+
+
+async def _failed(_: Context, __: object, error: app_commands.AppCommandError) -> Answer:
+    if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
+        raise Refusal("That command has changed. Reload Discord, and type it again.")
+    if isinstance(error, app_commands.TransformerError):
+        raise Refusal("I cannot see what you picked for one of the options. Pick it again.")
+    raise error
+
+
+class FirstSwing(commands.AutoShardedBot):
+    def __init__(self, config: Config, dice: Dice | None) -> None:
+        shards = Shards(config.discord.shard_count, config.discord.shards)
+        super().__init__(
+            command_prefix=commands.when_mentioned,
+            help_command=None,
+            intents=discord.Intents(guilds=True),
+            shard_count=shards.count,
+            shard_ids=list(shards.ids),
+            max_messages=None,
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            chunk_guilds_at_startup=False,
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
+        self.context = Context(Database(config.database.url, shards), dice)
+        self._command_ids: dict[str, int] = {}
+        ink = Ink(self._command_ids)
+        self.courier = Courier(self, self.context, ink, config.limits.tracker_seconds)
+        self.responder = Responder(self.context, self.courier, ink, FloodGate(config.limits.commands_per_minute))
+        self.tree.error(self._on_command_failure)
+        self._closed_once = False
+
+    async def _on_command_failure(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
+        if not interaction.response.is_done():
+            await self.responder(interaction, _failed, error)
+
+    async def setup_hook(self) -> None:
+        await schema.prepare(self.context.db)
+        for cog in (Init, Fend, Gm, Campaign, Character, Bestiary, General, Presses):
+            await self.add_cog(cog(self.responder))
+        await self.add_cog(Watch(self, self.courier))
+        await self._sync_commands()
+        await self.courier.start()
+
+    async def _sync_commands(self) -> None:
+        """Only when they have changed, since Discord limits how many can be created in a day."""
+        ours, application = self.tree.get_commands(), self.application_id or 0
+        digest = hashlib.sha256(json.dumps([each.to_dict(self.tree) for each in ours]).encode()).hexdigest()
+        theirs = await self.tree.fetch_commands()
+        same_names = {each.name for each in theirs} == {each.name for each in ours}
+        if not same_names or digest != await posts.synced_digest(self.context, application):
+            theirs = await self.tree.sync()
+            await posts.mark_synced(self.context, application, digest)
+            log.info("Synced %d commands", len(theirs))
+        self._command_ids |= {each.name: each.id for each in theirs}
+
+    @property
+    def invite_link(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
+
+    async def close(self) -> None:
+        """Finish the work in hand, then let everything go."""
+        if self._closed_once:
+            return
+        self._closed_once = True
+        try:
+            await self.responder.close(CLOSING_SECONDS)
+            await self.courier.close(CLOSING_SECONDS)
+            await super().close()
+        finally:
+            await self.context.db.close()
+
+
+def create_bot(config: Config, dice: Dice | None = None) -> FirstSwing:
+    """A client that is not yet logged in. `dice` replaces the dice that are derived from each encounter's seed."""
+    return FirstSwing(config, dice)

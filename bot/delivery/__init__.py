@@ -1,0 +1,1 @@
+"""All that talks to Discord unasked: the outbox, the trackers and the timers."""

@@ -1,0 +1,84 @@
+"""One wake-up for the earliest timer in the database. While nothing is due, nothing is asked."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+
+import discord
+
+from bot.delivery import wire
+from bot.service import clock, posts, privacy
+from bot.service.context import Context
+
+log = logging.getLogger(__name__)
+
+BATCH = 100
+RETRY_SECONDS = 60
+
+
+class Timers:
+    def __init__(self, context: Context, fired: Callable[[], None]) -> None:
+        self.context, self.fired = context, fired
+        self.task: asyncio.Task[None] | None = None
+        self._alarm: asyncio.TimerHandle | None = None
+        self._again = False
+        self._closed = False
+        self._down: set[int] = set()
+        self._up_since = 0
+
+    def start(self) -> None:
+        self._up_since = wire.now()
+        self.check()
+
+    def shard_down(self, shard: int) -> None:
+        """Nobody can give an order while the gateway is down, so no deadline passes."""
+        self._down.add(shard)
+
+    def shard_up(self, shard: int) -> None:
+        if shard in self._down:
+            self._down.remove(shard)
+            self.start()
+
+    def check(self) -> None:
+        self._again = True
+        if not self._closed and (self.task is None or self.task.done()):
+            self.task = asyncio.create_task(self._run())
+
+    def close(self) -> None:
+        self._closed = True
+        self._set_alarm(None)
+
+    def _set_alarm(self, due: float | None) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        if due is not None and not self._closed:
+            delay = due - discord.utils.utcnow().timestamp()
+            self._alarm = asyncio.get_running_loop().call_later(max(delay, 0.01), self.check)
+
+    async def _run(self) -> None:
+        while self._again and not self._closed and not self._down:
+            self._again = False
+            try:
+                self._set_alarm(await self._fire_due())
+            except Exception:
+                log.exception("The timers could not be read")
+                self._set_alarm(wire.now() + RETRY_SECONDS)
+
+    async def _fire_due(self) -> int | None:
+        """Fire what is due, and give the time to look again. One timer that fails does not hold up the rest."""
+        retry = None
+        for kind, subject, _, due in await posts.next_timers(self.context, BATCH):
+            if due > wire.now() or self._closed:
+                return min(due, retry or due)
+            try:
+                if kind == "purge":
+                    await privacy.purge(self.context, subject)
+                else:
+                    await clock.timer_due(self.context, subject, wire.now(), self._up_since)
+            except Exception:
+                log.exception("The timer of %s %s failed", kind, subject)
+                retry = wire.now() + RETRY_SECONDS
+            else:
+                self._again = True
+                self.fired()
+        return retry

@@ -1,0 +1,1 @@
+"""What the `firstswing` command does."""

@@ -1,0 +1,70 @@
+"""The real bot and database code at a simulated table, played in a browser."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import discord
+import simcord
+from simcord.preview import Preview
+
+from bot.app import create_bot
+from bot.config import Config, DatabaseConfig, LimitsConfig
+from bot.dice.keyed import Dice
+from bot.hosting.serve import stop_signal
+
+_PARTY: dict[str, dict[str, Any]] = {
+    "Fighter": {"name": "Brand", "level": 3, "hp": 20, "to_hit": 2, "str": 16, "armor": "medium", "weapon": "spear"},
+    "Archer": {"name": "Pell", "level": 2, "hp": 11, "to_hit": 1, "dex": 16, "armor": "light", "weapon": "short bow"},
+    "Mage": {"name": "Mora", "level": 3, "hp": 8, "dex": 13, "weapon": "dagger"},
+}
+_FOES: list[dict[str, Any]] = [
+    {"name": "Goblin", "count": 3, "hd": "1-1", "ac": "6", "weapon": "short sword", "morale": 7},
+    {"name": "Gnoll", "hd": "2", "armor": "medium", "weapon": "two-handed sword", "morale": 8},
+]
+_GUIDE = """First Swing's demo is at {url}
+
+Pick a seat under "Viewing as". Press Declare, or type a command such as /fend.
+The round rolls when Fighter, Archer, Mage and the GM have all given their orders.
+The simulated clock stands still, so deadlines do not fall. Ctrl-C ends the demo, and nothing is kept."""
+
+
+@asynccontextmanager
+async def demo_table(rules: str, port: int = 0, dice: Dice | None = None) -> AsyncIterator[Preview]:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    with tempfile.TemporaryDirectory() as folder:
+        database = DatabaseConfig(url=f"sqlite:///{Path(folder, 'demo.db').as_posix()}")
+        # The preview's clock stands still, so limits that count time would never lift.
+        limits = LimitsConfig(commands_per_minute=1_000_000, tracker_seconds=0)
+        # Unvalidated, so that no FIRSTSWING_ variable can point the demo at a real database.
+        bot = create_bot(Config.model_construct(database=database, limits=limits), dice)
+        try:
+            async with simcord.run(bot, settle_timeout=30) as env:
+                guild = env.create_guild("First Swing")
+                channel = guild.create_text_channel("the-crypt")
+                managers = guild.create_role("GM", permissions=discord.Permissions(manage_guild=True))
+                gm = guild.add_member(env.create_user("GM"), roles=[managers])
+                players = [guild.add_member(env.create_user(seat)) for seat in _PARTY]
+                await gm.slash(channel, "init start", name="The Crypt", rules=rules)
+                for player in players:
+                    await player.slash(channel, "init join", **_PARTY[player.name])
+                for foe in _FOES:
+                    await gm.slash(channel, "gm add", **foe)
+                await gm.slash(channel, "init begin", surprised="none")
+                async with env.preview(channel, viewers=[*players, gm], layout="channel", port=port) as preview:
+                    yield preview
+        finally:
+            await bot.close()
+
+
+async def run_demo(rules: str, port: int) -> None:
+    with stop_signal() as stop:
+        async with demo_table(rules, port) as preview:
+            print(_GUIDE.format(url=preview.url), flush=True)
+            ends = [asyncio.create_task(stop.wait()), asyncio.create_task(preview.wait_closed())]
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+            for end in ends:
+                end.cancel()

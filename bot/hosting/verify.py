@@ -1,0 +1,120 @@
+"""Checking a JSON log's dice against its published seed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pydantic import BaseModel, ValidationError
+
+from bot.dice.keyed import keyed_dice, seed_hash
+from bot.dice.notation import MAX_SIDES, parse
+from bot.rules.events import Blow, Deed, Event, FendReport, Initiative, Morale, Roll, Save, Surprise, total_of
+from bot.text import Refusal, clean, counted
+from bot.views.log import FORMAT
+
+
+class _Log(BaseModel):
+    format: int
+    seed_hash: str
+    seed: str | None = None
+    events: list[Event]
+
+
+@dataclass
+class Verdict:
+    seed_hash: str
+    checked: int = 0
+    unseen: int = 0
+    faults: list[str] = field(default_factory=list)
+
+    def lines(self) -> list[str]:
+        if self.faults:
+            return [*map(clean, self.faults), f"FAILED: {counted(len(self.faults), 'fault')}."]
+        unseen = [f"{counted(self.unseen, 'roll')} by someone unseen can be checked only in the GM's copy."]
+        return [
+            f"OK: all {self.checked} dice follow from the seed.",
+            f"Compare this hash with the one in the opening post: {self.seed_hash}",
+            *unseen * bool(self.unseen),
+        ]
+
+
+def _claims(event: Event) -> Iterator[tuple[str, list[int]]]:
+    """The faces that an event shows, each with the start of the key that they must have come from."""
+    match event:
+        case Surprise(die=int(die)):
+            yield f"surprise/{event.side}", [die]
+        case Initiative(fixed=False):
+            yield f"initiative/{event.name}", [event.die]
+        case Blow():
+            yield f"attack/{event.name}/", [event.die]
+            yield f"damage/{event.name}/", event.faces
+        case Save():
+            yield f"save/{event.name}/", [event.die]
+        case Morale():
+            yield f"morale/{event.name}/", event.faces
+        case Roll():
+            yield "roll/", event.faces
+    if isinstance(event, Blow | FendReport) and (check := getattr(event, "check_die", None)):
+        yield f"dex/{event.target}/{event.name}", [check]
+
+
+def _total(notation: str, faces: list[int]) -> int:
+    return parse(notation).roll(lambda number, _: faces[number - 1] if number <= len(faces) else 0).total
+
+
+def _sums_hold(event: Event) -> bool:
+    match event:
+        case Blow(damage_dice=str(dice)) if event.damage != max(1, _total(dice, event.faces)):
+            return False
+        case Blow() | Save():
+            return event.total == event.die + total_of(event.terms)
+        case Initiative():
+            score = event.die + total_of(event.terms)
+            return event.score in (score, max(1, score)) and (event.die == 1 or not event.fixed)
+        case Morale():
+            return event.total == sum(event.faces) + total_of(event.terms)
+        case Roll():
+            return event.total == _total(event.expression, event.faces)
+    return True
+
+
+def _read(data: bytes) -> tuple[_Log, str]:
+    try:
+        log = _Log.model_validate_json(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise Refusal("That file is not UTF-8 text. Use the log.json from the closing post, unzipped.") from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = ".".join(map(str, fault["loc"])) or "the file"
+        raise Refusal(f"That is not a First Swing JSON log ({where}: {fault['msg']}).") from None
+    if log.format != FORMAT:
+        raise Refusal(f"That log is in format {log.format}, and this release reads {FORMAT}. Upgrade First Swing.")
+    if log.seed is None:
+        raise Refusal("That log has no seed, which is published when the fight ends. Get the log again then.")
+    return log, log.seed
+
+
+def verify_log(data: bytes) -> Verdict:
+    log, seed = _read(data)
+    verdict, derive = Verdict(log.seed_hash), keyed_dice(seed)
+    if seed_hash(seed) != log.seed_hash:
+        verdict.faults.append("The seed is not the one whose hash was published.")
+    for event in log.events:
+        for die in event.dice:
+            verdict.checked += 1
+            face = derive(die.key, die.sides) if 1 <= die.sides <= MAX_SIDES else None
+            if face != die.face:
+                verdict.faults.append(
+                    f"{die.key}: the log has {die.face} on a d{die.sides}, and the seed gives {face}."
+                )
+        if isinstance(event, Deed) and event.unseen and not event.dice:
+            verdict.unseen += isinstance(event, Blow)
+            continue
+        for start, shown in _claims(event):
+            dice = [die for die in event.dice if die.key.startswith(f"{event.round}/{start}")]
+            if shown != [die.face for die in dice]:
+                key, rolled = dice[0].key if dice else f"{event.round}/{start}", [die.face for die in dice]
+                verdict.faults.append(f"{key}: the event shows {shown}, and its dice were {rolled}.")
+        if not _sums_hold(event):
+            key = event.dice[0].key if event.dice else f"Round {event.round}"
+            verdict.faults.append(f"{key}: the {event.type}'s numbers do not add up from its dice.")
+    return verdict

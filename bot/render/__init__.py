@@ -1,0 +1,1 @@
+"""Views into embeds, text and pictures. Nothing here does I/O."""

@@ -1,0 +1,72 @@
+"""Buttons and lists. All that one needs is in its `custom_id`, so it works after a restart."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Self, cast, get_args
+
+import discord
+
+from bot.views.replies import Draft, Offer
+
+Kind = Literal[
+    "declare", "status", "continue", "done", "end", "forget", "cancel", "note", "noted", "page", "back", "act",
+    "repeat", "form", "who", "weapon", "spell", "target", "hits",
+]  # fmt: skip
+
+_PREFIX = "fs"
+_OFFERS = {
+    "declare": ("Declare", discord.ButtonStyle.primary),
+    "continue": ("Continue", discord.ButtonStyle.success),
+    "done": ("Done", discord.ButtonStyle.primary),
+    "note": ("Add a note", discord.ButtonStyle.secondary),
+    "end": ("End the fight", discord.ButtonStyle.danger),
+    "forget": ("Delete my data", discord.ButtonStyle.danger),
+}
+
+
+@dataclass(frozen=True)
+class Press:
+    kind: Kind
+    draft: Draft
+    stop: int = 0
+
+    def __str__(self) -> str:
+        draft = self.draft
+        round_ = "" if draft.round is None else draft.round
+        parts = (draft.encounter, round_, draft.who, draft.weapon, draft.action, draft.spell, draft.page, self.stop)
+        return ":".join(map(str, (_PREFIX, self.kind, *parts)))
+
+    @classmethod
+    def parse(cls, custom_id: str) -> Self | None:
+        try:
+            prefix, kind, encounter, round_, who, weapon, action, spell, page, stop = custom_id.split(":")
+            draft = Draft(int(encounter), int(round_) if round_ else None, who, weapon, action, spell, int(page))
+            return cls(cast(Kind, kind), draft, int(stop)) if prefix == _PREFIX and kind in get_args(Kind) else None
+        except ValueError:
+            return None
+
+
+def button(
+    label: str, press: Press, style: discord.ButtonStyle = discord.ButtonStyle.secondary, **more: Any
+) -> discord.ui.Button[Any]:
+    return discord.ui.Button(label=label, custom_id=str(press), style=style, **more)
+
+
+def offer_buttons(offers: list[Offer]) -> list[discord.ui.Item[Any]]:
+    items: list[discord.ui.Item[Any]] = []
+    for offer in offers:
+        label, style = _OFFERS[offer.kind]
+        items.append(button(label, Press(offer.kind, offer.draft, offer.stop), style))
+        if style is discord.ButtonStyle.danger:
+            items.append(button("Cancel", Press("cancel", offer.draft)))
+    return items
+
+
+def row_of(items: list[discord.ui.Item[Any]]) -> discord.ui.View | None:
+    if not items:
+        return None
+    view = discord.ui.View(timeout=None)
+    for item in items:
+        view.add_item(item)
+    # A stopped view is not kept in memory. Presses are routed by their ids instead.
+    view.stop()
+    return view

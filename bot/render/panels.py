@@ -1,0 +1,97 @@
+"""The Declare flow: its lists, its buttons and its forms."""
+
+from dataclasses import replace
+from typing import Any, cast
+
+import discord
+from discord import ButtonStyle, TextStyle, ui
+
+from bot.render import words
+from bot.render.buttons import Press, button, row_of
+from bot.render.ink import Ink, clip
+from bot.render.pages import Message
+from bot.rules import limits
+from bot.rules.orders import STRIKING, Action
+from bot.views.replies import Draft, Panel
+
+PAGE = 25
+
+_PLACEHOLDERS = {
+    "who": "Pick a figure",
+    "weapon": "Use another weapon",
+    "spell": "Pick a spell",
+    "target": "Pick a target",
+    "hits": "Pick each foe that was hit",
+}
+
+
+def _select(panel: Panel, page: int, pages: int) -> ui.Select[Any]:
+    options = [
+        discord.SelectOption(
+            label=clip(option.label, 100), value=option.value, description=clip(option.hint, 100) or None
+        )
+        for option in panel.options[page * PAGE :][:PAGE]
+    ]
+    return ui.Select(
+        custom_id=str(Press(panel.picking, replace(panel.draft, page=0), panel.stop)),
+        placeholder=_PLACEHOLDERS[panel.picking] + f" (list {page + 1} of {pages})" * (pages > 1),
+        options=options,
+        max_values=min(panel.most, len(options)),
+    )
+
+
+def _action_button(draft: Draft, action: Action) -> ui.Item[Any]:
+    style = ButtonStyle.primary if action in (*STRIKING, "cast") else ButtonStyle.secondary
+    press = Press("act", replace(draft, action=action, page=0))
+    return button(action.capitalize(), press, style, emoji=words.ICONS[action])
+
+
+def panel_message(ink: Ink, panel: Panel) -> Message:
+    draft, pages = panel.draft, max(1, -(-len(panel.options) // PAGE))
+    page = draft.page % pages
+    lines = [f"**{ink(panel.title)}**", *map(ink, panel.lines)]
+    items: list[ui.Item[Any]] = []
+    if panel.repeat:
+        lines.append(ink(f"Last round: {panel.repeat}"))
+        items.append(button("Same as last round", Press("repeat", draft), ButtonStyle.success))
+    items += [_action_button(draft, cast(Action, action)) for action in panel.actions]
+    if panel.options:
+        items.append(_select(panel, page, pages))
+    if pages > 1 and panel.picking != "hits":
+        more = Press("page", replace(draft, page=(page + 1) % pages))
+        items.append(button("More weapons" if panel.actions else "More", more, row=4))
+    if draft.action:
+        items.append(button("Back", Press("back", replace(draft, action="", spell="", page=0)), row=4))
+    return Message(clip("\n".join(lines), 2000), buttons=row_of(items))
+
+
+def _form(title: str, press: Press, *fields: tuple[str, ui.TextInput[Any]]) -> ui.Modal:
+    form = ui.Modal(title=title, custom_id=str(press))
+    for label, field in fields:
+        form.add_item(ui.Label(text=label, component=field))
+    form.stop()
+    return form
+
+
+def _note(*, required: bool) -> ui.TextInput[Any]:
+    return ui.TextInput(custom_id="note", style=TextStyle.paragraph, max_length=limits.NOTE, required=required)
+
+
+def note_form(draft: Draft) -> ui.Modal:
+    return _form("Add a note", Press("noted", draft), ("Shown when the round is rolled", _note(required=True)))
+
+
+def action_form(draft: Draft) -> ui.Modal:
+    """For the orders that need words: a move, a withdrawal, an `other`, or a spell that is not listed."""
+    press = Press("form", draft)
+    if draft.action == "other":
+        return _form("Something else", press, ("What do you do?", _note(required=True)))
+    if draft.action != "cast":
+        return _form(draft.action.capitalize(), press, ("Where to? (optional)", _note(required=False)))
+    return _form(
+        "Another spell",
+        press,
+        ("Spell", ui.TextInput(custom_id="spell", max_length=limits.NAME)),
+        ("Casting time in segments", ui.TextInput(custom_id="casting_time", max_length=3, required=False)),
+        ("On whom, and how? (optional)", _note(required=False)),
+    )

@@ -1,0 +1,86 @@
+"""What the channel is told."""
+
+from bot.render import story, tracker
+from bot.render.buttons import offer_buttons, row_of
+from bot.render.ink import Ink, clip, escape
+from bot.render.pages import Colour, Message, Section, paginate, with_pings
+from bot.rules.events import Event, Initiative, Notice, Schedule, Surprise, Wait
+from bot.text import NOBODY, listed
+from bot.views.fight import FightView
+from bot.views.replies import Bulletin
+
+
+def _opening(ink: Ink, bulletin: Bulletin) -> Section:
+    view = bulletin.view
+    lines = [
+        ink(f"A fight under the {view.rules_title} rules. Join it with ⟦init join⟧; ⟦help⟧ shows how."),
+        f"Its dice are sealed. SHA-256 of the seed: `{bulletin.seed_hash}`",
+    ]
+    return Section(f"⚔️ {escape(clip(view.name, 100))}", lines, Colour.CALL)
+
+
+def _closing(bulletin: Bulletin) -> Section:
+    view = bulletin.view
+    lines = [
+        f"The dice seed was `{bulletin.seed}`. To check every die, run `firstswing verify` on the JSON log.",
+        *tracker.roster_lines(view, marks=False)[:40],
+    ]
+    return Section(f"{escape(clip(view.name, 100))} is over", lines, Colour.STOP)
+
+
+def _after_surprise(view: FightView) -> str:
+    if view.round:
+        return "On to round 1."
+    free = listed(dict.fromkeys(each.group for each in view.figures if not each.surprised and each.wounds != "down"))
+    return f"A free action for {escape(free)}." if free else "The surprised must wait out a free action."
+
+
+def _told(event: Event, *, waits: bool) -> bool:
+    """The call for orders carries the sides' scores itself."""
+    framing = isinstance(event, Notice) and event.type in ("start", "end")
+    return not (framing or isinstance(event, Wait) or (waits and isinstance(event, Initiative)))
+
+
+def _pings(bulletin: Bulletin, *, waits: bool) -> list[int]:
+    view = bulletin.view
+    users = [user for event in bulletin.events if isinstance(event, Notice) for user in event.pings]
+    if waits:
+        users += view.awaited_players()
+        gm_needed = view.awaits_gm() or (view.phase == "orders" and not view.settings.auto_roll)
+        users += view.gms if gm_needed and bulletin.by not in view.gms else []
+    return [user for user in dict.fromkeys(users) if user != NOBODY]
+
+
+def _addressed(bulletin: Bulletin, sections: list[Section]) -> list[Message]:
+    messages, waits = paginate(sections), _waits(bulletin)
+    if waits:
+        messages[-1].buttons = row_of(offer_buttons(tracker.offers(bulletin.view, this_round=True)))
+    return with_pings(messages, _pings(bulletin, waits=waits))
+
+
+def _waits(bulletin: Bulletin) -> bool:
+    return any(isinstance(event, Wait) for event in bulletin.events)
+
+
+def post(ink: Ink, bulletin: Bulletin) -> list[Message]:
+    view, waits = bulletin.view, _waits(bulletin)
+    kinds = {event.type for event in bulletin.events}
+    sections = [_opening(ink, bulletin)] if "start" in kinds else []
+    sections += story.sections(ink, [event for event in bulletin.events if _told(event, waits=waits)])
+    if any(isinstance(event, Surprise) for event in bulletin.events):
+        next(section for section in sections if section.colour is Colour.SURPRISE).lines.append(_after_surprise(view))
+    sections += [tracker.wait_section(ink, view)] if waits else []
+    sections += [_closing(bulletin)] if "end" in kinds else []
+    return _addressed(bulletin, sections)
+
+
+def stand_in(ink: Ink, bulletin: Bulletin) -> list[Message]:
+    """In place of a post that Discord would not take. It has none of the users' words, which may be the cause."""
+    lines = [
+        ink("Discord would not take a post here. Nothing is lost: ⟦init log⟧ has it, and ⟦init status⟧ is current.")
+    ]
+    return _addressed(bulletin, [Section(None, lines)])
+
+
+def schedule_of(bulletin: Bulletin) -> Schedule | None:
+    return next((event for event in bulletin.events if isinstance(event, Schedule)), None)

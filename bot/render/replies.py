@@ -1,0 +1,91 @@
+"""Private answers."""
+
+from bot.render import story, tracker
+from bot.render.buttons import offer_buttons, row_of
+from bot.render.ink import Ink, clip, escape, units
+from bot.render.pages import CONTENT, Colour, Message, Section, paginate
+from bot.rules.card import CardLine
+from bot.rules.events import total_of
+from bot.rules.manual import Topic
+from bot.text import signed
+from bot.views.replies import Card, Offer, Receipt, Status
+
+_KINDS = {"rule": "", "ruling": " *(ruling)*", "house": " *(house rule)*"}
+_HELP = {
+    "Playing": [
+        "⟦init join⟧ with your character's name. Add hp, ac, weapon and dex if you can.",
+        "⟦init declare⟧, or the Declare button, gives your secret order each round.",
+        "⟦init status⟧ shows the fight, and your order.",
+    ],
+    "Running a fight": [
+        "⟦init start⟧ opens one in this channel, with you as its GM.",
+        "⟦gm add⟧ brings in foes, or ⟦gm paste⟧ reads their stat line.",
+        "⟦init begin⟧ calls for orders. The round rolls when all are in, yours too.",
+    ],
+}
+
+
+def refusal(ink: Ink, text: str, offers: list[Offer] | None = None) -> Message:
+    return Message(clip(f"❌ {ink(text)}", CONTENT), buttons=row_of(offer_buttons(offers or [])))
+
+
+def _card_line(line: CardLine) -> str:
+    head = f"**{escape(line.title)}**"
+    if line.modifier is not None:
+        parts = ", ".join(f"{signed(term.value)} {escape(term.label)}" for term in line.modifier)
+        head += f" · d10 **{signed(total_of(line.modifier))}**{f' ({parts})' if parts else ''}"
+    chance = f"{float(line.chance * 100):.1f}".removesuffix(".0")
+    return f"\n{head}\n{escape(' · '.join(line.facts))}\n**{chance}%** {escape(line.chance_of)}"
+
+
+def _card(card: Card) -> Section:
+    figure, lines = card.figure, []
+    if stats := figure.stats:
+        strength = [f"STR {stats.strength}"] if stats.strength else []
+        worn = [f"{stats.armor} armour"] * (stats.armor != "none") + ["shield"] * stats.shield
+        lines = [
+            " · ".join([stats.rank, f"DEX {stats.dex}", *strength, *worn]),
+            f"{tracker.health(figure) if stats.hp is not None or stats.tally else 'HP not tracked'} · "
+            f"AC {stats.both_acs} · to hit {signed(stats.to_hit)}",
+        ]
+    return Section(escape(figure.name), lines + [_card_line(line) for line in card.lines], Colour.ORDER)
+
+
+def receipt(ink: Ink, answer: Receipt, leading: list[Section] | None = None) -> list[Message]:
+    lines = [ink(line) for line in answer.lines]
+    if lines and answer.done:
+        lines[0] = f"✅ {lines[0]}"
+    sections = [*(leading or []), *map(_card, answer.cards)]
+    for section in story.sections(ink, answer.secrets):
+        sections.append(Section(f"{section.title or 'Note'} (only you see this)", section.lines))
+    next_step = [f"**Next:** {ink(answer.next_step)}"] if answer.next_step else []
+    if sections:
+        sections[-1].lines += [f"\n{line}" for line in next_step]
+    else:
+        lines += next_step
+    text = "\n".join(lines)
+    fits = units(text) <= CONTENT
+    messages = paginate(sections if fits else [Section(None, lines), *sections])
+    messages[0].content = text or None if fits else None
+    messages[-1].buttons = row_of(offer_buttons(answer.offers))
+    return messages
+
+
+def status(ink: Ink, answer: Status) -> list[Message]:
+    return receipt(ink, answer.receipt, tracker.status_sections(ink, answer.view))
+
+
+def rules(ink: Ink, title: str, topic: Topic, others: list[str]) -> list[Message]:
+    lines = [f"• {ink(line.text)}{_KINDS[line.kind]}" for line in topic.lines]
+    lines.append("\nA *ruling* is ours, where the author is silent.")
+    lines.append(ink(f"More in ⟦rules⟧: {', '.join(name for name in others if name != topic.name)}."))
+    return paginate([Section(f"{topic.name.capitalize()} · {title} rules", lines, Colour.ORDER)])
+
+
+def help_message(ink: Ink) -> list[Message]:
+    sections = [
+        Section(title, [f"{number}. {ink(step)}" for number, step in enumerate(steps, 1)], Colour.CALL)
+        for title, steps in _HELP.items()
+    ]
+    sections[-1].lines.append("\n" + ink("⟦rules⟧ explains the rules, and ⟦privacy⟧ what is stored."))
+    return paginate(sections)

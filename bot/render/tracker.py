@@ -1,0 +1,184 @@
+"""Where a fight stands: the tracker, the call for orders, a stop, and `/init status`."""
+
+from itertools import groupby
+from typing import Any
+
+import discord
+
+from bot.render import words
+from bot.render.buttons import Press, button, offer_buttons, row_of
+from bot.render.ink import Ink, clip, escape, units
+from bot.render.pages import Colour, Message, Section, paginate
+from bot.rules.table import spell_deadline
+from bot.text import listed, person, signed
+from bot.views.fight import FightView, FigureView
+from bot.views.replies import Draft, Offer
+
+_TRACKER_ROOM = 4000
+_BRIEF_ROSTER = 16
+
+
+def health(figure: FigureView) -> str:
+    stats = figure.stats
+    if stats is None:
+        return figure.wounds
+    if stats.hp is None:
+        return f"{stats.tally} damage taken" if stats.tally else "unhurt"
+    return f"{words.number(stats.hp)}/{stats.max_hp} HP{', down' if figure.wounds == 'down' else ''}"
+
+
+def _state(figure: FigureView) -> str:
+    marks = [health(figure), *figure.conditions, *["surprised"] * figure.surprised, *["hidden"] * figure.hidden]
+    marks += [f"covering {figure.covering}"] if figure.covering else []
+    return escape(", ".join(marks + ["away"] * (figure.away and figure.owner is not None)))
+
+
+def _mark(figures: list[FigureView]) -> str:
+    if all(figure.wounds == "down" for figure in figures):
+        return "💀 "
+    if any(figure.owes and not figure.away for figure in figures):
+        return "⏳ "
+    return "✅ " if any(figure.ordered for figure in figures) else ""
+
+
+def _group_line(figures: list[FigureView], *, marks: bool) -> str:
+    mark, first = _mark(figures) if marks else "", figures[0]
+    if len(figures) == 1:
+        return f"{mark}{escape(first.name)} · {_state(first)}"
+    states: dict[str, list[str]] = {}
+    for figure in figures:
+        states.setdefault(_state(figure), []).append(figure.name)
+    parts = (f"{escape(', '.join(words.numbers(first.group, names)))} {state}" for state, names in states.items())
+    return f"{mark}{escape(first.group)} {' · '.join(parts)}"
+
+
+def _by_side(view: FightView) -> dict[str, dict[str, list[FigureView]]]:
+    sides: dict[str, dict[str, list[FigureView]]] = {}
+    for figure in sorted(view.figures, key=lambda each: each.owner is None):
+        sides.setdefault(figure.side, {}).setdefault(figure.group, []).append(figure)
+    return sides
+
+
+def roster_lines(view: FightView, *, marks: bool = True) -> list[str]:
+    lines = []
+    for side, groups in _by_side(view).items():
+        texts = [_group_line(figures, marks=marks) for figures in groups.values()]
+        lines += [f"\n**{escape(side)}**\n{texts[0]}", *texts[1:]]
+    return lines
+
+
+def _waiting_for(view: FightView) -> str:
+    names = [figure.name for figure in view.awaited if figure.owner is not None] + ["the GM"] * view.awaits_gm()
+    return f"Waiting for {escape(listed(names))}."
+
+
+def _clock_lines(ink: Ink, view: FightView) -> list[str]:
+    if view.paused:
+        return ["⏸️ **Paused** by the GM."]
+    if view.held:
+        return [ink("This round was undone. It waits for the GM's ⟦init roll⟧.")]
+    return [ink(f"⏰ Due ⟦t:{view.due}⟧")] if view.due else []
+
+
+def _stop_lines(ink: Ink, view: FightView) -> list[str]:
+    if view.stop is None:
+        return []
+    if view.stop.round_over:
+        sides = view.stop.standing_sides
+        left = f"Only **{escape(sides[0])}** is left standing." if len(sides) == 1 else "The round is over."
+        return [left, ink("GM: ⟦init end⟧, or Continue for another round.")]
+    lines = [f"⚖️ {escape(ruling)}" for ruling in view.stop.rulings]
+    if view.awaited:
+        return [*lines, _waiting_for(view), ink("Make your rolls (⟦roll⟧), then press Done."), *_clock_lines(ink, view)]
+    return [*lines, ink("Waiting for the GM, who goes on with Continue or ⟦init next⟧.")]
+
+
+def _round_lines(ink: Ink, view: FightView) -> list[str]:
+    scores = [words.side_score(score) for score in view.scores]
+    if view.phase == "stopped":
+        return scores + _stop_lines(ink, view)
+    return [*scores, *map(ink, view.briefing), _waiting_for(view), *_clock_lines(ink, view)]
+
+
+def offers(view: FightView, *, this_round: bool) -> list[Offer]:
+    """The tracker's Declare button names no round, since its edit may lag behind the fight."""
+    if view.stop:
+        draft, number = Draft(view.encounter, view.round), view.stop.number
+        return [*[Offer("done", draft, number)] * bool(view.awaited), Offer("continue", draft, number)]
+    return (
+        [] if view.phase == "ended" else [Offer("declare", Draft(view.encounter, view.round if this_round else None))]
+    )
+
+
+def wait_section(ink: Ink, view: FightView) -> Section:
+    """The call for orders, or the notice of a stop."""
+    if view.stop:
+        moment = "" if view.stop.round_over or view.stop.moment == "Unseen" else f" · {escape(view.stop.moment)}"
+        what = "Your rolls" if view.awaited else "Stopped"
+        return Section(f"{view.round_name}{moment} · {what}", _stop_lines(ink, view), Colour.STOP)
+    roster = roster_lines(view, marks=False)
+    lines = _round_lines(ink, view) + roster * (len(roster) <= _BRIEF_ROSTER)
+    return Section(f"{view.round_name} · Orders", lines, Colour.CALL)
+
+
+def _head_lines(ink: Ink, view: FightView) -> list[str]:
+    gms = ink(listed(map(person, view.gms))) or "nobody"
+    every = f" · {spell_deadline(view.deadline)} a round" if view.deadline and view.phase != "ended" else ""
+    lines = [f"{view.rules_title[0].upper()}{view.rules_title[1:]} rules · GM {gms}{every}"]
+    if view.phase == "setup":
+        return [*lines, ink("Players: ⟦init join⟧. GM: ⟦gm add⟧, then ⟦init begin⟧."), *_clock_lines(ink, view)]
+    return lines if view.phase == "ended" else lines + _round_lines(ink, view)
+
+
+def _title(view: FightView) -> str:
+    stage = {"setup": "Gathering", "ended": "Ended"}.get(view.phase, view.round_name)
+    return f"{escape(clip(view.name, 100))} · {stage}"
+
+
+def status_id(encounter: int) -> str:
+    """Only a tracker has this button, so it is how one is known again."""
+    return str(Press("status", Draft(encounter)))
+
+
+def tracker(ink: Ink, view: FightView) -> Message:
+    lines, room = [], _TRACKER_ROOM
+    for line in _head_lines(ink, view) + roster_lines(view):
+        room -= units(line) + 1
+        if room < 0:
+            lines.append(ink("…and more: ⟦init status⟧"))
+            break
+        lines.append(line)
+    (message,) = paginate([Section(_title(view), lines)])
+    status: list[discord.ui.Item[Any]] = [button("Status", Press("status", Draft(view.encounter)))]
+    message.buttons = row_of(offer_buttons(offers(view, this_round=False)) + status * (view.phase != "ended"))
+    return message
+
+
+def stat_line(figure: FigureView) -> str:
+    if (stats := figure.stats) is None:
+        return ""
+    return escape(f"AC {stats.both_acs} · to hit {signed(stats.to_hit)} · {figure.weapon} {stats.damage}")
+
+
+def _own_lines(view: FightView) -> list[str]:
+    """Stats and orders of the figures that the viewer may order. Like figures share their lines."""
+    lines = []
+    known = [figure for figure in view.figures if (figure.mine or view.viewer.gm) and figure.wounds != "down"]
+    for (group, stats), run in groupby(known, key=lambda each: (each.group, stat_line(each))):
+        figures = list(run)
+        lines.append(f"**{words.members(group, [figure.name for figure in figures])}** · {stats}")
+        orders: dict[str, list[str]] = {}
+        for figure in figures:
+            for text in (figure.order, figure.standing_order and f"standing order: {figure.standing_order}"):
+                if text:
+                    orders.setdefault(text, []).append(figure.name)
+        for text, names in orders.items():
+            lines.append(f"↳ {f'{words.members(group, names)}: ' * bool(figures[1:])}{escape(text)}")
+    return lines
+
+
+def status_sections(ink: Ink, view: FightView) -> list[Section]:
+    found = [Section(_title(view), _head_lines(ink, view) + roster_lines(view))]
+    if own := _own_lines(view):
+        found.append(Section("Stats and orders" if view.viewer.gm else "Your figures", own, Colour.ORDER))
+    return found

@@ -1,0 +1,275 @@
+"""Giving orders, and filling in those that were not given."""
+
+from bot.rules.armoury import FEND_LENGTH, Weapon
+from bot.rules.fight import Fight
+from bot.rules.figure import Figure
+from bot.rules.orders import ARMED, MISSILE, STRIKING, Action, Order, Ref
+from bot.text import Refusal, counted, listed
+
+VERBS: dict[Action, str] = {
+    "attack": "attacks",
+    "fend": "fends",
+    "shoot": "shoots at",
+    "aim": "aims at",
+    "grapple": "grapples",
+    "cast": "casts",
+    "move": "moves",
+    "withdraw": "withdraws",
+    "hold": "holds",
+    "other": "acts",
+}
+_TOWARD: dict[Action, str] = {"cast": "on", "move": "toward", "withdraw": "from", "hold": "watching", "other": "on"}
+
+
+def require_orders_open(fight: Fight) -> None:
+    if fight.phase == "setup":
+        raise Refusal("The fight has not begun. The GM opens it with ⟦init begin⟧.")
+    if fight.phase != "orders":
+        raise Refusal(f"{fight.round_name()} is already rolled, and is stopped. It goes on with the GM's ⟦init next⟧.")
+
+
+def why_not(fight: Fight, figure: Figure) -> str | None:
+    """Why a figure takes no order this round."""
+    if not figure.standing:
+        return "is down"
+    if figure.conditions and figure.stopped_by:
+        return f"is {figure.stopped_by}"
+    return "is surprised" if fight.surprised(figure) else None
+
+
+def _check_weapon(figure: Figure, action: Action, weapon: Weapon) -> None:
+    other = "Name another in the weapon option."
+    if action in MISSILE and not weapon.rate_of_fire:
+        raise Refusal(f"{figure.name}'s {weapon.name} cannot be shot or thrown. {other}")
+    if action == "attack" and weapon.length is None:
+        raise Refusal(f"{figure.name}'s {weapon.name} is no melee weapon. Shoot with it, or name another weapon.")
+    if action == "fend" and not weapon.fends:
+        length = "has no reach" if not weapon.length else f"is {weapon.length:g} ft"
+        raise Refusal(
+            f"Fending needs a weapon more than {FEND_LENGTH} feet long, "
+            f"and {figure.name}'s {weapon.name} {length}. {other}"
+        )
+
+
+def check(fight: Fight, figure: Figure, order: Order) -> None:
+    _check_weapon(figure, order.action, fight.weapon_of(figure, order))
+    fight.check(figure, order)
+
+
+def allowed(fight: Fight, figure: Figure, order: Order) -> bool:
+    try:
+        check(fight, figure, order)
+    except Refusal:
+        return False
+    return True
+
+
+def _fended(fight: Fight, figure: Figure, order: Order, pools: list[list[Figure]]) -> list[Figure]:
+    limit = fight.fend_limit(figure)
+    singles = {ref.key for ref in order.named if ref.kind == "figure"}
+    if limit is not None and len(singles) > limit:
+        raise Refusal(
+            f"{figure.name} can fend {counted(limit, 'foe')}, one for every two levels or hit dice, "
+            f"and that names {len(singles)}. Name fewer."
+        )
+    room = len(fight.figures) if limit is None else limit - len(singles)
+    foes: dict[str, Figure] = {}
+    for foe in (each for pool in pools for each in pool):
+        if foe.id in singles or (room > 0 and foe.id not in foes):
+            room -= foe.id not in singles
+            foes[foe.id] = foe
+    return list(foes.values())
+
+
+class Aim:
+    """Turns the names in an order into figures. One serves a whole group, so that each name is looked up once."""
+
+    def __init__(self, fight: Fight) -> None:
+        self.fight = fight
+        self._standing: dict[Ref, list[Figure]] = {}
+
+    def standing(self, ref: Ref) -> list[Figure]:
+        if ref not in self._standing:
+            self._standing[ref] = [each for each in self.fight.members(ref) if each.standing]
+        return self._standing[ref]
+
+    def targets(self, figure: Figure, order: Order) -> list[str]:
+        if order.action not in STRIKING or self.fight.is_volley(order.action):
+            return []
+        # A figure named in a standing order may have fallen since; it is redirected from at its moment.
+        named = (self.fight.members(ref) if ref.kind == "figure" else self.standing(ref) for ref in order.named)
+        pools = [[each for each in pool if each is not figure] for pool in named]
+        if order.action == "fend":
+            return [foe.id for foe in _fended(self.fight, figure, order, pools)]
+        foes = list({each.id: None for pool in pools for each in pool})
+        return [foes[order.place % len(foes)]] if foes else []
+
+
+def _check_named(aim: Aim, figures: list[Figure], order: Order) -> None:
+    fight, action = aim.fight, order.action
+    if action in STRIKING and not order.named:
+        raise Refusal(f"An order to {action} needs a target. Name one, or press Declare and pick one.")
+    if action == "other" and not order.note:
+        raise Refusal("Say what the figure does in the note option, so that the GM can rule on it.")
+    for ref in order.named:
+        if action not in ("cast", "other") and not aim.standing(ref):
+            gone = f"{fight.figures[ref.key].name} is down" if ref.kind == "figure" else f"All of {ref.key} are down"
+            raise Refusal(f"{gone}. Name someone who is standing: ⟦init status⟧ shows who is.")
+    if fight.is_volley(action):
+        if len(order.named) > 1:
+            raise Refusal("A volley goes into one group or side. Name just one.")
+        if aim.standing(order.named[0])[0].hidden:
+            raise Refusal("No volley picks a hidden figure. Aim at it, or bring it out with ⟦gm reveal⟧.")
+    elif action in STRIKING and action != "fend" and len(order.named) > 1 and len(figures) == 1:
+        raise Refusal(f"{figures[0].name} can {action} only one figure in a round. Name just one.")
+
+
+def _prepared(fight: Fight, figures: list[Figure], order: Order) -> list[tuple[Figure, Order]]:
+    for figure in figures:
+        _check_weapon(figure, order.action, fight.weapon_of(figure, order))
+    aim = Aim(fight)
+    _check_named(aim, figures, order)
+    prepared = []
+    for place, figure in enumerate(figures):
+        own = order.model_copy(update={"place": place})
+        own.targets = aim.targets(figure, own)
+        if order.action in STRIKING and not own.targets and not fight.is_volley(order.action):
+            raise Refusal(f"{figure.name} cannot be its own target. Name someone else.")
+        prepared.append((figure, own))
+    return prepared
+
+
+def ready_to_act(fight: Fight, figures: list[Figure]) -> list[Figure]:
+    """Those of `figures` that take an order now, so that a group can be ordered whatever befell some of it."""
+    require_orders_open(fight)
+    ready = [figure for figure in figures if why_not(fight, figure) is None]
+    if not ready:
+        raise Refusal(
+            f"{figures[0].name} {why_not(fight, figures[0])}, and takes no order now. "
+            "⟦init status⟧ shows who is being waited for."
+        )
+    return ready
+
+
+def give(fight: Fight, figures: list[Figure], order: Order) -> list[Figure]:
+    ready = ready_to_act(fight, figures)
+    for figure, own in _prepared(fight, ready, order):
+        fight.check(figure, own)
+        fight.orders[figure.id] = own
+    return ready
+
+
+def set_standing(fight: Fight, figures: list[Figure], order: Order) -> None:
+    if order.action == "cast":
+        raise Refusal("A standing order never spends a spell. Choose another action, such as aim or hold.")
+    for figure, own in _prepared(fight, figures, order):
+        figure.standing_order = own
+
+
+def repeatable(fight: Fight, figure: Figure) -> Order | None:
+    """Last round's order, if it is of a kind that repeats and is still allowed."""
+    last = fight.last_orders.get(figure.id)
+    if last is None or last.action not in ARMED:
+        return None
+    # Last round's weapon is the one in hand by now.
+    order = last.model_copy(update={"source": "repeated", "weapon": None, "note": None, "by_player": False})
+    return order if _still_allowed(fight, figure, order) else None
+
+
+def worth_repeating(fight: Fight, figure: Figure) -> Order | None:
+    """Last round's order, aimed at those who stand now. None if it cannot be repeated, or would only lapse."""
+    order = repeatable(fight, figure)
+    if order is None:
+        return None
+    if fight.is_volley(order.action):
+        return order if arc_core(fight, order) else None
+    targets = fight.by_ids(order.targets)
+    if order.action == "fend":
+        standing = [foe for foe in targets if foe.standing]
+    else:
+        standing = [foe for target in targets if (foe := fight.stand_in(figure, target))]
+    return order.model_copy(update={"targets": [foe.id for foe in standing]}) if standing else None
+
+
+def arc_core(fight: Fight, order: Order) -> list[Figure]:
+    """The standing figures of the group or side that a volley names. One figure means its group."""
+    (ref,) = order.named
+    seen = [each for each in fight.figures.values() if each.standing and not each.hidden]
+    if ref.kind != "figure":
+        return [each for each in seen if getattr(each, ref.kind) == ref.key]
+    named = fight.figures[ref.key]
+    return [each for each in seen if each.group == named.group and each.side == named.side]
+
+
+def _still_allowed(fight: Fight, figure: Figure, order: Order) -> bool:
+    limit = fight.fend_limit(figure) if order.action == "fend" else None
+    return allowed(fight, figure, order) and (limit is None or len(order.targets) <= limit)
+
+
+def _standing_order(aim: Aim, figure: Figure) -> Order | None:
+    if figure.standing_order is None:
+        return None
+    order = figure.standing_order.model_copy(update={"source": "standing"})
+    try:
+        order.targets = aim.targets(figure, order)
+    except Refusal:
+        return None
+    has_target = order.targets or (aim.fight.is_volley(order.action) and arc_core(aim.fight, order))
+    return order if (has_target or order.action not in STRIKING) and allowed(aim.fight, figure, order) else None
+
+
+def fill_missing(fight: Fight) -> None:
+    """Leave exactly one order for each standing figure that is not surprised, in joining order."""
+    aim, given, fight.orders = Aim(fight), fight.orders, {}
+    for figure in fight.standing():
+        if fight.surprised(figure):
+            continue
+        order = given.get(figure.id)
+        if order is None and figure.able:
+            order = _standing_order(aim, figure) or repeatable(fight, figure)
+        fight.orders[figure.id] = order or Order(action="hold", source="missing")
+
+
+def drop_forbidden(fight: Fight, figures: list[Figure]) -> list[str]:
+    """Take back orders that changed stats no longer allow, and say so."""
+    if fight.phase != "orders":
+        return []
+    ordered = [figure for figure in figures if figure.id in fight.orders]
+    dropped = [figure for figure in ordered if not _still_allowed(fight, figure, fight.orders[figure.id])]
+    for figure in dropped:
+        del fight.orders[figure.id]
+    names = listed(figure.name for figure in dropped)
+    return [f"The order for {names} is no longer allowed. Give a new one with ⟦init declare⟧."] if dropped else []
+
+
+def target_names(fight: Fight, order: Order, *, hidden_too: bool = False) -> list[str]:
+    """The names of an order's targets; a volley's is its group or side."""
+    names = []
+    for ref in [Ref(kind="figure", key=each) for each in order.targets] or order.named:
+        figure = fight.figures[ref.key] if ref.kind == "figure" else None
+        if figure is None:
+            names.append(ref.key)
+        elif hidden_too or not figure.hidden:
+            names.append(figure.group if fight.is_volley(order.action) else figure.name)
+    return names
+
+
+def phrase(action: Action, targets: list[str], spell: str | None = None) -> str:
+    """`attacks Orc`, or `casts Web on Orc`."""
+    verb = VERBS[action] if targets else VERBS[action].removesuffix(" at")
+    what = (spell or "a spell") if action == "cast" else None
+    return " ".join(filter(None, (verb, what, _TOWARD.get(action) if targets else None, listed(targets, 6))))
+
+
+def describe(fight: Fight, figure: Figure, order: Order) -> str:
+    """An order in words, for the GM and for its figure's player."""
+    text = phrase(order.action, target_names(fight, order, hidden_too=figure.owner is None), order.spell)
+    if order.action in ARMED or order.weapon:
+        text += f" ({fight.weapon_of(figure, order).name})"
+    return f"{text}: “{order.note}”" if order.note else text
+
+
+def warnings(fight: Fight, figure: Figure, order: Order) -> list[str]:
+    allies = [each.name for each in fight.by_ids(order.targets) if each.side == figure.side]
+    warned = [f"⚠️ {listed(allies)} {'is an ally' if len(allies) == 1 else 'are allies'}."] if allies else []
+    return warned + fight.advise(figure, order)

@@ -1,0 +1,192 @@
+"""Figures coming and going."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from bot.rules import limits
+from bot.rules.armoury import Armoury
+from bot.rules.events import Die, Notice
+from bot.rules.fight import Fight, Play
+from bot.rules.figure import Figure
+from bot.rules.names import fold, token
+from bot.rules.sheet import Sheet
+from bot.rules.stats import parse_ac, parse_hit_dice
+from bot.text import Refusal, listed, quote
+
+PARTY, FOES = "party", "foes"
+
+
+def roll_call(figures: Iterable[Figure]) -> str:
+    """`Able and 4 × Goblin`."""
+    parts = []
+    for group, run in groupby(figures, key=lambda figure: figure.group):
+        members = [figure.name for figure in run]
+        parts += [f"{len(members)} × {group}"] if len(members) > 3 else members
+    return listed(parts)
+
+
+def split_hidden(figures: list[Figure]) -> list[tuple[list[Figure], bool]]:
+    """The visible figures and the hidden ones, so that each lot gets its own notice."""
+    lots = [([each for each in figures if each.hidden == hidden], hidden) for hidden in (False, True)]
+    return [(lot, hidden) for lot, hidden in lots if lot]
+
+
+def take_up(fight: Fight, armoury: Armoury, text: str) -> str:
+    """The name of the weapon that `text` means, which the fight now knows in each of its grips."""
+    weapon = armoury.weapon(text)
+    for name in (weapon.name, weapon.thrust, weapon.grip_of):
+        if name in armoury.weapons:
+            fight.weapons.setdefault(name, armoury.weapons[name])
+    return weapon.name
+
+
+def to_hit_of(sheet: Sheet, base: int) -> int | None:
+    if sheet.thac0 is None:
+        return sheet.to_hit
+    if sheet.to_hit not in (None, base - sheet.thac0):
+        raise Refusal(
+            f"THAC0 {sheet.thac0} means to hit {base - sheet.thac0:+}, not {sheet.to_hit:+}. Give only one.", "thac0"
+        )
+    return base - sheet.thac0
+
+
+def side_named(fight: Fight, text: str, *, hidden: bool) -> str:
+    """The side that `text` means, new or old."""
+    known = [each for each in fight.present() if hidden or not each.hidden]
+    sides = {fold(side): side for side in (PARTY, FOES, *(each.side for each in known))}
+    if fold(text) not in sides and len(sides) >= limits.SIDES:
+        raise Refusal(f"A fight can have at most {limits.SIDES} sides. Use one that is there.", "side")
+    if fold(text) not in sides and any(fold(text) in (fold(each.name), fold(each.group)) for each in known):
+        raise Refusal(f"{quote(text)} is the name of a figure or group. Give the side another name.", "side")
+    side = sides.get(fold(text), text)
+    # Taking a hidden side's spelling would show that it is there.
+    for figure in fight.figures.values():
+        if figure.hidden and fold(figure.side) == fold(side):
+            figure.side = side
+    return side
+
+
+def _numbered(group: str, count: int, taken: set[str]) -> list[str]:
+    prefix = f"{fold(group)} "
+    tails = (name.removeprefix(prefix) for name in taken if name.startswith(prefix))
+    last = max((int(tail) for tail in tails if tail.isdecimal() and len(tail) < 5), default=0)
+    return [f"{group} {last + number}" for number in range(1, count + 1)]
+
+
+def check_name(name: str, side: str | None, rivals: list[Figure]) -> None:
+    """Refuse a name that another figure has, or a side other than `side`."""
+    sides = {fold(each) for each in (PARTY, FOES, *(figure.side for figure in rivals)) if each != side}
+    if fold(name) in sides:
+        raise Refusal(f"{quote(name)} is the name of a side. Pick another name.")
+    if any(fold(name) == fold(figure.name) for figure in rivals):
+        raise Refusal(f"There is already a figure called {quote(name)} here. Pick another name.")
+
+
+def make_way(play: Play, names: list[str]) -> None:
+    """Rename hidden figures that hold these names, since a refusal or a skipped number would give them away."""
+    wanted = {fold(name) for name in names}
+    for figure in play.fight.present():
+        if figure.hidden and fold(figure.name) in wanted:
+            taken = wanted | {fold(each.name) for each in play.fight.figures.values()}
+            old, (figure.name,) = figure.name, _numbered(figure.group, 1, taken)
+            figure.group = figure.name if figure.group == old else figure.group
+            play.notice("edit", f"The hidden {old} is now called {figure.name}.", secret=True)
+
+
+def _names(fight: Fight, name: str, count: int, side: str, owner: int | None, hidden: bool) -> tuple[str, list[str]]:
+    """The group and the names of new figures. More of an existing group carry on its numbers."""
+    rivals = [each for each in fight.present() if hidden or not each.hidden]
+    if len(rivals) + count > limits.FIGURES:
+        raise Refusal(
+            f"A fight holds at most {limits.FIGURES} figures. Take some out with ⟦gm remove⟧, or add fewer.", "count"
+        )
+    if len(fight.figures) + count > limits.FIGURES_EVER:
+        raise Refusal(f"At most {limits.FIGURES_EVER:,} figures can pass through one fight. Start a new one.", "count")
+    check_name(name, side if owner is None else None, rivals)
+    kin = next((each for each in rivals if fold(each.group) == fold(name)), None)
+    if kin and (owner is not None or kin.side != side):
+        raise Refusal(f"{quote(name)} is the name of a group on the side {kin.side}. Pick another name.")
+    if kin is None and count == 1:
+        return name, [name]
+    group = kin.group if kin else name
+    taken = {fold(each.name) for each in fight.figures.values() if hidden or not each.hidden}
+    return group, _numbered(group, count, taken)
+
+
+def _new_id(fight: Fight, name: str) -> str:
+    # Ids reach players inside buttons, where a running number would count the hidden.
+    found = token(name)
+    while found in fight.figures:
+        found = token(found)
+    return found
+
+
+def add(play: Play, sheet: Sheet, armoury: Armoury, owner: int | None = None) -> list[Figure]:
+    """Bring in a player's figure, or one or more of the GM's."""
+    fight, sheet, monster = play.fight, sheet.checked(), owner is None
+    if sheet.name is None:
+        raise Refusal("That has no name. Give one in the name option.")
+    count, hidden = sheet.count or len(sheet.hp_each or [0]), bool(sheet.hidden)
+    if sheet.hp_each and len(sheet.hp_each) != count:
+        raise Refusal(f"There are {len(sheet.hp_each)} HP totals for {count} figures. Make the two agree.")
+    side = side_named(fight, sheet.side or (FOES if monster else PARTY), hidden=hidden)
+    group, names = _names(fight, sheet.name, count, side, owner, hidden)
+    make_way(play, names)
+
+    kit = {take_up(fight, armoury, name): damage for name, damage in sheet.kit.items()}
+    weapon = take_up(fight, armoury, sheet.weapon or next(iter(kit), "natural" if monster else "fist"))
+    kit = {weapon: None} | kit | ({weapon: sheet.damage} if sheet.damage else {})
+    hit_dice = parse_hit_dice(sheet.hd or "1")
+    to_hit = to_hit_of(sheet, fight.settings.ac_base)
+    rolls_hp = monster and (sheet.hd is not None or fight.settings.attacks == "bot")
+    same = sheet.model_dump(include={"dex", "level", "armor", "shield", "init_bonus", "encumbered"}, exclude_none=True)
+
+    added: list[Figure] = []
+    dice: list[Die] = []
+    for place, name in enumerate(names):
+        hp = sheet.hp_each[place] if sheet.hp_each else sheet.hp
+        if hp is None and rolls_hp:
+            rolled, faces = play.roll(f"hp/{name}", hit_dice.hp)
+            hp, dice = max(1, rolled.total), dice + faces
+        figure = Figure(
+            id=_new_id(fight, name),
+            name=name,
+            group=group,
+            side=side,
+            owner=owner,
+            hidden=hidden,
+            strength=sheet.strength or (None if monster else 10),
+            hd=hit_dice.text if monster else None,
+            hp=hp,
+            max_hp=hp,
+            own_ac=parse_ac(sheet.ac, fight.settings.ac_base) if sheet.ac else None,
+            to_hit=to_hit if to_hit is not None else hit_dice.whole if monster else 0,
+            weapon=weapon,
+            kit=kit,
+            morale=sheet.morale,
+            **same,
+        )
+        fight.figures[figure.id] = figure
+        added.append(figure)
+    play.notice("join", f"Joining the side {side}: {roll_call(added)}.", secret=hidden)
+    if dice:
+        totals = ", ".join(f"{figure.name} {figure.hp}" for figure in added)
+        play.tell(Notice(type="hp", text=f"Hit points on {hit_dice.hp}: {totals}.", dice=dice, secret=True))
+    return added
+
+
+def remove(play: Play, figures: list[Figure]) -> None:
+    for figure in figures:
+        figure.removed = True
+    for lot, hidden in split_hidden(figures):
+        play.notice("leave", f"Leaving the fight: {roll_call(lot)}.", secret=hidden)
+
+
+def reveal(play: Play, figures: list[Figure]) -> list[Figure]:
+    hidden = [figure for figure in figures if figure.hidden]
+    if not hidden:
+        raise Refusal(f"Nobody there is hidden: {roll_call(figures)}. ⟦init status⟧ marks those who are.")
+    for figure in hidden:
+        figure.hidden = False
+    play.notice("reveal", f"Revealed: {roll_call(hidden)}.")
+    return hidden

@@ -1,0 +1,158 @@
+"""The life of a round: opened, rolled, stopped, and carried on."""
+
+from bot.rules import combat, declare
+from bot.rules.events import Wait
+from bot.rules.fight import Fight, Opening, Play, Stop
+from bot.rules.figure import Figure
+from bot.rules.roster import roll_call, split_hidden
+from bot.text import NOBODY, Refusal
+
+
+def begin(play: Play, opening: Opening) -> None:
+    fight = play.fight
+    if fight.phase != "setup":
+        raise Refusal("The fight has already begun. ⟦init status⟧ shows where it stands.")
+    if not fight.standing():
+        raise Refusal("Nobody is in the fight yet. Add foes with ⟦gm add⟧; players use ⟦init join⟧.")
+    _open(play, fight.begin(play, opening))
+
+
+def _open(play: Play, number: int) -> None:
+    fight = play.fight
+    if number != fight.round:
+        fight.repeats = {}
+    fight.round, fight.phase, fight.stop, fight.stops = number, "orders", None, 0
+    fight.last_orders, fight.orders, fight.blocked = fight.orders, {}, []
+    fight.open_round(play)
+    play.tell(Wait(type="call"))
+
+
+def owing(fight: Fight) -> list[Figure]:
+    """Those who can act this round, and have no order."""
+    if fight.phase != "orders":
+        return []
+    unordered = (figure for figure in fight.figures.values() if figure.id not in fight.orders)
+    return [figure for figure in unordered if declare.why_not(fight, figure) is None]
+
+
+def is_away(fight: Fight, figure: Figure, gms: list[int]) -> bool:
+    return all(user in fight.away or user == NOBODY for user in (gms if figure.owner is None else [figure.owner]))
+
+
+def ready(fight: Fight, gms: list[int]) -> bool:
+    """Whether no one is left to wait for. A round in which nobody gave an order is never ready."""
+    given = fight.phase == "orders" and any(figure.standing for figure in fight.by_ids(fight.orders))
+    return given and all(is_away(fight, figure, gms) for figure in owing(fight))
+
+
+def roll(play: Play) -> None:
+    fight = play.fight
+    declare.require_orders_open(fight)
+    declare.fill_missing(fight)
+    fight.close_orders(play)
+    for figure in fight.by_ids(fight.orders):
+        order = fight.orders[figure.id]
+        order.weapon = order.weapon or figure.weapon
+        same_weapon = fight.weapons[order.weapon].family == fight.weapons[figure.weapon].family
+        if not (same_weapon and fight.keeps_grip(order)):
+            figure.weapon = order.weapon
+    _run(play)
+
+
+def go_on(play: Play) -> None:
+    fight = play.fight
+    if fight.stop is None:
+        step = "⟦init begin⟧ opens the fight" if fight.phase == "setup" else "⟦init roll⟧ runs the round"
+        raise Refusal(f"The fight is not stopped. {step}.")
+    if fight.stop.round_over:
+        _open(play, fight.round + 1)
+    else:
+        _run(play)
+
+
+def _run(play: Play) -> None:
+    fight = play.fight
+    play.stop = Stop()
+    while fight.advance(play):
+        if play.stop.rulings or play.stop.up:
+            suggest_morale(play)
+            _halt(play, play.stop)
+            return
+    suggest_morale(play)
+    _expire_conditions(play)
+    if len({figure.side for figure in fight.standing() if not figure.hidden}) < 2:
+        _halt(play, Stop(round_over=True))
+    else:
+        _open(play, fight.round + 1)
+
+
+def _halt(play: Play, stop: Stop) -> None:
+    play.fight.phase, play.fight.stop = "stopped", stop
+    play.fight.stops += 1
+    play.tell(Wait(type="stop"))
+
+
+def still_up(fight: Fight) -> list[Figure]:
+    """Those whose own rolls a stop is waiting for."""
+    ids = dict.fromkeys(up.figure for up in fight.stop.up) if fight.stop else {}
+    return [figure for figure in fight.by_ids(ids) if not figure.removed and figure.id not in fight.blocked]
+
+
+def turns_taken(fight: Fight) -> bool:
+    """Whether a stop has nothing left to wait for."""
+    stop = fight.stop
+    if stop is None or stop.rulings or stop.round_over:
+        return False
+    return not still_up(fight)
+
+
+def done(play: Play, figures: list[Figure], hits: list[Figure]) -> None:
+    """These figures have made their rolls. `hits` are the foes that their fends hit."""
+    fight, stop = play.fight, play.fight.stop
+    ids = {figure.id for figure in figures}
+    finished = [up for up in stop.up if up.figure in ids] if stop else []
+    if stop is None or not finished:
+        raise Refusal("None of those figures is up. ⟦init status⟧ shows who is being waited for.")
+    fended = {foe for up in finished for foe in up.fends}
+    if stray := [foe for foe in hits if foe.id not in fended]:
+        raise Refusal(f"{roll_call(stray)} is not being fended now. Name only the foes that the fend hit.")
+    stop.up = [up for up in stop.up if up.figure not in ids]
+    for up in finished:
+        if foes := [foe for foe in hits if foe.id in up.fends]:
+            fight.fend_hit(play, fight.figures[up.figure], foes, stop)
+
+
+def tidy(play: Play) -> None:
+    """Bring the rest of the fight into line with a change to its figures."""
+    combat.disengage_fallen(play.fight)
+    if play.fight.phase == "orders":
+        play.fight.roster_changed(play)
+
+
+def _expire_conditions(play: Play) -> None:
+    ended: dict[str, list[Figure]] = {}
+    for figure in play.fight.present():
+        for condition in list(figure.conditions):
+            if condition.last_round is not None and condition.last_round <= play.fight.round:
+                figure.conditions.remove(condition)
+                ended.setdefault(condition.name, []).append(figure)
+    for name, figures in ended.items():
+        for lot, hidden in split_hidden(figures):
+            play.notice("condition", f"No longer {name}: {roll_call(lot)}.", secret=hidden)
+
+
+def suggest_morale(play: Play) -> None:
+    """Point out a side's first loss, and its falling to half. Players' morale is their own affair."""
+    fight = play.fight
+    sides: dict[str, list[Figure]] = {}
+    for figure in fight.present():
+        if not figure.hidden:
+            sides.setdefault(figure.side, []).append(figure)
+    for side, figures in sides.items():
+        lost = sum(not figure.standing for figure in figures)
+        mark = 2 if lost * 2 >= len(figures) else min(lost, 1)
+        may_break = any(figure.standing and figure.owner is None for figure in figures)
+        if may_break and mark > fight.morale_marks.get(side, 0):
+            fight.morale_marks[side] = mark
+            reason = f"{lost} of {len(figures)} down" if mark == 2 else "first loss"
+            play.notice("morale_due", f"Morale check for {side}? ({reason}) ⟦gm morale⟧")

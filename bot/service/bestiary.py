@@ -1,0 +1,145 @@
+"""A GM's own saved monsters and prepared encounters."""
+
+from itertools import groupby
+
+from pydantic import BaseModel
+
+from bot.readers.statline import read_stat_line
+from bot.rules import limits, names, roster
+from bot.rules.fight import Play
+from bot.rules.figure import Figure
+from bot.rules.rulesets import RULE_SETS
+from bot.rules.sheet import Sheet
+from bot.service import armouries, defaults, reading
+from bot.service.context import Caller, Context
+from bot.service.sitting import looking
+from bot.storage.database import Connection
+from bot.storage.records import Shelf
+from bot.text import Refusal, listed, quote
+from bot.views.replies import Receipt
+
+MOST_SAVED = 1000
+
+
+class Prepared(BaseModel):
+    name: str
+    sheets: list[Sheet]
+    encounter: bool
+
+    def summary(self) -> str:
+        if self.encounter:
+            return listed(
+                f"{each.count} × {each.name}" if (each.count or 1) > 1 else f"{each.name}" for each in self.sheets
+            )
+        (sheet,) = self.sheets
+        stats = {"HD": sheet.hd, "HP": sheet.hp, "AC": sheet.ac, "weapon": sheet.weapon, "damage": sheet.damage}
+        return ", ".join(f"{label} {value}" for label, value in stats.items() if value) or "default stats"
+
+
+def _shelf(caller: Caller) -> Shelf:
+    return Shelf("prepared", caller.guild, caller.user)
+
+
+async def saved(connection: Connection, caller: Caller) -> dict[str, Prepared]:
+    bodies = (await _shelf(caller).all(connection)).values()
+    return {prepared.name: prepared for prepared in map(Prepared.model_validate_json, bodies)}
+
+
+async def named(connection: Connection, caller: Caller, name: str) -> Prepared | None:
+    body = await _shelf(caller).get(connection, names.fold(name))
+    return Prepared.model_validate_json(body) if body else None
+
+
+async def _store(connection: Connection, caller: Caller, prepared: Prepared, *notes: str) -> Receipt:
+    """Save it, once it has been shown to fit in an empty fight."""
+    found, armoury = await defaults.in_force(connection, caller), await armouries.of_guild(connection, caller.guild)
+    play = Play(RULE_SETS[found.rules](name="", settings=found.settings), lambda _, sides: sides)
+    for sheet in prepared.sheets:
+        roster.add(play, sheet, armoury)
+    if await _shelf(caller).count(connection) >= MOST_SAVED and not await named(connection, caller, prepared.name):
+        raise Refusal(f"Your bestiary holds {MOST_SAVED:,} entries, the most it can. Make room with ⟦bestiary delete⟧.")
+    await _shelf(caller).put(connection, names.fold(prepared.name), prepared.model_dump_json())
+    lines = [f"Saved {prepared.name}, for your eyes only: {prepared.summary()}.", *notes]
+    return Receipt(lines, f"In a fight, ⟦gm add⟧ with name:{prepared.name}")
+
+
+async def _require_free(connection: Connection, caller: Caller, name: str) -> None:
+    if old := await named(connection, caller, name):
+        raise Refusal(f"You have saved {old.name} already. Pick another name, or ⟦bestiary delete⟧ that one first.")
+
+
+async def save(context: Context, caller: Caller, given: Sheet, line: str | None, encounter: str | None) -> Receipt:
+    """Save a monster, or change a saved one; or add it to a prepared encounter."""
+    given = given.checked()
+    async with context.db.writing() as connection:
+        old = await named(connection, caller, given.name or "")
+        if old and old.encounter:
+            raise Refusal(f"{quote(old.name)} is one of your prepared encounters. Give the monster another name.")
+        sheet, notes = (old.sheets[0] if old else Sheet()).under(given), []
+        if line:
+            read = read_stat_line(line, await armouries.of_guild(connection, caller.guild))
+            sheet, notes = read.sheet.under(given), reading.report(read)
+        if encounter is None:
+            return await _store(
+                connection, caller, Prepared(name=sheet.name or "", sheets=[sheet], encounter=False), *notes
+            )
+        name = names.valid_name(encounter)
+        prepared = await named(connection, caller, name) or Prepared(name=name, sheets=[], encounter=True)
+        if not prepared.encounter:
+            raise Refusal(f"{quote(name)} is one of your monsters. Give the encounter another name.")
+        prepared.sheets.append(sheet)
+        return await _store(connection, caller, prepared, *notes)
+
+
+async def import_roster(context: Context, caller: Caller, name: str, filename: str, data: bytes) -> Receipt:
+    name = names.valid_name(name)
+    found = await reading.roster_file(context, caller, filename, data)
+    async with context.db.writing() as connection:
+        await _require_free(connection, caller, name)
+        prepared = Prepared(name=name, sheets=[row.sheet for row in found.rows], encounter=True)
+        return await _store(connection, caller, prepared, *reading.ignored(found))
+
+
+def _sheet_of(figures: list[Figure]) -> Sheet:
+    first = figures[0]
+    same = {"side", "dex", "strength", "hd", "to_hit", "armor", "shield", "weapon", "kit", "init_bonus", "encumbered"}
+    totals = [figure.max_hp for figure in figures if figure.max_hp]
+    return Sheet(
+        name=first.group if len(figures) > 1 else first.name,
+        count=len(figures),
+        hp_each=totals if len(totals) == len(figures) else None,
+        ac=None if first.own_ac is None else f"[{first.own_ac}]",
+        **first.model_dump(include=same | {"morale", "hidden"}),
+    )
+
+
+async def keep(context: Context, caller: Caller, name: str) -> Receipt:
+    """Save the GM's figures in this fight, unhurt, as a prepared encounter."""
+    name = names.valid_name(name)
+    async with looking(context, caller) as sitting:
+        sitting.require_gm()
+    monsters = [figure for figure in sitting.fight.present() if figure.owner is None][: limits.FIGURES]
+    if not monsters:
+        raise Refusal("You have no figures in this fight to keep. Add some with ⟦gm add⟧.")
+    alike = groupby(monsters, key=lambda each: (each.group, _sheet_of([each]).model_dump(exclude={"name", "hp_each"})))
+    prepared = Prepared(name=name, sheets=[_sheet_of(list(lot)) for _, lot in alike], encounter=True)
+    async with context.db.writing() as connection:
+        await _require_free(connection, caller, name)
+        return await _store(connection, caller, prepared)
+
+
+async def listing(context: Context, caller: Caller) -> Receipt:
+    async with context.db.reading() as connection:
+        lines = [f"{each.name}: {each.summary()}" for each in (await saved(connection, caller)).values()]
+    if not lines:
+        return Receipt(["Your bestiary in this server is empty."], "⟦bestiary save⟧", done=False)
+    return Receipt(lines, "In a fight, ⟦gm add⟧ with one of these names", done=False)
+
+
+async def delete(context: Context, caller: Caller, text: str) -> Receipt:
+    async with context.db.writing() as connection:
+        found = names.choose(text, await saved(connection, caller), "entry of yours", "⟦bestiary list⟧ shows them.")
+        if names.fold(text) != names.fold(found.name):
+            raise Refusal(f"Deleting is final, so type the whole name: {found.name}.")
+        await _shelf(caller).remove(connection, names.fold(found.name))
+    return Receipt([f"{found.name} is deleted."], "⟦bestiary list⟧")

@@ -1,0 +1,118 @@
+"""A server's defaults, weapons and spells."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel
+
+from bot.dice.notation import parse_damage
+from bot.rules import limits, names
+from bot.rules.armoury import SPELLS, WEAPONS, Spell, Weapon
+from bot.rules.sheet import within
+from bot.service import armouries, defaults
+from bot.service.context import Caller, Context
+from bot.storage.database import Connection
+from bot.storage.records import Shelf
+from bot.text import Refusal, counted, listed, quote
+from bot.views.replies import Receipt
+
+MOST_ENTRIES = 500
+
+_RUNNING = "A fight under way keeps the numbers that it has already used."
+
+
+def _require_manager(caller: Caller) -> None:
+    if not caller.manager:
+        raise Refusal("That needs the Manage Server permission. Ask a moderator; a GM has ⟦gm settings⟧ for one fight.")
+
+
+async def settings(
+    context: Context, caller: Caller, channel: int | None, choices: dict[str, Any], reset: str | None
+) -> Receipt:
+    """Show or change the defaults of the server, or of one channel. `reset` makes one, or all, inherited again."""
+    _require_manager(caller)
+    place = channel or caller.guild
+    async with context.db.writing() as connection:
+        chosen = await defaults.chosen_for(connection, caller.guild, place)
+        if reset is not None:
+            chosen = {name: value for name, value in chosen.items() if reset not in (name, "all")}
+        chosen |= choices
+        defaults.Defaults().changed(chosen)
+        await Shelf("defaults", caller.guild).put(connection, str(place), json.dumps(chosen))
+        found = await defaults.inherited(connection, caller.guild, channel)
+    where = f"⟦#{channel}⟧ and its threads" if channel else "this server"
+    lines = [f"{name}: {value}{' (set here)' * (name in chosen)}" for name, value in found.in_words().items()]
+    next_step = "New fights start with these. ⟦gm settings⟧ changes one that is under way."
+    return Receipt([f"Defaults for {where}", *lines], next_step, done=bool(choices or reset))
+
+
+def _weapon(name: str, old: Weapon | None, stats: dict[str, Any]) -> Weapon:
+    values: dict[str, Any] = (dict(old) if old else {"name": name}) | stats
+    usable = values.get("length") is not None or values.get("rate_of_fire")
+    if not usable or "speed" not in values or "damage" not in values:
+        raise Refusal(
+            "A weapon needs damage (such as 1d8), speed (1 to 20), and length (0 to 30 feet) or rate_of_fire (1 to 3). "
+            "small, long, two_handed and heavy are optional."
+        )
+    if not 0 <= (values.get("length") or 0) <= 30:
+        raise Refusal("length runs from 0 to 30 feet. Check the number.")
+    within("speed", values["speed"], 1, 20)
+    within("rate_of_fire", values.get("rate_of_fire", 0), 0, 3)
+    return Weapon(**values | {"damage": parse_damage(values["damage"])})
+
+
+async def _put(connection: Connection, shelf: Shelf, name: str, entry: BaseModel, own: Mapping[str, object]) -> None:
+    if name not in own and len(own) >= MOST_ENTRIES:
+        raise Refusal(f"A campaign can have at most {MOST_ENTRIES} {shelf.kind}s of its own. Remove one first.")
+    await shelf.put(connection, names.fold(name), entry.model_dump_json())
+
+
+async def _remove(
+    connection: Connection, shelf: Shelf, text: str, own: Mapping[str, object], standard: Mapping[str, object]
+) -> Receipt:
+    if names.exactly(text, own) is None:
+        have = f"Its own are {listed(own, 20)}." if own else "It has none of its own, and standard ones stay."
+        raise Refusal(f"This campaign has no {shelf.kind} of its own called {quote(text)}. {have}")
+    await shelf.remove(connection, names.fold(text))
+    back = " The standard one is back." if names.exactly(text, standard) else ""
+    return Receipt([f"Removed {text}.{back}"], _RUNNING)
+
+
+async def weapon(context: Context, caller: Caller, text: str, stats: dict[str, Any], *, remove: bool) -> Receipt:
+    _require_manager(caller)
+    name, shelf = names.valid_name(text), Shelf("weapon", caller.guild)
+    async with context.db.writing() as connection:
+        own = await armouries.own_weapons(connection, caller.guild)
+        if remove:
+            return await _remove(connection, shelf, name, own, WEAPONS)
+        old = names.exactly(name, WEAPONS | own)
+        if old and not stats:
+            return Receipt(
+                [f"{old.name}: {old.summary()}"], "Give ⟦campaign weapon⟧ a number to change it.", done=False
+            )
+        new = _weapon(name, old, stats)
+        await _put(connection, shelf, new.name, new, own)
+    return Receipt([f"{new.name}: {new.summary()}", _RUNNING], "Name it in ⟦init join⟧, ⟦gm add⟧ or ⟦init declare⟧.")
+
+
+def _describe_spell(spell: Spell) -> str:
+    return f"{spell.name}: {counted(spell.casting_time, 'segment')}"
+
+
+async def spell(context: Context, caller: Caller, text: str, casting_time: int | None, *, remove: bool) -> Receipt:
+    _require_manager(caller)
+    name, shelf = names.valid_name(text), Shelf("spell", caller.guild)
+    async with context.db.writing() as connection:
+        own = await armouries.own_spells(connection, caller.guild)
+        if remove:
+            return await _remove(connection, shelf, name, own, SPELLS)
+        old = names.exactly(name, SPELLS | own)
+        if casting_time is None:
+            if old is None:
+                raise Refusal(f"A new spell needs a casting_time of 0 to {limits.CASTING_TIME} segments. Give one.")
+            return Receipt([_describe_spell(old)], "Give ⟦campaign spell⟧ a casting_time to change it.", done=False)
+        time = within("casting_time", casting_time, 0, limits.CASTING_TIME)
+        new = Spell(name=old.name if old else name, casting_time=time)
+        await _put(connection, shelf, new.name, new, own)
+    return Receipt([_describe_spell(new), _RUNNING], "Name it in ⟦init declare⟧.")

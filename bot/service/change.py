@@ -1,0 +1,126 @@
+"""The unit of work. One transaction holds the new state, its events, its timer and the post that it owes."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from bot.dice.keyed import keyed_dice
+from bot.rules import rounds
+from bot.rules.events import Deed, Event, Initiative, Morale, Notice, Save, Surprise
+from bot.rules.fight import Play
+from bot.rules.figure import Figure
+from bot.rules.roster import roll_call
+from bot.service.context import Caller, Context, News, Repeat
+from bot.service.sitting import Sitting, find
+from bot.storage import encounters, outbox, timers
+from bot.storage.database import Connection, Duplicate
+from bot.storage.encounters import Encounter, Label, Step
+from bot.text import NOBODY
+from bot.views.replies import Receipt
+
+
+def _posted(event: Event) -> bool:
+    return not event.secret and not (isinstance(event, Notice) and event.quiet)
+
+
+def _kept_from_channel(event: Event) -> bool:
+    if isinstance(event, Deed):
+        return event.secret or event.unseen
+    private = isinstance(event, Surprise | Save | Morale) or (isinstance(event, Initiative) and bool(event.roller))
+    return event.secret and (private or (isinstance(event, Notice) and event.type == "edit" and not event.detail))
+
+
+class Change(Sitting):
+    def __init__(self, context: Context, connection: Connection, encounter: Encounter, caller: Caller) -> None:
+        super().__init__(connection, encounter, caller)
+        self.play = Play(encounter.fight, context.dice or keyed_dice(encounter.seed))
+        self.steps: list[Step] = []
+        self.runs_on = True  # Whether the fight may go on by itself after this change.
+        self._went_on: str | None = None
+        self._timer = encounter.table.next_timer
+        self._people = len(encounter.table.people)
+        self.involve(caller.user)
+        if caller.interaction and self.table.trouble == "gone":
+            self.table.trouble = None  # A command has come from the channel, so it is there after all.
+
+    def involve(self, user: int) -> None:
+        if user != NOBODY and user not in self.table.people:
+            self.table.people.append(user)
+
+    def record(self, label: Label | None = None) -> None:
+        """Close a step. One with a label can be undone."""
+        rounds.tidy(self.play)
+        encounter, before = self.encounter, self.encounter.stored
+        encounter.version, encounter.stored = encounter.version + 1, self.fight.model_dump_json()
+        self.steps.append(Step(encounter.version, label or Label(text=""), self.play.events, before if label else None))
+        self.play.events = []
+
+    def record_about(self, what: str, figures: list[Figure]) -> None:
+        """Close a step that concerns some figures. An undo names them only if none is hidden."""
+        self.record(Label(text=f"{what} {roll_call(figures)}", public=not any(each.hidden for each in figures)))
+
+    def roll(self) -> None:
+        name = self.fight.round_name().lower()
+        self.table.held_round = None
+        rounds.roll(self.play)
+        self.record(Label(text=f"the roll of {name}", rolled=True))
+
+    def go_on(self) -> None:
+        rounds.go_on(self.play)
+        self.record(Label(text="going on from a stop"))
+
+    def _run_on(self) -> None:
+        fight, table = self.fight, self.table
+        if table.halted or not self.runs_on:
+            return
+        if fight.settings.auto_roll and not table.holds(fight) and rounds.ready(fight, table.gms):
+            self._went_on = f"That was the last order: {fight.round_name().lower()} is rolled."
+            self.roll()
+        elif rounds.turns_taken(fight):
+            self._went_on = "Everyone is done, so the round goes on."
+            self.go_on()
+
+    async def save(self) -> News:
+        encounter, caller, connection = self.encounter, self.caller, self.connection
+        self._run_on()
+        self.table.follow(self.fight, caller.now)
+        encounter.version += not self.steps
+        await encounters.save(connection, encounter, self.steps, caller.interaction, caller.user, caller.now)
+        if newcomers := self.table.people[self._people :]:
+            await encounters.add_people(connection, encounter.id, newcomers)
+        if posted := [event for step in self.steps for event in step.events if _posted(event)]:
+            await outbox.owe(connection, encounter, posted, caller.user, caller.now)
+        if timer_moved := self.table.next_timer != self._timer:
+            await timers.put(connection, "encounter", encounter.id, encounter.guild, self.table.next_timer)
+        return News(encounter.guild, encounter.channel, posts=bool(posted), timers=timer_moved)
+
+    def receipt(self, *lines: str, done: bool = True) -> Receipt:
+        """For once the change is committed. A GM is also shown what the channel is not."""
+        receipt = super().receipt(*lines, *filter(None, [self._went_on]), done=done)
+        if not self.viewer.gm:
+            return receipt
+        return replace(
+            receipt, secrets=[each for step in self.steps for each in step.events if _kept_from_channel(each)]
+        )
+
+
+@asynccontextmanager
+async def transaction(context: Context) -> AsyncIterator[tuple[Connection, list[Change]]]:
+    """Saves each change that is put in the list. Delivery hears of them only once they are committed."""
+    made: list[Change] = []
+    try:
+        async with context.db.writing() as connection:
+            yield connection, made
+            news = [await change.save() for change in made]
+    except Duplicate:
+        raise Repeat from None
+    context.news += news
+
+
+@asynccontextmanager
+async def changing(context: Context, caller: Caller, *, gm: bool = False) -> AsyncIterator[Change]:
+    async with transaction(context) as (connection, made):
+        made.append(Change(context, connection, await find(connection, caller, lock=True), caller))
+        if gm:
+            made[0].require_gm()
+        yield made[0]

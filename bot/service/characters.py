@@ -1,0 +1,173 @@
+"""Players' saved characters, and the wounds that they carry from fight to fight."""
+
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from bot.rules import limits, names, roster
+from bot.rules.armoury import Armoury
+from bot.rules.fight import Play
+from bot.rules.figure import Figure
+from bot.rules.rulesets import RULE_SETS
+from bot.rules.sheet import Sheet
+from bot.rules.table import Table
+from bot.service import armouries, defaults
+from bot.service.context import Caller, Context
+from bot.service.sitting import Sitting
+from bot.storage.database import Connection
+from bot.storage.records import Shelf
+from bot.text import Refusal, listed, quote
+from bot.views.cards import view_card
+from bot.views.replies import Card, Receipt
+from bot.views.viewer import Viewer
+
+MOST_CHARACTERS = 100
+
+
+class Character(BaseModel):
+    name: str
+    sheet: Sheet
+    wounds: int = 0
+
+    def health(self) -> str:
+        if self.sheet.hp is None:
+            return f"{self.wounds} damage taken" if self.wounds else "unhurt"
+        return f"{self.sheet.hp - self.wounds}/{self.sheet.hp} HP"
+
+
+def _shelf(caller: Caller) -> Shelf:
+    return Shelf("character", caller.guild, caller.user)
+
+
+async def saved(connection: Connection, caller: Caller) -> dict[str, Character]:
+    bodies = (await _shelf(caller).all(connection)).values()
+    return {character.name: character for character in map(Character.model_validate_json, bodies)}
+
+
+async def _named(connection: Connection, caller: Caller, text: str) -> Character:
+    mine = await saved(connection, caller)
+    return names.choose(text, mine, "saved character of yours", "⟦character list⟧ shows them.")
+
+
+async def _put(connection: Connection, caller: Caller, character: Character) -> None:
+    await _shelf(caller).put(connection, names.fold(character.name), character.model_dump_json())
+
+
+def bring_in(play: Play, character: Character, given: Sheet, armoury: Armoury, user: int) -> Figure:
+    """Add a saved character with its wounds. An `hp` that is given is its HP now."""
+    sheet = character.sheet.under(given.model_copy(update={"name": None, "hp": None}))
+    (figure,) = roster.add(play, sheet, armoury, user)
+    figure.saved_by, figure.saved_as = user, names.fold(character.name)
+    if given.hp is None:
+        figure.wound(character.wounds)
+    else:
+        figure.hp, figure.max_hp = given.hp, max(given.hp, figure.max_hp or 0)
+    return figure
+
+
+async def keep_wounds(sitting: Sitting, figures: list[Figure]) -> None:
+    """Write wounds back to the saved characters of figures that are leaving a fight."""
+    for figure in figures:
+        if not (figure.saved_by and figure.saved_as):
+            continue
+        shelf = Shelf("character", sitting.encounter.guild, figure.saved_by)
+        if body := await shelf.get(sitting.connection, figure.saved_as):
+            character = Character.model_validate_json(body)
+            full = character.sheet.hp if figure.max_hp is None else min(figure.max_hp, character.sheet.hp or limits.HP)
+            character.wounds = figure.tally if figure.hp is None else max(0, (full or 0) - figure.hp)
+            await shelf.put(sitting.connection, figure.saved_as, character.model_dump_json())
+
+
+def _with_kit(sheet: Sheet, weapons: str | None, armoury: Armoury) -> Sheet:
+    """Put the weapon in hand into the kit. `weapons` lists the others, each with its own damage if it has one."""
+    kit = dict(sheet.kit)
+    if weapons is not None:
+        kit = {sheet.weapon: kit[sheet.weapon]} if sheet.weapon in kit else {}
+        for part in filter(str.strip, [] if names.fold(weapons) == "none" else weapons.replace(";", ",").split(",")):
+            name, damage = armoury.weapon_and_damage(part)
+            kit[name] = damage or sheet.kit.get(name)
+    in_hand = armoury.weapon(sheet.weapon).name if sheet.weapon else next(iter(kit), "fist")
+    kit = {in_hand: None} | kit | ({in_hand: sheet.damage} if sheet.damage else {})
+    if len(kit) > limits.KIT:
+        raise Refusal(f"A character can carry at most {limits.KIT} weapons. List fewer.")
+    return sheet.model_copy(update={"weapon": in_hand, "damage": None, "kit": kit})
+
+
+async def _card(connection: Connection, caller: Caller, character: Character) -> Card:
+    """The card that it would have in a new fight here. Anything that would stop it joining is refused now."""
+    found, armoury = await defaults.in_force(connection, caller), await armouries.of_guild(connection, caller.guild)
+    fight = RULE_SETS[found.rules](name="", settings=found.settings)
+    figure = bring_in(Play(fight, lambda _, sides: sides), character, Sheet(), armoury, caller.user)
+    return view_card(fight, Table(gms=[]), Viewer(caller.user), figure)
+
+
+async def _stored(connection: Connection, caller: Caller, character: Character, verb: str) -> Receipt:
+    card = await _card(connection, caller, character)
+    await _put(connection, caller, character)
+    return Receipt([f"{character.name} is {verb}."], f"⟦init join⟧ with name:{character.name}", cards=[card])
+
+
+async def save(context: Context, caller: Caller, sheet: Sheet, weapons: str | None) -> Receipt:
+    sheet = sheet.checked()
+    async with context.db.writing() as connection:
+        mine = await saved(connection, caller)
+        if old := names.exactly(sheet.name or "", mine):
+            raise Refusal(f"You have saved {old.name} already. Change it with ⟦character edit⟧, or pick another name.")
+        if len(mine) >= MOST_CHARACTERS:
+            raise Refusal(f"You can save {MOST_CHARACTERS} characters in a server. Make room with ⟦character delete⟧.")
+        sheet = _with_kit(sheet, weapons, await armouries.of_guild(connection, caller.guild))
+        return await _stored(connection, caller, Character(name=sheet.name or "", sheet=sheet), "saved")
+
+
+async def edit(context: Context, caller: Caller, text: str, changes: Sheet, weapons: str | None) -> Receipt:
+    changes = changes.checked()
+    if not changes.given() and weapons is None:
+        raise Refusal("That changes nothing. Give a stat as well, such as level:4 or hp:22.")
+    async with context.db.writing() as connection:
+        old = await _named(connection, caller, text)
+        sheet = _with_kit(old.sheet.under(changes), weapons, await armouries.of_guild(connection, caller.guild))
+        await _shelf(caller).remove(connection, names.fold(old.name))
+        if names.exactly(sheet.name or "", await saved(connection, caller)):
+            raise Refusal(f"You have another character called {quote(sheet.name or '')}. Pick another name.")
+        new = Character(name=sheet.name or old.name, sheet=sheet, wounds=old.wounds)
+        receipt = await _stored(connection, caller, new, "changed")
+    return replace(receipt, lines=[*receipt.lines, "In a fight that it is already in, use ⟦init edit⟧."])
+
+
+async def show(context: Context, caller: Caller, text: str) -> Receipt:
+    async with context.db.reading() as connection:
+        character = await _named(connection, caller, text)
+        card = await _card(connection, caller, character)
+    return Receipt([], f"⟦init join⟧ with name:{character.name}, or ⟦character edit⟧", done=False, cards=[card])
+
+
+async def listing(context: Context, caller: Caller) -> Receipt:
+    async with context.db.reading() as connection:
+        mine = (await saved(connection, caller)).values()
+    lines = [f"{each.name}: level {each.sheet.level or 1}, {each.health()}, {listed(each.sheet.kit)}" for each in mine]
+    if not lines:
+        return Receipt(["You have no saved characters in this server."], "⟦character save⟧", done=False)
+    return Receipt(lines, "⟦init join⟧ with a name, or ⟦character show⟧", done=False)
+
+
+async def delete(context: Context, caller: Caller, text: str) -> Receipt:
+    async with context.db.writing() as connection:
+        character = await _named(connection, caller, text)
+        if names.fold(text) != names.fold(character.name):
+            raise Refusal(f"Deleting is final, so type the whole name: {character.name}.")
+        await _shelf(caller).remove(connection, names.fold(character.name))
+    return Receipt([f"{character.name} is deleted."], "⟦character list⟧")
+
+
+async def rest(context: Context, caller: Caller, text: str | None, hp: int | None) -> Receipt:
+    if hp is not None and hp < 1:
+        raise Refusal("hp is how much is healed, so it is 1 or more. Leave it out to heal everything.")
+    async with context.db.writing() as connection:
+        resting = [await _named(connection, caller, text)] if text else list((await saved(connection, caller)).values())
+        if not resting:
+            raise Refusal("You have no saved characters in this server. Make one with ⟦character save⟧.")
+        for character in resting:
+            character.wounds = max(0, character.wounds - hp) if hp else 0
+            await _put(connection, caller, character)
+    lines = [f"{character.name}: {character.health()}." for character in resting]
+    return Receipt([*lines, "A figure that is still in a fight keeps its wounds there."], "⟦init join⟧")

@@ -1,0 +1,50 @@
+"""What every use case is given."""
+
+from dataclasses import dataclass, field
+
+from bot.dice.keyed import Dice
+from bot.storage.database import Database
+from bot.storage.database import Unavailable as Unavailable
+from bot.text import Refusal
+
+
+class Repeat(Exception):
+    """Discord delivered an interaction that has been applied already."""
+
+
+class Stale(Refusal):
+    """A button or form of a moment that has passed."""
+
+
+@dataclass(frozen=True)
+class News:
+    """A committed change, for delivery to act on."""
+
+    guild: int
+    channel: int
+    posts: bool
+    timers: bool
+
+
+@dataclass
+class Context:
+    db: Database
+    dice: Dice | None = None  # In place of the dice derived from each encounter's seed.
+    news: list[News] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who is asking, where and when."""
+
+    user: int
+    guild: int
+    channel: int
+    now: int
+    interaction: int | None = None
+    parent: int | None = None  # A thread's channel or forum.
+    manager: bool = False
+    # What a button or form was made for. It is stale unless the fight is still there.
+    encounter: int | None = None
+    round: int | None = None
+    stop: int | None = None

@@ -1,0 +1,97 @@
+"""The GM's figures coming in: typed, saved, pasted or imported."""
+
+from bot.readers.statline import read_stat_line
+from bot.rules import roster
+from bot.rules.figure import Figure
+from bot.rules.roster import roll_call
+from bot.rules.sheet import Sheet
+from bot.rules.stats import both_acs
+from bot.service import bestiary, reading
+from bot.service.change import Change, changing
+from bot.service.context import Caller, Context
+from bot.service.figures import late_notes
+from bot.service.sitting import looking
+from bot.text import Refusal, listed, signed
+from bot.views.replies import Receipt
+
+MOST_FAULTS = 10
+
+
+def _summary(change: Change, figures: list[Figure]) -> str:
+    first, fight = figures[0], change.fight
+    hp = "not tracked" if first.hp is None else listed(str(figure.hp) for figure in figures)
+    if first.hp is not None and figures[1:] and len({figure.hp for figure in figures}) == 1:
+        hp = f"{first.hp} each"
+    stats = [
+        f"HD {first.hd}",
+        f"HP {hp}",
+        f"AC {both_acs(first.ac, fight.settings.ac_base)}",
+        f"to hit {signed(first.to_hit)} (THAC0 {fight.settings.ac_base - first.to_hit})",
+        f"{first.weapon} {first.damage_with(fight.weapons[first.weapon])}",
+        *([f"morale {first.morale}"] if first.morale else []),
+    ]
+    return f"{roll_call(figures)} ({first.side}{', hidden' if first.hidden else ''}): {' · '.join(stats)}"
+
+
+def _record(change: Change, lots: list[list[Figure]]) -> list[str]:
+    lines = [_summary(change, lot) for lot in lots] + late_notes(change)
+    change.record_about("the joining of", [figure for lot in lots for figure in lot])
+    return lines
+
+
+async def add(context: Context, caller: Caller, given: Sheet) -> Receipt:
+    """Add figures. A name from the GM's bestiary brings its stats, under any that are given."""
+    given = given.checked()
+    async with changing(context, caller, gm=True) as change:
+        prepared = await bestiary.named(change.connection, caller, given.name or "")
+        if prepared and prepared.encounter and given.count:
+            raise Refusal(f"{prepared.name} is a prepared encounter, with its own numbers. Leave out count.")
+        sheets = (
+            [each.under(given.model_copy(update={"name": None})) for each in prepared.sheets] if prepared else [given]
+        )
+        armoury = await change.armoury()
+        lines = _record(change, [roster.add(change.play, sheet, armoury) for sheet in sheets])
+    return change.receipt(*lines, *["The stats are from your bestiary."] * bool(prepared))
+
+
+def _assumed(sheet: Sheet, figure: Figure) -> list[str]:
+    defaults = {
+        "1 hit die": sheet.hd,
+        f"HP rolled from HD {figure.hd}": sheet.hp or sheet.hp_each or figure.hp is None,
+        f"ascending AC {figure.ac}": sheet.ac,
+        f"to hit {signed(figure.to_hit)} from its hit dice": sheet.to_hit is not None or sheet.thac0 is not None,
+        "one natural attack for 1d6": sheet.damage or sheet.weapon,
+    }
+    return [text for text, given in defaults.items() if not given]
+
+
+async def paste(context: Context, caller: Caller, line: str, given: Sheet) -> Receipt:
+    async with changing(context, caller, gm=True) as change:
+        armoury = await change.armoury()
+        read = read_stat_line(line, armoury)
+        sheet = read.sheet.under(given)
+        figures = roster.add(change.play, sheet, armoury)
+        lines = _record(change, [figures])
+    return change.receipt(*lines, *reading.report(read, *_assumed(sheet, figures[0])))
+
+
+async def may_import(context: Context, caller: Caller, size: int) -> None:
+    reading.require_small(size)
+    async with looking(context, caller) as sitting:
+        sitting.require_gm()
+
+
+async def import_roster(context: Context, caller: Caller, filename: str, data: bytes) -> Receipt:
+    found = await reading.roster_file(context, caller, filename, data)
+    async with changing(context, caller, gm=True) as change:
+        armoury, lots, faults = await change.armoury(), [], []
+        for row in found.rows:
+            try:
+                lots.append(roster.add(change.play, row.sheet, armoury))
+            except Refusal as refusal:
+                faults.append(f"Row {row.number}, column {refusal.option or 'name'}: {refusal}")
+        if faults:
+            more = [f"…and {len(faults) - MOST_FAULTS} more."] * (len(faults) > MOST_FAULTS)
+            raise Refusal("\n".join(["Nothing was imported.", *faults[:MOST_FAULTS], *more]))
+        lines = _record(change, lots)
+    return change.receipt(*lines, *reading.ignored(found))

@@ -1,0 +1,34 @@
+"""Running the readers, and saying what they made of their input."""
+
+import asyncio
+
+from bot.readers.roster import MAX_BYTES, Roster, read_roster
+from bot.readers.statline import Reading
+from bot.service import armouries
+from bot.service.context import Caller, Context
+from bot.text import Refusal, listed
+
+
+def require_small(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(f"A roster can be at most 1 MB, and that file is {size / 2**20:.1f} MB. Save just its one sheet.")
+
+
+async def roster_file(context: Context, caller: Caller, filename: str, data: bytes) -> Roster:
+    async with context.db.reading() as connection:
+        armoury = await armouries.of_guild(connection, caller.guild)
+    return await asyncio.to_thread(read_roster, filename, data, armoury)
+
+
+def ignored(roster: Roster) -> list[str]:
+    return [f"Ignored: {listed(roster.ignored)}."] if roster.ignored else []
+
+
+def report(reading: Reading, *assumed: str) -> list[str]:
+    parts = {
+        "Read": reading.read,
+        "Assumed": [*reading.assumed, *assumed],
+        "Ignored": reading.ignored,
+        "⚠️ Unread": reading.unread,
+    }
+    return [f"{label}: {'; '.join(items)}" for label, items in parts.items() if items]

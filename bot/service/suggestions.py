@@ -1,0 +1,73 @@
+"""Autocomplete. Names of figures come through the caller's view, as everywhere else."""
+
+from typing import Literal
+
+from bot.rules import names
+from bot.rules.rulings import DISABLING
+from bot.service import armouries, bestiary, characters, record
+from bot.service.context import Caller, Context
+from bot.storage import encounters
+from bot.storage.database import Connection
+from bot.views.cards import carried
+from bot.views.lookup import Lookup
+from bot.views.viewer import Viewer
+
+Kind = Literal[
+    "target", "who", "hidden", "surprised", "side", "condition", "weapon", "weapons", "spell", "character", "prepared",
+    "fight", "topic",
+]  # fmt: skip
+
+MOST, LONGEST = 25, 100
+_LISTS = ("target", "who", "hidden", "surprised", "weapons")
+
+
+async def _in_fight(connection: Connection, caller: Caller, kind: Kind) -> list[str]:
+    encounter = await encounters.open_in(connection, caller.channel)
+    if encounter is None:
+        return []
+    lookup = Lookup(encounter.fight, Viewer(caller.user, gm=caller.user in encounter.table.gms))
+    match kind:
+        case "side":
+            return [figure.side for figure in lookup.seen]
+        case "surprised":
+            return ["none", "all", *(figure.side for figure in lookup.seen), *lookup.offered()]
+        case "condition":
+            return [condition.name for figure in lookup.seen for condition in figure.conditions]
+        case "weapon":
+            own = [figure for figure in lookup.seen if lookup.viewer.runs(figure)]
+            return [name for figure in own for name in carried(encounter.fight, figure)]
+    return lookup.offered(commanded=kind == "who", hidden=kind == "hidden")
+
+
+async def _names(connection: Connection, caller: Caller, kind: Kind) -> list[str]:
+    match kind:
+        case "character":
+            return list(await characters.saved(connection, caller))
+        case "prepared":
+            return list(await bestiary.saved(connection, caller))
+        case "fight":
+            return list(await record.fights_in(connection, caller.channel))
+        case "weapons":
+            return list((await armouries.of_guild(connection, caller.guild)).weapons)
+        case "spell":
+            return list((await armouries.of_guild(connection, caller.guild)).spells)
+    found = await _in_fight(connection, caller, kind)
+    if kind == "weapon":
+        found += (await armouries.of_guild(connection, caller.guild)).weapons
+    return found + {"side": ["party", "foes"], "condition": list(DISABLING)}.get(kind, [])
+
+
+async def suggest(context: Context, caller: Caller, kind: Kind, typed: str) -> list[str]:
+    if kind == "topic":
+        pool = list((await record.manual(context, caller))[1])
+    else:
+        async with context.db.reading() as connection:
+            pool = list(dict.fromkeys(await _names(connection, caller, kind)))
+    head, comma, tail = typed.rpartition(",")
+    if kind in _LISTS and comma and not names.starting(typed, pool):
+        # Complete the last name of a list, keeping those before it.
+        before = {names.fold(each) for each in head.split(",")}
+        found = [f"{head}, {name}" for name in names.suggest(tail, pool) if names.fold(name) not in before]
+    else:
+        found = names.suggest(typed, pool)
+    return [name for name in found if len(name.encode("utf-16-le", "replace")) <= 2 * LONGEST][:MOST]

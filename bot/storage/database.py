@@ -1,0 +1,108 @@
+"""Connections: one writer on SQLite, and a pool with row locks on PostgreSQL."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, ColumnElement, Table, event, make_url, true
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+Connection = AsyncConnection
+
+
+class StorageError(Exception):
+    """The database cannot be used. The message is for whoever hosts the bot."""
+
+
+class Unavailable(Exception):
+    """The database could not be reached or written to, as on a full disk."""
+
+
+class Duplicate(Exception):
+    """A row that must be unique is there already."""
+
+
+@dataclass(frozen=True)
+class Shards:
+    """The share of Discord's servers that this process serves."""
+
+    count: int = 1
+    ids: tuple[int, ...] = (0,)
+
+    def serves(self, guild: int) -> bool:
+        return (guild >> 22) % self.count in self.ids
+
+    def own(self, guild: ColumnElement[int]) -> ColumnElement[bool]:
+        return true() if len(self.ids) == self.count else (guild // 2**22 % self.count).in_(self.ids)
+
+
+def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    """An insert that can say what to do on a conflict."""
+    return postgresql.insert(table) if connection.dialect.name == "postgresql" else sqlite.insert(table)
+
+
+def sqlite_path(url: URL) -> Path | None:
+    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+
+
+def sqlite_engine(url: URL, *pragmas: str, begin: str | None = None, size: int = 1) -> AsyncEngine:
+    engine = create_async_engine(url, pool_size=size, max_overflow=0, pool_timeout=None, hide_parameters=True)
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def connect(connection: Any, _: Any) -> None:
+        # The driver's own transactions begin only at the first write, which loses updates.
+        connection.isolation_level = None
+        for pragma in pragmas:
+            connection.execute(f"PRAGMA {pragma}")
+
+    if begin:
+        event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql(begin))
+    return engine
+
+
+@asynccontextmanager
+async def _translated() -> AsyncIterator[None]:
+    try:
+        yield
+    except IntegrityError as error:
+        raise Duplicate from error
+    except ProgrammingError:
+        raise
+    except (DBAPIError, OSError) as error:
+        raise Unavailable(str(getattr(error, "orig", error))) from error
+
+
+class Database:
+    def __init__(self, url: str, shards: Shards | None = None) -> None:
+        self.url = make_url(url)
+        self.shards = shards or Shards()
+        self.held = AsyncExitStack()  # Whatever must last until `close`.
+        if sqlite_path(self.url) is None:
+            if find_spec("asyncpg") is None:
+                raise StorageError('PostgreSQL needs its extra. In the checkout, run pip install ".[postgres]".')
+            self.writer = self.reader = create_async_engine(self.url, pool_pre_ping=True, hide_parameters=True)
+        else:
+            pragmas = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST")
+            self.writer = sqlite_engine(self.url, *pragmas, begin="BEGIN IMMEDIATE")
+            self.reader = sqlite_engine(self.url, "query_only=ON", size=2)
+
+    @asynccontextmanager
+    async def writing(self) -> AsyncIterator[Connection]:
+        """One transaction, committed on the way out."""
+        async with _translated(), self.writer.begin() as connection:
+            yield connection
+
+    @asynccontextmanager
+    async def reading(self) -> AsyncIterator[Connection]:
+        async with _translated(), self.reader.connect() as connection:
+            yield connection
+
+    async def close(self) -> None:
+        await self.reader.dispose()
+        await self.writer.dispose()
+        await self.held.aclose()

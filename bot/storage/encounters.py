@@ -1,0 +1,160 @@
+"""Encounters, and the changes that made them what they are."""
+
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, Field, TypeAdapter
+from sqlalchemy import Row, bindparam, insert, select, update
+
+from bot.rules.events import Event
+from bot.rules.fight import Fight
+from bot.rules.rulesets import load_fight
+from bot.rules.table import Table
+from bot.storage.database import Connection, upsert
+from bot.storage.tables import changes, encounters, people
+
+EVENTS: TypeAdapter[list[Event]] = TypeAdapter(list[Event])
+
+
+class Label(BaseModel):
+    """How an undo speaks of a change."""
+
+    text: str
+    public: bool = True
+    rolled: bool = False
+    pings: list[int] = Field(default_factory=list)
+
+
+@dataclass
+class Encounter:
+    id: int
+    guild: int
+    channel: int
+    version: int
+    seed: str
+    table: Table
+    fight: Fight
+    stored: str  # The fight as last recorded, for an undo to go back to.
+
+
+@dataclass(frozen=True)
+class Step:
+    """One change, ready to be stored."""
+
+    version: int
+    label: Label
+    events: list[Event]
+    before: str | None
+
+
+@dataclass(frozen=True)
+class Undoable:
+    version: int
+    label: Label
+    before: str
+
+
+_ALL = select(*encounters.c["id", "guild_id", "channel_id", "version", "seed", "table_state", "fight"])
+_OPEN_IN = _ALL.where(encounters.c.open_in == bindparam("channel"))
+_LOCK_OPEN_IN = _OPEN_IN.with_for_update()
+_SAVE = update(encounters).where(encounters.c.id == bindparam("encounter"))
+_RECORD = insert(changes)
+
+
+def dump_events(events: list[Event]) -> str:
+    return EVENTS.dump_json(events, exclude_none=True).decode()
+
+
+def pack(fight: str) -> bytes:
+    return zlib.compress(fight.encode(), 1)
+
+
+def unpack(before: bytes) -> str:
+    return zlib.decompress(before).decode()
+
+
+def _loaded(row: Row[*tuple[Any, ...]] | None) -> Encounter | None:
+    if row is None:
+        return None
+    number, guild, channel, version, seed, table, fight = row
+    return Encounter(number, guild, channel, version, seed, Table.model_validate_json(table), load_fight(fight), fight)
+
+
+async def open_in(connection: Connection, channel: int, *, lock: bool = False) -> Encounter | None:
+    return _loaded((await connection.execute(_LOCK_OPEN_IN if lock else _OPEN_IN, {"channel": channel})).first())
+
+
+async def by_id(connection: Connection, encounter: int, *, lock: bool = False) -> Encounter | None:
+    query = _ALL.where(encounters.c.id == encounter)
+    return _loaded((await connection.execute(query.with_for_update() if lock else query)).first())
+
+
+async def in_channel(connection: Connection, channel: int) -> list[tuple[int, str, int]]:
+    """The id, name and starting time of each of a channel's fights, newest first."""
+    query = select(*encounters.c["id", "name", "started_at"]).where(encounters.c.channel_id == channel)
+    return [(row[0], row[1], row[2]) for row in await connection.execute(query.order_by(encounters.c.id.desc()))]
+
+
+async def create(
+    connection: Connection, guild: int, channel: int, seed: str, table: Table, fight: Fight, now: int
+) -> Encounter | None:
+    """A new encounter, or None if the channel has one."""
+    stored = fight.model_dump_json()
+    values = {"guild_id": guild, "channel_id": channel, "open_in": channel, "version": 0, "started_at": now}
+    values_of_fight = {"name": fight.name, "seed": seed, "table_state": table.model_dump_json(), "fight": stored}
+    query = upsert(connection, encounters).values(tracker_stale=True, **values, **values_of_fight)
+    number = await connection.scalar(query.on_conflict_do_nothing().returning(encounters.c.id))
+    return Encounter(number, guild, channel, 0, seed, table, fight, stored) if number else None
+
+
+async def save(
+    connection: Connection, encounter: Encounter, steps: list[Step], interaction: int | None, user: int | None, now: int
+) -> None:
+    """Store the encounter and the steps that led to it. An interaction that is stored already is a `Duplicate`."""
+    rows = [
+        {
+            "encounter_id": encounter.id,
+            "version": step.version,
+            "interaction_id": None if place else interaction,
+            "user_id": user,
+            "at": now,
+            "undone": False,
+            "label": step.label.model_dump_json(),
+            "events": dump_events(step.events),
+            "before": step.before and pack(step.before),
+        }
+        for place, step in enumerate(steps)
+    ]
+    if rows:
+        await connection.execute(_RECORD, rows)
+    values = {
+        "encounter": encounter.id,
+        "version": encounter.version,
+        "tracker_stale": encounter.table.trouble != "gone",
+        "table_state": encounter.table.model_dump_json(),
+        "fight": encounter.stored,
+    }
+    await connection.execute(_SAVE, values | ({"open_in": None} if encounter.fight.phase == "ended" else {}))
+
+
+async def add_people(connection: Connection, encounter: int, users: list[int]) -> None:
+    await connection.execute(insert(people), [{"user_id": user, "encounter_id": encounter} for user in users])
+
+
+async def last_undoable(connection: Connection, encounter: int) -> Undoable | None:
+    query = select(*changes.c["version", "label", "before"])
+    query = query.where(changes.c.encounter_id == encounter, changes.c.before.is_not(None))
+    row = (await connection.execute(query.order_by(changes.c.version.desc()).limit(1))).first()
+    return Undoable(row[0], Label.model_validate_json(row[1]), unpack(row[2])) if row else None
+
+
+async def mark_undone(connection: Connection, encounter: int, version: int) -> None:
+    this = (changes.c.encounter_id == encounter) & (changes.c.version == version)
+    await connection.execute(update(changes).where(this).values(undone=True, before=None))
+
+
+async def stored_events(connection: Connection, encounter: Encounter) -> list[str]:
+    """The events of each change that stands, unparsed: a long fight's are best read off the event loop."""
+    standing = (changes.c.encounter_id == encounter.id) & ~changes.c.undone & (changes.c.version <= encounter.version)
+    return list(await connection.scalars(select(changes.c.events).where(standing).order_by(changes.c.version)))

@@ -1,0 +1,109 @@
+"""The posts that channels are owed, and the state of their trackers."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import delete, insert, select, union, update
+
+from bot.rules.events import Event
+from bot.rules.fight import Fight
+from bot.rules.rulesets import load_fight
+from bot.rules.table import Table
+from bot.storage.database import Connection, Shards
+from bot.storage.encounters import EVENTS, Encounter, dump_events
+from bot.storage.tables import encounters, outbox
+
+
+@dataclass(frozen=True)
+class Owed:
+    """Some events, and the fight as they left it."""
+
+    id: int
+    encounter: int
+    user: int | None
+    at: int
+    parts_sent: int
+    events: list[Event]
+    table: Table
+    fight: Fight
+    seed: str
+    last_post: int | None
+
+
+@dataclass(frozen=True)
+class Tracker:
+    encounter: int
+    version: int
+    started_at: int
+    message: int | None
+    digest: str | None
+    table: Table
+    fight: Fight
+
+
+async def owe(connection: Connection, encounter: Encounter, events: list[Event], user: int | None, now: int) -> None:
+    row = {
+        "encounter_id": encounter.id,
+        "guild_id": encounter.guild,
+        "channel_id": encounter.channel,
+        "user_id": user,
+        "at": now,
+        "parts_sent": 0,
+        "events": dump_events(events),
+        "table_state": encounter.table.model_dump_json(),
+        "fight": encounter.stored,
+    }
+    await connection.execute(insert(outbox), row)
+
+
+async def first_owed(connection: Connection, channel: int) -> Owed | None:
+    query = select(outbox, encounters.c.seed, encounters.c.last_post_id).join(encounters)
+    row = (await connection.execute(query.where(outbox.c.channel_id == channel).order_by(outbox.c.id).limit(1))).first()
+    if row is None:
+        return None
+    return Owed(
+        id=row.id,
+        encounter=row.encounter_id,
+        user=row.user_id,
+        at=row.at,
+        parts_sent=row.parts_sent,
+        events=EVENTS.validate_json(row.events),
+        table=Table.model_validate_json(row.table_state),
+        fight=load_fight(row.fight),
+        seed=row.seed,
+        last_post=row.last_post_id,
+    )
+
+
+async def mark_sent(connection: Connection, post: int, encounter: int, parts: int | None, message: int | None) -> None:
+    """Record that `parts` of a post are out, or with None that all of it is."""
+    if message:
+        await connection.execute(update(encounters).where(encounters.c.id == encounter).values(last_post_id=message))
+    change = delete(outbox) if parts is None else update(outbox).values(parts_sent=parts)
+    await connection.execute(change.where(outbox.c.id == post))
+
+
+async def abandon(connection: Connection, channel: int) -> None:
+    await connection.execute(update(encounters).where(encounters.c.channel_id == channel).values(tracker_stale=False))
+    await connection.execute(delete(outbox).where(outbox.c.channel_id == channel))
+
+
+async def stale_trackers(connection: Connection, channel: int) -> list[Tracker]:
+    query = select(*encounters.c["id", "version", "started_at", "tracker_id", "tracker_digest", "table_state", "fight"])
+    query = query.where(encounters.c.channel_id == channel, encounters.c.tracker_stale).order_by(encounters.c.id)
+    return [
+        Tracker(number, version, started, message, digest, Table.model_validate_json(table), load_fight(fight))
+        for number, version, started, message, digest, table, fight in await connection.execute(query)
+    ]
+
+
+async def mark_shown(connection: Connection, encounter: int, version: int, message: int | None, digest: str) -> None:
+    values = {"tracker_id": message, "tracker_digest": digest, "tracker_stale": encounters.c.version != version}
+    await connection.execute(update(encounters).where(encounters.c.id == encounter).values(values))
+
+
+async def channels_with_work(connection: Connection, shards: Shards) -> list[tuple[int, int]]:
+    """Each server and channel that is owed a post or a tracker."""
+    posts = select(outbox.c.guild_id, outbox.c.channel_id).where(shards.own(outbox.c.guild_id))
+    trackers = select(*encounters.c["guild_id", "channel_id"]).where(encounters.c.tracker_stale)
+    rows = await connection.execute(union(posts, trackers.where(shards.own(encounters.c.guild_id))))
+    return [(guild, channel) for guild, channel in rows]

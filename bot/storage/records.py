@@ -1,0 +1,45 @@
+"""Named JSON records that outlive a fight."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import ColumnElement, delete, func, select
+
+from bot.storage.database import Connection, upsert
+from bot.storage.tables import records
+
+Kind = Literal["defaults", "weapon", "spell", "character", "prepared", "commands"]
+
+SHARED = 0  # In place of a user, for what is a whole server's; and in place of a server, for what is the bot's.
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """The records of one kind that belong to one server, or to one person in it."""
+
+    kind: Kind
+    guild: int = SHARED
+    user: int = SHARED
+
+    def _mine(self) -> ColumnElement[bool]:
+        return (records.c.guild_id == self.guild) & (records.c.user_id == self.user) & (records.c.kind == self.kind)
+
+    async def all(self, connection: Connection) -> dict[str, str]:
+        rows = await connection.execute(select(records.c.key, records.c.body).where(self._mine()))
+        return dict(sorted((key, body) for key, body in rows))
+
+    async def get(self, connection: Connection, key: str) -> str | None:
+        body: str | None = await connection.scalar(select(records.c.body).where(self._mine(), records.c.key == key))
+        return body
+
+    async def count(self, connection: Connection) -> int:
+        return await connection.scalar(select(func.count()).where(self._mine())) or 0
+
+    async def put(self, connection: Connection, key: str, body: str) -> None:
+        row = upsert(connection, records).values(
+            guild_id=self.guild, user_id=self.user, kind=self.kind, key=key, body=body
+        )
+        await connection.execute(row.on_conflict_do_update(index_elements=records.primary_key, set_={"body": body}))
+
+    async def remove(self, connection: Connection, key: str) -> None:
+        await connection.execute(delete(records).where(self._mine(), records.c.key == key))

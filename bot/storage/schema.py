@@ -1,0 +1,106 @@
+"""Bringing a database up to this release."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, func, select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from bot.storage.claim import claim
+from bot.storage.database import Database, StorageError, sqlite_engine, sqlite_path
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+_MIGRATION_LOCK = 0x46534D
+
+
+def _config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    return config
+
+
+def latest() -> str:
+    return str(ScriptDirectory.from_config(_config()).get_current_head())
+
+
+def _revision(connection: Connection) -> str | None:
+    found = MigrationContext.configure(connection).get_current_revision()
+    known = {script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()}
+    if found is not None and found not in known:
+        raise StorageError(
+            f"The database is in format {found}, from a newer First Swing; this one reads up to {latest()}. "
+            "It was not touched. Upgrade First Swing, or restore a backup."
+        )
+    return found
+
+
+def _upgrade(connection: Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+    config = _config()
+    config.attributes["connection"] = connection
+    command.upgrade(config, "head")
+    if connection.dialect.name == "sqlite" and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+        raise StorageError("The migration would have left rows without their fight, so it was taken back.")
+
+
+def _engine(db: Database, begin: str | None = None) -> AsyncEngine:
+    # Foreign keys stay off: with them on, rebuilding a table deletes the rows that point at it.
+    return sqlite_engine(db.url, begin=begin) if sqlite_path(db.url) else create_async_engine(db.url)
+
+
+def cannot_open(db: Database, error: Exception) -> StorageError:
+    cause = getattr(error, "orig", error)
+    return StorageError(f"The database at {db.url.render_as_string()} cannot be used: {cause}")
+
+
+async def revision(db: Database) -> str | None:
+    """The database's format, without changing it. None for a new one."""
+    if (path := sqlite_path(db.url)) and not path.exists():
+        return None
+    engine = _engine(db)
+    try:
+        async with engine.connect() as connection:
+            return await connection.run_sync(_revision)
+    except (DBAPIError, OSError) as error:
+        raise cannot_open(db, error) from error
+    finally:
+        await engine.dispose()
+
+
+def copy_sqlite(source: Path, target: Path) -> None:
+    """A consistent copy, even of a file that is being written. It appears whole or not at all."""
+    partial = target.with_name(f"{target.name}.partial")
+    partial.unlink(missing_ok=True)
+    partial.touch(mode=0o600)
+    try:
+        with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(partial)) as copy:
+            live.backup(copy)
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+async def prepare(db: Database) -> None:
+    """Claim the database, and create or migrate it."""
+    engine = _engine(db, "BEGIN IMMEDIATE")
+    try:
+        await claim(db)
+        found = await revision(db)
+        if found == latest():
+            return
+        if found and (path := sqlite_path(db.url)):
+            await asyncio.to_thread(copy_sqlite, path, path.with_name(f"{path.name}.format-{found}.bak"))
+        async with engine.begin() as connection:
+            await connection.run_sync(_upgrade)
+    except (DBAPIError, OSError, sqlite3.Error) as error:
+        raise cannot_open(db, error) from error
+    finally:
+        await engine.dispose()

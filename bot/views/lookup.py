@@ -1,0 +1,127 @@
+"""Finding figures by name, among those that one viewer can see."""
+
+from functools import cached_property
+from typing import Literal
+
+from bot.rules import limits, names
+from bot.rules.fight import Fight
+from bot.rules.figure import Figure
+from bot.rules.orders import Ref
+from bot.text import Refusal, listed, quote
+from bot.views.viewer import Viewer
+
+Kind = Literal["figure", "group", "side"]
+Entry = tuple[Kind, str]
+
+_ADVICE = "Pick a name from the list as you type, or see ⟦init status⟧."
+_MOST_COMMAS = limits.NAME
+
+
+class Lookup:
+    def __init__(self, fight: Fight, viewer: Viewer) -> None:
+        self.viewer = viewer
+        self.seen = [figure for figure in fight.figures.values() if viewer.sees(figure)]
+
+    @cached_property
+    def entries(self) -> dict[str, Entry]:
+        """Every name. Where two are the same, a figure wins over a group, and a group over a side."""
+        found: dict[str, Entry] = {each.side: ("side", each.side) for each in self.seen}
+        found |= {each.group: ("group", each.group) for each in self.seen}
+        return found | {each.name: ("figure", each.id) for each in self.seen}
+
+    @cached_property
+    def _folded(self) -> dict[str, Entry]:
+        return {names.fold(name): entry for name, entry in self.entries.items()}
+
+    def members(self, entry: Entry) -> list[Figure]:
+        field, key = "id" if entry[0] == "figure" else entry[0], entry[1]
+        return [figure for figure in self.seen if getattr(figure, field) == key]
+
+    def _whole_groups(self, candidates: list[str]) -> list[str]:
+        """`Gob` means the Goblins, though it also starts the name of each."""
+        groups = {name for name in candidates if self.entries[name][0] == "group"}
+        inside = {figure.name for figure in self.seen if figure.group in groups}
+        return [name for name in candidates if name not in inside]
+
+    def _find(self, text: str) -> list[Entry]:
+        """The names in a list. A name that has commas of its own wins over a split."""
+        if whole := self.entries.get(text):
+            return [whole]
+        parts, found, start = text.split(","), [], 0
+        if len(parts) > 2 * limits.FIGURES:
+            raise Refusal(f"That lists more than {limits.FIGURES} figures. Name a group or a side.")
+        commas = min(max((name.count(",") for name in self.entries), default=0), _MOST_COMMAS)
+        while start < len(parts):
+            spans = (
+                (end, names.fold(",".join(parts[start:end])))
+                for end in range(min(len(parts), start + commas + 1), start, -1)
+            )
+            end, plain = next(((end, plain) for end, plain in spans if plain in self._folded), (start + 1, None))
+            if plain is not None:
+                found.append(self._folded[plain])
+            elif parts[start].strip():
+                found.append(names.choose(parts[start], self.entries, "figure", _ADVICE, self._whole_groups))
+            start = end
+        if not found:
+            raise Refusal(f"{quote(text)} names nobody. {_ADVICE}")
+        return list(dict.fromkeys(found))
+
+    def figures(self, text: str) -> list[Figure]:
+        """Everyone that `text` names, in joining order."""
+        ids = {figure.id for entry in self._find(text) for figure in self.members(entry)}
+        return [figure for figure in self.seen if figure.id in ids]
+
+    def figure(self, text: str) -> Figure:
+        figure, *others = self.figures(text)
+        if others:
+            raise Refusal(f"{quote(text)} is {len(others) + 1} figures. Name just one.")
+        return figure
+
+    def refs(self, text: str | list[str] | None) -> list[Ref]:
+        """Targets. A group of which nobody is in sight stands for its figures, since only a GM can name it."""
+        found = []
+        typed = [text] if isinstance(text, str) else text or []
+        for kind, key in (entry for each in typed for entry in self._find(each)):
+            members = [] if kind == "figure" or not self.viewer.gm else self.members((kind, key))
+            if members and all(figure.hidden for figure in members):
+                hidden = [figure for figure in members if figure.standing] or members
+                found += [Ref(kind="figure", key=figure.id) for figure in hidden]
+            else:
+                found.append(Ref(kind=kind, key=key))
+        return found
+
+    def side(self, text: str) -> str:
+        return names.choose(text, {each.side: each.side for each in self.seen}, "side", _ADVICE)
+
+    def commanded(self, text: str | None) -> list[Figure]:
+        """The figures that `who` names, all of which the viewer must be allowed to order."""
+        if text is not None:
+            figures = self.figures(text)
+            if others := [figure.name for figure in figures if not self.viewer.commands(figure)]:
+                raise Refusal(f"Only its player or the GM can do that for {listed(others, 5)}. Name your own figure.")
+            return figures
+        own = [figure for figure in self.seen if self.viewer.runs(figure)]
+        if not own:
+            raise Refusal(
+                "Say which figure in the who option."
+                if self.viewer.gm
+                else "You have no figure in this fight. Bring one in with ⟦init join⟧."
+            )
+        standing = [figure for figure in own if figure.standing] or own
+        if len(standing) > 1:
+            groups = listed(dict.fromkeys(figure.group for figure in standing), 8, "or")
+            raise Refusal(f"You run more than one figure. Say which in the who option: {groups}.")
+        return standing
+
+    def offered(self, *, commanded: bool = False, hidden: bool = False) -> list[str]:
+        """Names to offer: the viewer's own or their foes first, and the fallen last."""
+        own_sides = {figure.side for figure in self.seen if self.viewer.runs(figure)}
+        pool = [
+            figure
+            for figure in self.seen
+            if (self.viewer.commands(figure) or not commanded) and (figure.hidden or not hidden)
+        ]
+        pool.sort(key=lambda figure: (not figure.standing, (figure.side in own_sides) != commanded))
+        sides = [figure.side for figure in pool if self.viewer.gm or not commanded] * (not hidden)
+        standing = [figure for figure in pool if figure.standing]
+        return list(dict.fromkeys([*(each.group for each in standing), *(each.name for each in pool), *sides]))

@@ -1,0 +1,87 @@
+"""What the service hands back, for the renderer to put into words and buttons."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bot.rules.card import CardLine
+from bot.rules.events import Event
+from bot.views.fight import FightView, FigureView
+
+
+@dataclass(frozen=True)
+class Card:
+    figure: FigureView
+    lines: list[CardLine]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """An order part-way through being picked. Names are held as tokens, so that it all fits in a button."""
+
+    encounter: int
+    round: int | None = None  # None on the tracker, whose button is for whichever round is open.
+    who: str = ""
+    weapon: str = ""
+    action: str = ""
+    spell: str = ""
+    page: int = 0
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A button under a private reply."""
+
+    kind: Literal["declare", "note", "continue", "done", "end", "forget"]
+    draft: Draft
+    stop: int = 0
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """A private answer, in plain text."""
+
+    lines: list[str]
+    next_step: str = ""
+    done: bool = True  # False when it only informs, or asks.
+    cards: list[Card] = field(default_factory=list)
+    secrets: list[Event] = field(default_factory=list)  # What the channel will not be shown.
+    offers: list[Offer] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Status:
+    view: FightView
+    receipt: Receipt
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str
+    label: str
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One step of the Declare flow: a list to pick from, and on the action step the actions."""
+
+    draft: Draft
+    title: str
+    lines: list[str]
+    picking: Literal["who", "weapon", "spell", "target", "hits"]
+    options: list[Option]
+    most: int = 1
+    actions: list[str] = field(default_factory=list)
+    repeat: str | None = None
+    stop: int = 0
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    """A post that a channel is owed."""
+
+    view: FightView
+    events: list[Event]
+    by: int | None  # Whose command led to it. They need no ping as a GM.
+    seed_hash: str
+    seed: str | None

@@ -1,0 +1,27 @@
+"""Who is looking."""
+
+from dataclasses import dataclass
+
+from bot.rules.figure import Figure
+
+
+@dataclass(frozen=True)
+class Viewer:
+    user: int | None = None  # None for the whole channel.
+    gm: bool = False
+
+    def sees(self, figure: Figure) -> bool:
+        return not figure.removed and (self.gm or not figure.hidden)
+
+    def runs(self, figure: Figure) -> bool:
+        """Whether the figure is the viewer's own to play."""
+        return self.gm if figure.owner is None else figure.owner == self.user
+
+    def commands(self, figure: Figure) -> bool:
+        return self.gm or self.runs(figure)
+
+    def knows_stats(self, figure: Figure) -> bool:
+        return self.gm or figure.owner is not None
+
+
+CHANNEL = Viewer()

@@ -1,0 +1,1 @@
+"""Slash commands, buttons and forms. Each parses, calls the service, and replies."""

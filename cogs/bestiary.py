@@ -1,0 +1,71 @@
+"""`/bestiary`: a GM's saved monsters and prepared encounters."""
+
+import discord
+from discord import Interaction, app_commands
+
+from bot.rules.sheet import Armor
+from bot.service import bestiary, reading
+from bot.service.context import Caller, Context
+from bot.views.replies import Receipt
+from cogs.gm import download
+from cogs.options import options, sheet_of
+from cogs.responder import AnsweringGroup
+
+
+async def _import(context: Context, caller: Caller, name: str, file: discord.Attachment) -> Receipt:
+    reading.require_small(file.size)
+    return await bestiary.import_roster(context, caller, name, file.filename, await download(file))
+
+
+class Bestiary(AnsweringGroup, group_name="bestiary", group_description="Your own saved monsters and encounters"):
+    @app_commands.command(description="Save or change a monster, or add it to a prepared encounter")
+    @options(
+        {"name": "prepared", "encounter": "prepared"},
+        name="The monster's name",
+        line="Its stat line from a book",
+        encounter="Add it to this prepared encounter, new or old",
+    )
+    async def save(
+        self,
+        interaction: Interaction,
+        name: str,
+        line: str | None = None,
+        encounter: str | None = None,
+        count: int | None = None,
+        hd: str | None = None,
+        hp: int | None = None,
+        ac: str | None = None,
+        damage: str | None = None,
+        weapon: str | None = None,
+        to_hit: int | None = None,
+        thac0: int | None = None,
+        morale: int | None = None,
+        hidden: bool | None = None,
+        side: str | None = None,
+        dex: int | None = None,
+        strength: int | None = None,
+        armor: Armor | None = None,
+        shield: bool | None = None,
+        init_bonus: int | None = None,
+        encumbered: bool | None = None,
+    ) -> None:
+        await self.answer(interaction, bestiary.save, sheet_of(locals()), line, encounter)
+
+    @app_commands.command(name="import", description="Save a spreadsheet as a prepared encounter")
+    @options(name="What to call the encounter", file="A CSV or xlsx file, with a figure or group on each row")
+    async def import_(self, interaction: Interaction, name: str, file: discord.Attachment) -> None:
+        await self.answer(interaction, _import, name, file)
+
+    @app_commands.command(description="Save your figures in this fight as a prepared encounter")
+    @options(name="What to call the encounter")
+    async def keep(self, interaction: Interaction, name: str) -> None:
+        await self.answer(interaction, bestiary.keep, name)
+
+    @app_commands.command(name="list", description="List your monsters and encounters")
+    async def listing(self, interaction: Interaction) -> None:
+        await self.answer(interaction, bestiary.listing)
+
+    @app_commands.command(description="Delete a monster or an encounter")
+    @options({"name": "prepared"}, name="One of yours")
+    async def delete(self, interaction: Interaction, name: str) -> None:
+        await self.answer(interaction, bestiary.delete, name)

@@ -1,0 +1,17 @@
+"""`/fend`."""
+
+from discord import Interaction, app_commands
+
+from bot.service import orders
+from bot.service.orders import Request
+from cogs.options import options
+from cogs.responder import Answering
+
+
+class Fend(Answering):
+    @app_commands.command(description="Keep foes at bay with a long weapon, as this round's order")
+    @options(targets="The foes, with commas, or their group", weapon="Default: the one in hand")
+    async def fend(
+        self, interaction: Interaction, targets: str, weapon: str | None = None, who: str | None = None
+    ) -> None:
+        await self.answer(interaction, orders.declare, Request("fend", who, targets, weapon))

@@ -1,0 +1,19 @@
+"""Keeping one person's flood of commands from slowing other tables."""
+
+WINDOW = 60
+
+
+class FloodGate:
+    """Counts each person's commands in the current minute."""
+
+    def __init__(self, per_minute: int) -> None:
+        self.per_minute = per_minute
+        self._minute = 0
+        self._counts: dict[tuple[int, bool], int] = {}
+
+    def admits(self, user: int, now: int, *, typing: bool = False) -> bool:
+        """Autocomplete is `typing`: it comes with every key, so it has a larger allowance of its own."""
+        if now // WINDOW != self._minute:
+            self._minute, self._counts = now // WINDOW, {}
+        count = self._counts[user, typing] = self._counts.get((user, typing), 0) + 1
+        return count <= self.per_minute * (5 if typing else 1)

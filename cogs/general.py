@@ -1,0 +1,61 @@
+"""`/roll`, `/rules`, `/help` and `/privacy`."""
+
+from typing import Literal
+
+from discord import Interaction, app_commands
+
+from bot.render import replies
+from bot.render.pages import Message, Section, paginate
+from bot.render.story import roll_line
+from bot.render.transcript import text_file
+from bot.service import privacy, record, rolls
+from bot.service.context import Caller, Context
+from cogs.options import options
+from cogs.responder import Answering, Work
+
+
+async def _export(context: Context, caller: Caller) -> list[Message]:
+    return [
+        Message("Here is what I store of you.", files=[text_file("data.json", await privacy.export(context, caller))])
+    ]
+
+
+class General(Answering):
+    async def _roll(
+        self, context: Context, caller: Caller, dice: str, reason: str | None, private: bool
+    ) -> list[Message]:
+        roll, logged = await rolls.roll(context, caller, dice, reason, private=private)
+        (message,) = paginate([Section(None, [roll_line(self.answer.ink, roll)])])
+        # In a fight a public roll is posted through the outbox, in its place among the other posts.
+        message.public = not (private or logged)
+        if logged:
+            message.content = (
+                "✅ It is in the log, for you and the GM." if private else "✅ It is posted, and in the log."
+            )
+        return [message]
+
+    @app_commands.command(description="Roll dice")
+    @options(dice="Such as 1d20+2, 4d6kh3 or d%", reason="What it is for", private="Only you, and a fight's GM, see it")
+    async def roll(self, interaction: Interaction, dice: str, reason: str | None = None, private: bool = False) -> None:
+        await self.answer(interaction, self._roll, dice, reason, private)
+
+    async def _rules(self, context: Context, caller: Caller, topic: str | None) -> list[Message]:
+        return replies.rules(self.answer.ink, *await record.topic(context, caller, topic))
+
+    @app_commands.command(description="Explain the rules that this channel plays by")
+    @options({"topic": "topic"}, topic="Such as initiative, fending or surprise")
+    async def rules(self, interaction: Interaction, topic: str | None = None) -> None:
+        await self.answer(interaction, self._rules, topic)
+
+    async def _help(self, *_: object) -> list[Message]:
+        return replies.help_message(self.answer.ink)
+
+    @app_commands.command(description="Your first three commands, as a player or a GM")
+    async def help(self, interaction: Interaction) -> None:
+        await self.answer(interaction, self._help)
+
+    @app_commands.command(description="See, export or delete what is stored about you")
+    @options(action="Default: show")
+    async def privacy(self, interaction: Interaction, action: Literal["show", "export", "delete"] = "show") -> None:
+        work: dict[str, Work] = {"show": privacy.show, "export": _export, "delete": privacy.ask_to_delete}
+        await self.answer(interaction, work[action])

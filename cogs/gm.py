@@ -1,0 +1,198 @@
+"""`/gm`: the GM's figures, rulings and clock."""
+
+import discord
+from discord import Interaction, app_commands
+
+from bot.rules.settings import Settings
+from bot.rules.sheet import Armor
+from bot.service import clock, figures, gm, lifecycle, monsters
+from bot.service.context import Caller, Context
+from bot.text import Refusal
+from bot.views.replies import Receipt
+from cogs.options import Attacks, DrawPenalty, FendTiming, given, options, sheet_of
+from cogs.responder import AnsweringGroup
+
+
+async def download(file: discord.Attachment) -> bytes:
+    try:
+        return await file.read()
+    except discord.HTTPException:
+        raise Refusal("Discord would not give me that file. Attach it again.") from None
+
+
+async def _import(context: Context, caller: Caller, file: discord.Attachment) -> Receipt:
+    await monsters.may_import(context, caller, file.size)
+    return await monsters.import_roster(context, caller, file.filename, await download(file))
+
+
+def _person(user: discord.User) -> int:
+    if user.bot:
+        raise Refusal("That is a bot, and cannot play. Pick a person.")
+    return user.id
+
+
+async def _assign(context: Context, caller: Caller, who: str, player: discord.User | None) -> Receipt:
+    return await figures.assign(context, caller, who, _person(player) if player else None)
+
+
+async def _share(context: Context, caller: Caller, user: discord.User, *, remove: bool) -> Receipt:
+    return await gm.share(context, caller, _person(user), remove=remove)
+
+
+class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands"):
+    @app_commands.command(description="Add a monster, a group of them, or something from your bestiary")
+    @options({"name": "prepared"}, name="Its name, such as Goblin", hp="Hit points of each. Default: rolled")
+    async def add(
+        self,
+        interaction: Interaction,
+        name: str,
+        count: int | None = None,
+        hd: str | None = None,
+        hp: int | None = None,
+        ac: str | None = None,
+        damage: str | None = None,
+        weapon: str | None = None,
+        to_hit: int | None = None,
+        thac0: int | None = None,
+        morale: int | None = None,
+        hidden: bool | None = None,
+        side: str | None = None,
+        dex: int | None = None,
+        strength: int | None = None,
+        armor: Armor | None = None,
+        shield: bool | None = None,
+        init_bonus: int | None = None,
+        encumbered: bool | None = None,
+    ) -> None:
+        await self.answer(interaction, monsters.add, sheet_of(locals()))
+
+    @app_commands.command(description="Add monsters from a book's stat line")
+    @options(line="Such as: Orc: AC 6 [13], HD 1, Att 1 × weapon (1d6), ML 8", name="In place of the line's name")
+    async def paste(
+        self,
+        interaction: Interaction,
+        line: str,
+        name: str | None = None,
+        count: int | None = None,
+        side: str | None = None,
+        hidden: bool | None = None,
+    ) -> None:
+        await self.answer(interaction, monsters.paste, line, sheet_of(locals()))
+
+    @app_commands.command(name="import", description="Add monsters from a spreadsheet")
+    @options(file="A CSV or xlsx file, with a figure or group on each row")
+    async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
+        await self.answer(interaction, _import, file)
+
+    @app_commands.command(description="Wound, heal, or set hit points")
+    @options(change="-3, +1d6 or =5")
+    async def hp(self, interaction: Interaction, who: str, change: str) -> None:
+        await self.answer(interaction, gm.hp, who, change)
+
+    @app_commands.command(description="Disturb a caster without a hit")
+    @options()
+    async def jostle(self, interaction: Interaction, who: str) -> None:
+        await self.answer(interaction, gm.jostle, who)
+
+    @app_commands.command(description="Take figures out of the fight")
+    @options()
+    async def remove(self, interaction: Interaction, who: str) -> None:
+        await self.answer(interaction, figures.remove, who, gm=True)
+
+    @app_commands.command(description="Show hidden figures to the players")
+    @options({"who": "hidden"})
+    async def reveal(self, interaction: Interaction, who: str) -> None:
+        await self.answer(interaction, figures.reveal, who)
+
+    @app_commands.command(description="Put a condition on figures, or lift one")
+    @options(
+        {"name": "condition"},
+        name="Such as asleep, held, fled or blessed",
+        rounds="How many, counting this one. Default: until lifted",
+        can_act="Default: no for asleep, held, fled and the like",
+        to_hit="Added to its hit rolls",
+        ac="Positive is harder to hit",
+        initiative="Positive is faster",
+        lift="Take the condition off",
+    )
+    async def condition(
+        self,
+        interaction: Interaction,
+        who: str,
+        name: str,
+        rounds: int | None = None,
+        can_act: bool | None = None,
+        to_hit: int | None = None,
+        ac: int | None = None,
+        initiative: int | None = None,
+        lift: bool = False,
+    ) -> None:
+        if lift:
+            await self.answer(interaction, gm.lift, who, name)
+        else:
+            modifiers = given(locals(), ("to_hit", "ac", "initiative"))
+            await self.answer(interaction, gm.condition, who, name, rounds, can_act, modifiers)
+
+    @app_commands.command(description="Roll saving throws")
+    @options(against="The number needed on a d20", dodge="It needs a jump or a wriggle, so encumbrance may count")
+    async def save(
+        self, interaction: Interaction, who: str, against: int, dodge: bool = False, modifier: int = 0
+    ) -> None:
+        await self.answer(interaction, gm.save, who, against, modifier, dodge=dodge)
+
+    @app_commands.command(description="Roll 2d6 for morale")
+    @options(score="Default: the group's own, if it has one")
+    async def morale(self, interaction: Interaction, who: str, score: int | None = None, modifier: int = 0) -> None:
+        await self.answer(interaction, gm.morale, who, score, modifier)
+
+    @app_commands.command(description="Take back the last change")
+    async def undo(self, interaction: Interaction) -> None:
+        await self.answer(interaction, lifecycle.undo)
+
+    @app_commands.command(description="Show or change this fight's house rules")
+    @options()
+    async def settings(
+        self,
+        interaction: Interaction,
+        auto_roll: bool | None = None,
+        attacks: Attacks | None = None,
+        surprise_on: int | None = None,
+        fend_timing: FendTiming | None = None,
+        shield_stacks: bool | None = None,
+        spell_dc_step: int | None = None,
+        draw_penalty: DrawPenalty | None = None,
+        naturals: bool | None = None,
+        ac_base: int | None = None,
+    ) -> None:
+        await self.answer(interaction, gm.settings, given(locals(), Settings.model_fields))
+
+    @app_commands.command(description="Move or clear the deadline")
+    @options(time="From now: 12h, 1d 12h, or none", every_round="Use it for later rounds too")
+    async def deadline(self, interaction: Interaction, time: str, every_round: bool | None = None) -> None:
+        await self.answer(interaction, clock.deadline, time, every_round=every_round)
+
+    @app_commands.command(description="Ping the players who are being waited for")
+    async def nudge(self, interaction: Interaction) -> None:
+        await self.answer(interaction, clock.nudge)
+
+    @app_commands.command(description="Stop the clock")
+    async def pause(self, interaction: Interaction) -> None:
+        await self.answer(interaction, clock.pause, paused=True)
+
+    @app_commands.command(description="Start the clock again")
+    async def resume(self, interaction: Interaction) -> None:
+        await self.answer(interaction, clock.pause, paused=False)
+
+    @app_commands.command(description="Hand figures to a player, or take them yourself")
+    @options(player="Leave it out to hand them to the GM")
+    async def assign(self, interaction: Interaction, who: str, player: discord.User | None = None) -> None:
+        await self.answer(interaction, _assign, who, player)
+
+    @app_commands.command(description="Add a co-GM, who sees every secret")
+    @options(user="Who", remove="Take them off instead")
+    async def share(self, interaction: Interaction, user: discord.User, remove: bool = False) -> None:
+        await self.answer(interaction, _share, user, remove=remove)
+
+    @app_commands.command(description="With Manage Server: become this fight's GM, in public")
+    async def takeover(self, interaction: Interaction) -> None:
+        await self.answer(interaction, gm.takeover)

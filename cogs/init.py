@@ -1,0 +1,222 @@
+"""`/init`: a fight from its start to its end."""
+
+import asyncio
+from dataclasses import replace
+from typing import Literal
+
+import discord
+from discord import Interaction, app_commands
+
+from bot.render.pages import Message
+from bot.render.transcript import Format, log_file
+from bot.rules.orders import Action
+from bot.rules.sheet import Armor
+from bot.service import figures, lifecycle, orders, record
+from bot.service.context import Caller, Context
+from bot.service.orders import Request
+from bot.text import Refusal, listed
+from bot.views.replies import Receipt
+from cogs.options import Attacks, Rules, given, options, sheet_of
+from cogs.responder import AnsweringGroup
+
+StandingAction = Literal[
+    "attack", "fend", "shoot", "aim", "grapple", "cast", "move", "withdraw", "hold", "other", "clear"
+]
+
+_OTHER_WEAPON = "Default: the one in hand"
+
+
+def _require_permissions(interaction: Interaction) -> None:
+    held = interaction.app_permissions
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    needed = {
+        "View Channel": held.view_channel,
+        "Send Messages in Threads": held.send_messages_in_threads or not in_thread,
+        "Send Messages": held.send_messages or in_thread,
+        "Embed Links": held.embed_links,
+        "Attach Files": held.attach_files,
+        "Read Message History": held.read_message_history,
+    }
+    if missing := [name for name, has in needed.items() if not has]:
+        raise Refusal(f"I lack these permissions here: {listed(missing)}. Ask a moderator for them, then ⟦init start⟧.")
+
+
+async def _start(
+    context: Context, caller: Caller, interaction: Interaction, name: str | None, **choices: object
+) -> Receipt:
+    _require_permissions(interaction)
+    roles = [role.id for role in getattr(interaction.user, "roles", ())]
+    receipt = await lifecycle.start(context, caller, name, choices, roles)
+    if interaction.app_permissions.pin_messages:
+        return receipt
+    return replace(
+        receipt, lines=[*receipt.lines, "I lack the Pin Messages permission here, so the tracker is unpinned."]
+    )
+
+
+async def _log(context: Context, caller: Caller, form: Format, fight: str | None) -> list[Message]:
+    log = await record.log(context, caller, fight)
+    copy = "the GM's copy, with every secret" if log.view.viewer.gm else "the log as you may see it"
+    return [Message(f"Here is {copy}.", files=[await asyncio.to_thread(log_file, log, form)])]
+
+
+class Init(AnsweringGroup, group_name="init", group_description="Run a fight, and play in one"):
+    @app_commands.command(description="Open a fight in this channel, with you as its GM")
+    @options(name="What to call the fight")
+    async def start(
+        self,
+        interaction: Interaction,
+        name: str | None = None,
+        rules: Rules | None = None,
+        auto_roll: bool | None = None,
+        deadline: str | None = None,
+        attacks: Attacks | None = None,
+    ) -> None:
+        choices = given(locals(), ("rules", "auto_roll", "deadline", "attacks"))
+        await self.answer(interaction, _start, interaction, name, **choices)
+
+    @app_commands.command(description="Bring your character into the fight")
+    @options({"name": "character"}, name="Your character. A saved one needs nothing else")
+    async def join(
+        self,
+        interaction: Interaction,
+        name: str,
+        hp: int | None = None,
+        ac: str | None = None,
+        weapon: str | None = None,
+        dex: int | None = None,
+        strength: int | None = None,
+        level: int | None = None,
+        to_hit: int | None = None,
+        thac0: int | None = None,
+        armor: Armor | None = None,
+        shield: bool | None = None,
+        damage: str | None = None,
+        init_bonus: int | None = None,
+        encumbered: bool | None = None,
+        side: str | None = None,
+    ) -> None:
+        await self.answer(interaction, figures.join, sheet_of(locals()))
+
+    @app_commands.command(description="Take your figure out of the fight")
+    @options()
+    async def leave(self, interaction: Interaction, who: str | None = None) -> None:
+        await self.answer(interaction, figures.remove, who, gm=False)
+
+    @app_commands.command(description="Correct a figure's stats. The table is told")
+    @options(name="A new name", side="A new side", dex="Dexterity score", level="Level", hp="Hit points now")
+    async def edit(
+        self,
+        interaction: Interaction,
+        who: str | None = None,
+        hp: int | None = None,
+        max_hp: int | None = None,
+        ac: str | None = None,
+        weapon: str | None = None,
+        dex: int | None = None,
+        strength: int | None = None,
+        level: int | None = None,
+        hd: str | None = None,
+        to_hit: int | None = None,
+        thac0: int | None = None,
+        armor: Armor | None = None,
+        shield: bool | None = None,
+        damage: str | None = None,
+        init_bonus: int | None = None,
+        encumbered: bool | None = None,
+        morale: int | None = None,
+        side: str | None = None,
+        name: str | None = None,
+    ) -> None:
+        await self.answer(interaction, figures.edit, who, sheet_of(locals()))
+
+    @app_commands.command(description="GM: settle surprise, and call for the first orders")
+    @options(
+        {"surprised": "surprised", "first": "target"},
+        surprised="Sides or figures, none or all. Default: roll",
+        first="Speed rules: the point man, who rolls first",
+        surprise_on="For this roll: 3, or for one side, party 4",
+    )
+    async def begin(
+        self,
+        interaction: Interaction,
+        surprised: str | None = None,
+        first: str | None = None,
+        surprise_on: str | None = None,
+    ) -> None:
+        await self.answer(interaction, lifecycle.begin, surprised, first, surprise_on)
+
+    @app_commands.command(description="Give your secret order for this round")
+    @options(weapon=_OTHER_WEAPON)
+    async def declare(
+        self,
+        interaction: Interaction,
+        action: Action,
+        target: str | None = None,
+        weapon: str | None = None,
+        spell: str | None = None,
+        casting_time: int | None = None,
+        note: str | None = None,
+        who: str | None = None,
+    ) -> None:
+        await self.answer(interaction, orders.declare, Request(action, who, target, weapon, spell, casting_time, note))
+
+    @app_commands.command(description="Set the order to use whenever you give none")
+    @options(action="What to do, or clear", weapon=_OTHER_WEAPON)
+    async def standing(
+        self,
+        interaction: Interaction,
+        action: StandingAction,
+        target: str | None = None,
+        weapon: str | None = None,
+        spell: str | None = None,
+        casting_time: int | None = None,
+        note: str | None = None,
+        who: str | None = None,
+    ) -> None:
+        if action == "clear":
+            await self.answer(interaction, orders.clear_standing, who)
+        else:
+            request = Request(action, who, target, weapon, spell, casting_time, note)
+            await self.answer(interaction, orders.standing, request)
+
+    @app_commands.command(description="Cover an ally from volleys with your shield")
+    @options({"ally": "target"}, ally="Leave it out to stop covering")
+    async def cover(self, interaction: Interaction, ally: str | None = None, who: str | None = None) -> None:
+        await self.answer(interaction, orders.cover, who, ally)
+
+    @app_commands.command(description="Tell the table not to wait for you")
+    @options(back="You are back, and want to be waited for")
+    async def away(self, interaction: Interaction, back: bool = False) -> None:
+        await self.answer(interaction, orders.away, back=back)
+
+    @app_commands.command(description="Say that you have made your own rolls")
+    @options({"hits": "target"}, hits="After a fend: the foes that it hit")
+    async def done(self, interaction: Interaction, hits: str | None = None, who: str | None = None) -> None:
+        await self.answer(interaction, orders.done, who, hits)
+
+    @app_commands.command(description="GM: close the orders and run the round")
+    async def roll(self, interaction: Interaction) -> None:
+        await self.answer(interaction, lifecycle.roll)
+
+    @app_commands.command(description="GM: go on after a stop")
+    async def next(self, interaction: Interaction) -> None:
+        await self.answer(interaction, lifecycle.go_on)
+
+    @app_commands.command(description="See where the fight stands, and your orders")
+    async def status(self, interaction: Interaction) -> None:
+        await self.answer(interaction, record.status)
+
+    @app_commands.command(description="See your figure's numbers with each weapon")
+    @options()
+    async def card(self, interaction: Interaction, who: str | None = None) -> None:
+        await self.answer(interaction, figures.card, who)
+
+    @app_commands.command(description="Get the fight's record, with every die")
+    @options({"fight": "fight"}, format="Default: markdown", fight="An earlier fight in this channel")
+    async def log(self, interaction: Interaction, format: Format = "markdown", fight: str | None = None) -> None:
+        await self.answer(interaction, _log, format, fight)
+
+    @app_commands.command(description="GM: end the fight. Asks first")
+    async def end(self, interaction: Interaction) -> None:
+        await self.answer(interaction, lifecycle.ask_to_end)

@@ -1,0 +1,105 @@
+"""Buttons, lists and forms, routed by their ids."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import Interaction
+from discord.ext import commands
+
+from bot.delivery import wire
+from bot.render import panels
+from bot.render.buttons import Press
+from bot.service import lifecycle, picking, privacy, record
+from bot.service.context import Caller, Context
+from bot.service.sitting import for_draft
+from bot.text import Refusal, clean, quote
+from bot.views.picking import NOTHING
+from bot.views.replies import Receipt
+from cogs.responder import Answer, Answering
+
+log = logging.getLogger(__name__)
+
+
+def _typed(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
+    for component in components:
+        if "value" in component:
+            yield component["custom_id"], component["value"] or ""
+        yield from _typed([*component.get("components", ()), *filter(None, [component.get("component")])])
+
+
+def _form_for(press: Press, values: list[str]) -> discord.ui.Modal | None:
+    """A form must be the first answer, so it opens unchecked. Its sending is checked like any order."""
+    if press.kind == "note":
+        return panels.note_form(press.draft)
+    in_words = press.kind == "act" and press.draft.action in ("move", "withdraw", "other")
+    return panels.action_form(press.draft) if in_words or (press.kind == "spell" and values == [NOTHING]) else None
+
+
+async def _submitted(context: Context, caller: Caller, press: Press, typed: dict[str, str]) -> Receipt:
+    note, time = typed.get("note", ""), typed.get("casting_time", "").strip()
+    try:
+        if press.kind == "noted":
+            return await picking.add_note(context, caller, press.draft, note)
+        if time and not (time.isascii() and time.isdecimal()):
+            raise Refusal(f"{quote(time)} is not a casting time. Give a number of segments, such as 3.")
+        spell, casting_time = typed.get("spell"), int(time) if time else None
+        return await picking.give(context, caller, press.draft, [], note=note, spell=spell, casting_time=casting_time)
+    except Refusal as refusal:
+        # The form is gone once it is sent, so the words come back to be copied.
+        raise Refusal(f"{refusal}\nYou wrote: {clean(note)}" if clean(note) else str(refusal)) from None
+
+
+async def _pressed(context: Context, caller: Caller, press: Press, values: list[str]) -> Answer:
+    draft = press.draft
+    match press.kind:
+        case "status":
+            return await record.status(context, for_draft(caller, draft))
+        case "continue":
+            return await lifecycle.go_on(context, for_draft(caller, draft, press.stop))
+        case "done":
+            return await picking.done(context, caller, draft, press.stop)
+        case "hits":
+            return await picking.fend_hits(context, caller, draft, press.stop, values)
+        case "end":
+            return await lifecycle.end(context, for_draft(caller, draft))
+        case "forget":
+            return await privacy.delete(context, caller)
+        case "cancel":
+            return Receipt(["Nothing has changed."], done=False)
+        case "repeat":
+            return await picking.repeat(context, caller, draft)
+        case "target":
+            return await picking.give(context, caller, draft, values)
+        case "act" if draft.action == "hold":
+            return await picking.give(context, caller, draft, [])
+        case "who" | "weapon" | "spell":
+            picked: dict[str, Any] = {press.kind: values[0]}
+            draft = replace(draft, **picked)
+    return await picking.panel(context, caller, draft)
+
+
+async def _unknown(*_: object) -> Answer:
+    raise Refusal("That button no longer works. ⟦init status⟧ shows the next step.")
+
+
+class Presses(Answering):
+    @commands.Cog.listener()
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
+            return
+        data: dict[str, Any] = dict(interaction.data or {})
+        press, values = Press.parse(data.get("custom_id", "")), data.get("values", [])
+        if press is None:
+            await self.answer(interaction, _unknown)
+        elif interaction.type is discord.InteractionType.modal_submit:
+            await self.answer(interaction, _submitted, press, dict(_typed(data["components"])), in_place=True)
+        elif form := _form_for(press, values):
+            try:
+                await interaction.response.send_modal(form)
+            except wire.FAILURES as error:
+                log.warning("A form could not be opened: %r", error)
+        else:
+            await self.answer(interaction, _pressed, press, values, in_place=press.kind not in ("declare", "done"))

@@ -1,0 +1,131 @@
+"""Scripted fights, one step a line.
+
+ann: /init join name:Able dex:14    the command is accepted
+refused ann: /init roll             the command is refused
+dice 1/initiative/Able=5, ...       faces by key; each must get rolled, unless its key starts with `?`
+expect attack name:Able hit:true    the GM's log has this event, after the last one expected
+count 0 attack round:2 name:Able    the GM's log has exactly this many such events
+figure name:Able hp:7               the GM's log has this figure
+replied −4                          the last command's reply has this text
+shown Segment 4                     a public message has this text, in any letter case
+secret Shaman                       nothing that a player can get at has this word
+pinged 1 ann                        this many posts ping ann since the last `wait`
+pinned 1                            the channel has this many pins
+wait 90                             this many minutes pass
+restart                             the bot is closed, and a new one opens the same database
+delete-pins                         a moderator deletes the pinned messages
+outage 3                            the next three sends to a channel fail with a 503
+"""
+
+import json
+import re
+
+from tests.support.table import fields_in, text_of
+
+UNORDERED = {"surprise", "initiative"}
+
+
+def matches(record, fields):
+    spelled = {name: value if isinstance(value, str) else json.dumps(value) for name, value in record.items()}
+    return all(spelled.get(name, "null") == wanted for name, wanted in fields.items())
+
+
+async def within_players_reach(table, start, gms=("gm",)):
+    """Everything that any player has been sent or could ask for, by where it is."""
+    await table.do("onlooker: /init status")
+    places = {form: await table.log_text("onlooker", form) for form in ("json", "markdown")}
+    sent = [each.json for each in table.env.http_requests if each.path.startswith("/channels/")]
+    places["the channel"] = json.dumps(sent, ensure_ascii=False)
+    for user in table.members.keys() - set(gms):
+        places[f"{user}'s replies"] = " ".join(f"{each.text} {each.controls}" for each in table.told.get(user, ()))
+        for name in table.commands().keys() & table.user(user).available_commands(table.channel):
+            for option in (each.display_name for each in table.commands()[name].parameters if each.autocomplete):
+                places[f"{user}'s /{name} {option}"] = " ".join(await table.suggestions(user, name, option, start))
+    return places
+
+
+class Script:
+    def __init__(self, table):
+        self.table = table
+        self.log = self.reply = None
+        self.next_event = self.since = 0
+        self.required = set()
+
+    async def play(self, text):
+        for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+            if line and not line.startswith("#"):
+                try:
+                    await self.step(line)
+                except AssertionError as error:
+                    raise AssertionError(f"line {number}: {line}\n{error}") from None
+        assert not self.required - self.table.rolled.keys(), f"never rolled: {self.required - self.table.rolled.keys()}"
+
+    async def step(self, line):
+        verb, _, rest = line.partition(" ")
+        if verb not in ("expect", "count", "figure"):
+            self.log = None
+        if verb.endswith(":"):
+            self.reply = await self.table.do(line)
+        else:
+            await getattr(self, f"do_{verb.replace('-', '_')}")(rest)
+
+    async def records(self, part):
+        self.log = self.log or await self.table.log()
+        return self.log[part]
+
+    async def do_refused(self, line):
+        self.reply = await self.table.refused(line)
+
+    async def do_replied(self, text):
+        assert text in self.reply, self.reply.text
+
+    async def do_dice(self, rest):
+        for key, face in re.findall(r"\s*(.+?)=(\d+)(?:,|$)", rest):
+            self.table.faces[key.removeprefix("?")] = int(face)
+            self.required |= set() if key.startswith("?") else {key}
+
+    async def do_expect(self, rest):
+        fields, events = fields_in(f"type:{rest}"), await self.records("events")
+        start = 0 if fields["type"] in UNORDERED else self.next_event
+        found = next((place for place in range(start, len(events)) if matches(events[place], fields)), None)
+        assert found is not None, "\n".join(str(each) for each in events if each["type"] == fields["type"])
+        self.next_event = self.next_event if fields["type"] in UNORDERED else found + 1
+
+    async def do_count(self, rest):
+        wanted, _, rest = rest.partition(" ")
+        found = [each for each in await self.records("events") if matches(each, fields_in(f"type:{rest}"))]
+        assert len(found) == int(wanted), found
+
+    async def do_figure(self, rest):
+        figures = await self.records("figures")
+        assert any(matches(figure, fields_in(rest)) for figure in figures), figures
+
+    async def do_shown(self, text):
+        shown = "\n".join(map(text_of, self.table.messages()))
+        assert text.casefold() in shown.casefold(), shown
+
+    async def do_secret(self, text):
+        word = re.compile(rf"(?<![^\W_]){re.escape(text)}(?![^\W_])", re.IGNORECASE)
+        places = await within_players_reach(self.table, text[:3])
+        assert not [place for place, content in places.items() if word.search(content)], f"{text} has leaked"
+
+    async def do_pinged(self, rest):
+        wanted, user = rest.split()
+        assert (found := self.table.pings(user, self.since)) == int(wanted), found
+
+    async def do_pinned(self, wanted):
+        assert (found := len(self.table.channel.pinned_messages())) == int(wanted), found
+
+    async def do_wait(self, minutes):
+        self.since = self.table.mark()
+        await self.table.wait(float(minutes))
+
+    async def do_restart(self, _):
+        await self.table.restart()
+
+    async def do_delete_pins(self, _):
+        for message in self.table.channel.pinned_messages():
+            await self.table.user("mod").delete(message)
+
+    async def do_outage(self, times):
+        self.table.env.inject_error("POST", "/channels/*/messages", status=503, times=int(times))
