@@ -90,14 +90,18 @@ class Table:
 
     @asynccontextmanager
     async def open(self):
+        # Not `simcord.run`, which must end in the task that began it, as a fixture does not.
+        self.env = simcord.Env(self.bot, settle_timeout=30)
         try:
-            async with simcord.run(self.bot, settle_timeout=30) as self.env:
-                self.guild = self.env.create_guild()
-                self.channel = self.guild.create_text_channel("dungeon")
-                yield self
-                for request in self.env.http_requests:
-                    check_request(request)
+            await self.env.start()
+            self.guild = self.env.create_guild()
+            self.channel = self.guild.create_text_channel("dungeon")
+            yield self
+            self.env.raise_errors()
+            for request in self.env.http_requests:
+                check_request(request)
         finally:
+            await self.env.shutdown()
             await self.bot.close()
 
     def user(self, name):
