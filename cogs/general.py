@@ -5,7 +5,7 @@ from typing import Literal
 from discord import Interaction, app_commands
 
 from bot.render import replies
-from bot.render.pages import Message, Section, paginate
+from bot.render.pages import Message, Section, brief
 from bot.render.story import roll_line
 from bot.render.transcript import text_file
 from bot.service import privacy, record, rolls
@@ -25,13 +25,12 @@ class General(Answering):
         self, context: Context, caller: Caller, dice: str, reason: str | None, private: bool
     ) -> list[Message]:
         roll, logged = await rolls.roll(context, caller, dice, reason, private=private)
-        (message,) = paginate([Section(None, [roll_line(self.answer.ink, roll)])])
+        (message,) = brief([Section(None, [roll_line(self.answer.ink, roll)])])
         # In a fight a public roll is posted through the outbox, in its place among the other posts.
         message.public = not (private or logged)
         if logged:
-            message.content = (
-                "✅ It is in the log, for you and the GM." if private else "✅ It is posted, and in the log."
-            )
+            where = "in the log, for you and the GM" if private else "posted, and in the log"
+            message.content = f"{message.content or ''}\nIt is {where}.".strip()
         return [message]
 
     @app_commands.command(description="Roll dice")

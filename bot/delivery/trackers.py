@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 def _digest(message: Message) -> str:
     shown = [[embed.to_dict() for embed in message.embeds], message.buttons and message.buttons.to_components()]
-    return hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps([message.content, shown]).encode()).hexdigest()[:16]
 
 
 def _is_tracker(message: discord.Message, encounter: int) -> bool:
@@ -79,7 +79,10 @@ class Trackers:
         """False if the message has been deleted."""
         try:
             await target.edit(
-                embeds=message.embeds, view=message.buttons, allowed_mentions=discord.AllowedMentions.none()
+                content=message.content,
+                embeds=message.embeds,
+                view=message.buttons,
+                allowed_mentions=discord.AllowedMentions.none(),
             )
         except discord.HTTPException as error:
             if error.code == wire.UNKNOWN_MESSAGE:

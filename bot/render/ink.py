@@ -1,7 +1,6 @@
 """Plain text into Discord's Markdown, so that it stays text."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -30,7 +29,7 @@ def clip(text: str, most: int) -> str:
 class Ink:
     """Escapes plain text, and makes its ⟦markers⟧ into mentions."""
 
-    commands: Mapping[str, int] = field(default_factory=dict)
+    commands: dict[str, int] = field(default_factory=dict)
 
     def __call__(self, text: str) -> str:
         parts = _MARKER.split(text)

@@ -9,9 +9,11 @@ import discord
 from bot.render.ink import units
 
 CONTENT, DESCRIPTION, MESSAGE, EMBEDS = 2000, 4096, 6000, 10
+GAP = "\u200b\n"  # An empty line, which no client collapses.
 _LONGEST_LINE = 3000
 _WORTH_STARTING = 600  # A section is not begun in less room than this, unless all of it fits.
-_MOST_PINGS = 80
+_LONGEST_REMARK = 800
+_MOST_PINGS = 50
 
 
 class Colour(IntEnum):
@@ -73,7 +75,7 @@ def paginate(sections: list[Section]) -> list[Message]:
             space, end = min(room, DESCRIPTION), start
             while end < len(lines) and sizes[end] <= space:
                 space, room, end = space - sizes[end], room - sizes[end], end + 1
-            text = "\n".join(lines[start:end]).strip()
+            text = "\n".join(lines[start:end]).removeprefix(GAP)
             messages[-1].embeds.append(discord.Embed(title=title, description=text, colour=int(section.colour)))
             title, start = section.title and f"{section.title} (continued)", end
         if section.picture and lines:
@@ -81,11 +83,20 @@ def paginate(sections: list[Section]) -> list[Message]:
     return messages
 
 
-def with_pings(messages: list[Message], users: list[int]) -> list[Message]:
+def brief(sections: list[Section]) -> list[Message]:
+    """A remark goes as plain content, which a phone shows in its notification. Anything more needs embeds."""
+    text = "\n".join(line for section in sections for line in section.lines)
+    remark = not any(section.title for section in sections) and units(text) <= _LONGEST_REMARK
+    return [Message(text)] if remark else paginate(sections)
+
+
+def with_pings(messages: list[Message], users: list[int], lead: str = "") -> list[Message]:
     """Ping from the last message, which is the one that asks for something."""
     for start in range(0, len(users), _MOST_PINGS):
         if start:
             messages.append(Message())
-        messages[-1].pings = users[start : start + _MOST_PINGS]
-        messages[-1].content = " ".join(f"<@{user}>" for user in messages[-1].pings)
+        last = messages[-1]
+        last.pings = users[start : start + _MOST_PINGS]
+        text = last.content or lead
+        last.content = " ".join([text, *(f"<@{user}>" for user in last.pings if f"<@{user}>" not in text)]).strip()
     return messages

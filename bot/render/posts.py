@@ -3,7 +3,7 @@
 from bot.render import story, tracker
 from bot.render.buttons import offer_buttons, row_of
 from bot.render.ink import Ink, clip, escape
-from bot.render.pages import Colour, Message, Section, paginate, with_pings
+from bot.render.pages import Colour, Message, Section, brief, with_pings
 from bot.rules.events import Event, Initiative, Notice, Schedule, Surprise, Wait
 from bot.text import NOBODY, listed
 from bot.views.fight import FightView
@@ -29,8 +29,6 @@ def _closing(bulletin: Bulletin) -> Section:
 
 
 def _after_surprise(view: FightView) -> str:
-    if view.round:
-        return "On to round 1."
     free = listed(dict.fromkeys(each.group for each in view.figures if not each.surprised and each.wounds != "down"))
     return f"A free action for {escape(free)}." if free else "The surprised must wait out a free action."
 
@@ -51,11 +49,16 @@ def _pings(bulletin: Bulletin, *, waits: bool) -> list[int]:
     return [user for user in dict.fromkeys(users) if user != NOBODY]
 
 
+def _lead(view: FightView) -> str:
+    """What a phone's notification says."""
+    return f"{view.round_name}: {'orders, please.' if view.stop is None else 'you are up.'}"
+
+
 def _addressed(bulletin: Bulletin, sections: list[Section]) -> list[Message]:
-    messages, waits = paginate(sections), _waits(bulletin)
+    messages, waits = brief(sections), _waits(bulletin)
     if waits:
         messages[-1].buttons = row_of(offer_buttons(tracker.offers(bulletin.view, this_round=True)))
-    return with_pings(messages, _pings(bulletin, waits=waits))
+    return with_pings(messages, _pings(bulletin, waits=waits), _lead(bulletin.view) * waits)
 
 
 def _waits(bulletin: Bulletin) -> bool:
@@ -67,7 +70,7 @@ def post(ink: Ink, bulletin: Bulletin) -> list[Message]:
     kinds = {event.type for event in bulletin.events}
     sections = [_opening(ink, bulletin)] if "start" in kinds else []
     sections += story.sections(ink, [event for event in bulletin.events if _told(event, waits=waits)])
-    if any(isinstance(event, Surprise) for event in bulletin.events):
+    if view.round == 0 and any(isinstance(event, Surprise) for event in bulletin.events):
         next(section for section in sections if section.colour is Colour.SURPRISE).lines.append(_after_surprise(view))
     sections += [tracker.wait_section(ink, view)] if waits else []
     sections += [_closing(bulletin)] if "end" in kinds else []
@@ -79,7 +82,7 @@ def stand_in(ink: Ink, bulletin: Bulletin) -> list[Message]:
     lines = [
         ink("Discord would not take a post here. Nothing is lost: ⟦init log⟧ has it, and ⟦init status⟧ is current.")
     ]
-    return _addressed(bulletin, [Section(None, lines)])
+    return _addressed(bulletin, [Section("A post is missing", lines)])
 
 
 def schedule_of(bulletin: Bulletin) -> Schedule | None:

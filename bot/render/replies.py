@@ -3,7 +3,7 @@
 from bot.render import story, tracker
 from bot.render.buttons import offer_buttons, row_of
 from bot.render.ink import Ink, clip, escape, units
-from bot.render.pages import CONTENT, Colour, Message, Section, paginate
+from bot.render.pages import CONTENT, GAP, Colour, Message, Section, paginate
 from bot.rules.card import CardLine
 from bot.rules.events import total_of
 from bot.rules.manual import Topic
@@ -33,9 +33,9 @@ def _card_line(line: CardLine) -> str:
     head = f"**{escape(line.title)}**"
     if line.modifier is not None:
         parts = ", ".join(f"{signed(term.value)} {escape(term.label)}" for term in line.modifier)
-        head += f" · d10 **{signed(total_of(line.modifier))}**{f' ({parts})' if parts else ''}"
+        head += f" · initiative **{signed(total_of(line.modifier))}**" + f"\n{parts}" * bool(parts)
     chance = f"{float(line.chance * 100):.1f}".removesuffix(".0")
-    return f"\n{head}\n{escape(' · '.join(line.facts))}\n**{chance}%** {escape(line.chance_of)}"
+    return f"{GAP}{head}\n{escape(' · '.join(line.facts))}\n**{chance}%** {escape(line.chance_of)}"
 
 
 def _card(card: Card) -> Section:
@@ -60,7 +60,7 @@ def receipt(ink: Ink, answer: Receipt, leading: list[Section] | None = None) -> 
         sections.append(Section(f"{section.title or 'Note'} (only you see this)", section.lines))
     next_step = [f"**Next:** {ink(answer.next_step)}"] if answer.next_step else []
     if sections:
-        sections[-1].lines += [f"\n{line}" for line in next_step]
+        sections[-1].lines += [f"{GAP}{line}" for line in next_step]
     else:
         lines += next_step
     text = "\n".join(lines)
@@ -77,7 +77,7 @@ def status(ink: Ink, answer: Status) -> list[Message]:
 
 def rules(ink: Ink, title: str, topic: Topic, others: list[str]) -> list[Message]:
     lines = [f"• {ink(line.text)}{_KINDS[line.kind]}" for line in topic.lines]
-    lines.append("\nA *ruling* is ours, where the author is silent.")
+    lines.append(GAP + "A *ruling* is ours, where the author is silent.")
     lines.append(ink(f"More in ⟦rules⟧: {', '.join(name for name in others if name != topic.name)}."))
     return paginate([Section(f"{topic.name.capitalize()} · {title} rules", lines, Colour.ORDER)])
 
@@ -87,5 +87,5 @@ def help_message(ink: Ink) -> list[Message]:
         Section(title, [f"{number}. {ink(step)}" for number, step in enumerate(steps, 1)], Colour.CALL)
         for title, steps in _HELP.items()
     ]
-    sections[-1].lines.append("\n" + ink("⟦rules⟧ explains the rules, and ⟦privacy⟧ what is stored."))
+    sections[-1].lines.append(GAP + ink("⟦rules⟧ explains the rules, and ⟦privacy⟧ what is stored."))
     return paginate(sections)

@@ -8,7 +8,7 @@ import discord
 from bot.render import words
 from bot.render.buttons import Press, button, offer_buttons, row_of
 from bot.render.ink import Ink, clip, escape, units
-from bot.render.pages import Colour, Message, Section, paginate
+from bot.render.pages import GAP, Colour, Message, Section, paginate
 from bot.rules.table import spell_deadline
 from bot.text import listed, person, signed
 from bot.views.fight import FightView, FigureView
@@ -49,6 +49,8 @@ def _group_line(figures: list[FigureView], *, marks: bool) -> str:
     for figure in figures:
         states.setdefault(_state(figure), []).append(figure.name)
     parts = (f"{escape(', '.join(words.numbers(first.group, names)))} {state}" for state, names in states.items())
+    if len(states) == 1:
+        return f"{mark}{words.members(first.group, *states.values())} · {_state(first)}"
     return f"{mark}{escape(first.group)} {' · '.join(parts)}"
 
 
@@ -63,7 +65,7 @@ def roster_lines(view: FightView, *, marks: bool = True) -> list[str]:
     lines = []
     for side, groups in _by_side(view).items():
         texts = [_group_line(figures, marks=marks) for figures in groups.values()]
-        lines += [f"\n**{escape(side)}**\n{texts[0]}", *texts[1:]]
+        lines += [f"{GAP}**{escape(side)}**\n{texts[0]}", *texts[1:]]
     return lines
 
 
@@ -121,13 +123,17 @@ def wait_section(ink: Ink, view: FightView) -> Section:
     return Section(f"{view.round_name} · Orders", lines, Colour.CALL)
 
 
-def _head_lines(ink: Ink, view: FightView) -> list[str]:
+def _table_line(ink: Ink, view: FightView) -> str:
+    """For a message's content, since a phone may show a mention inside an embed as a bare number."""
     gms = ink(listed(map(person, view.gms))) or "nobody"
     every = f" · {spell_deadline(view.deadline)} a round" if view.deadline and view.phase != "ended" else ""
-    lines = [f"{view.rules_title[0].upper()}{view.rules_title[1:]} rules · GM {gms}{every}"]
+    return f"{view.rules_title.capitalize()} rules · GM {gms}{every}"
+
+
+def _head_lines(ink: Ink, view: FightView) -> list[str]:
     if view.phase == "setup":
-        return [*lines, ink("Players: ⟦init join⟧. GM: ⟦gm add⟧, then ⟦init begin⟧."), *_clock_lines(ink, view)]
-    return lines if view.phase == "ended" else lines + _round_lines(ink, view)
+        return [ink("Players: ⟦init join⟧. GM: ⟦gm add⟧, then ⟦init begin⟧."), *_clock_lines(ink, view)]
+    return ["The fight is over."] if view.phase == "ended" else _round_lines(ink, view)
 
 
 def _title(view: FightView) -> str:
@@ -149,6 +155,7 @@ def tracker(ink: Ink, view: FightView) -> Message:
             break
         lines.append(line)
     (message,) = paginate([Section(_title(view), lines)])
+    message.content = _table_line(ink, view)
     status: list[discord.ui.Item[Any]] = [button("Status", Press("status", Draft(view.encounter)))]
     message.buttons = row_of(offer_buttons(offers(view, this_round=False)) + status * (view.phase != "ended"))
     return message
@@ -178,7 +185,7 @@ def _own_lines(view: FightView) -> list[str]:
 
 
 def status_sections(ink: Ink, view: FightView) -> list[Section]:
-    found = [Section(_title(view), _head_lines(ink, view) + roster_lines(view))]
+    found = [Section(_title(view), [_table_line(ink, view), *_head_lines(ink, view), *roster_lines(view)])]
     if own := _own_lines(view):
         found.append(Section("Stats and orders" if view.viewer.gm else "Your figures", own, Colour.ORDER))
     return found

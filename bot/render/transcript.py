@@ -7,7 +7,7 @@ from typing import Literal
 
 from bot.render import story, tracker
 from bot.render.ink import Ink, escape
-from bot.render.pages import File
+from bot.render.pages import GAP, File
 from bot.views.log import Log, as_json
 
 Format = Literal["markdown", "json"]
@@ -25,7 +25,7 @@ class _Paper(Ink):
 
 
 def _items(lines: list[str]) -> str:
-    rows = [row for line in lines for row in line.split("\n") if row]
+    rows = [row for line in lines for row in line.removeprefix(GAP).split("\n")]
     return "\n".join(
         f"\n{row}\n" if row.startswith("**") and row.count("**") == 2 and row.endswith("**") else f"- {row}"
         for row in rows

@@ -48,6 +48,13 @@ class Picker:
         options = [Option(token(group), f"{group} (all {len(each)})") for group, each in groups.items() if each[1:]]
         return options + [Option(token(each.name), each.name, hint[each.id]) for each in figures]
 
+    def _order_hint(self, figure: Figure) -> str:
+        """A GM may read players' orders, but is not shown them while choosing the monsters'."""
+        order = self.fight.orders.get(figure.id)
+        if order is None:
+            return "no order yet"
+        return declare.describe(self.fight, figure, order) if self.viewer.runs(figure) else "has an order"
+
     def who(self) -> Panel | str:
         """Which figure to order, or its token if there is no choice to make."""
         declare.require_orders_open(self.fight)
@@ -58,10 +65,7 @@ class Picker:
         if len(ready) == 1:
             return token(ready[0].name)
         ready.sort(key=lambda figure: (not self.viewer.runs(figure), figure.id in self.fight.orders))
-        hints = {
-            figure.id: declare.describe(self.fight, figure, order) if order else "no order yet"
-            for figure, order in ((figure, self.fight.orders.get(figure.id)) for figure in ready)
-        }
+        hints = {figure.id: self._order_hint(figure) for figure in ready}
         return Panel(self.draft, self.fight.round_name(), ["Whose order?"], "who", self._grouped(ready, hints))
 
     def _panel(self, figures: list[Figure], question: str) -> Panel:

@@ -180,7 +180,7 @@ class Table:
     def messages(self, channel=None):
         """The bot's public messages."""
         history = (channel or self.channel).history()
-        return [each for each in history if not each.flags.ephemeral and each.author.bot and each.embeds]
+        return [each for each in history if not each.flags.ephemeral and each.author.bot and not each.is_system()]
 
     def posts(self, channel=None):
         """The same without trackers, which are known by their Status button or their title."""
@@ -189,7 +189,7 @@ class Table:
     @staticmethod
     def _is_tracker(message):
         labels = [item.get("label") for item in controls(message)]
-        return "Status" in labels or (message.embeds[0].title or "").endswith("· Ended")
+        return "Status" in labels or any((embed.title or "").endswith("· Ended") for embed in message.embeds)
 
     def tracker(self, channel=None):
         return [each for each in self.messages(channel) if self._is_tracker(each)][-1]

@@ -1,0 +1,71 @@
+"""Playing at the demo's page in Chromium."""
+
+import shutil
+
+from playwright.async_api import expect
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+PATIENCE = 60_000
+
+
+class Seat:
+    def __init__(self, page):
+        self.page = page
+        self.channel = page.locator("#channel-message-list")
+        page.set_default_timeout(PATIENCE)
+
+    async def sees(self, text):
+        await expect(self.channel).to_contain_text(text, timeout=PATIENCE)
+
+    async def take(self, name, greeting):
+        """Change seats. `greeting` is something that only that seat has been told."""
+        await self.page.get_by_label("Viewing as").select_option(label=name)
+        await self.sees(greeting)
+
+    async def press(self, label):
+        await self.channel.get_by_role("button", name=label).last.click()
+
+    async def pick(self, menu, option):
+        await self.channel.get_by_role("combobox", name=menu).last.click()
+        await self.page.get_by_role("option", name=option).click()
+
+    async def command(self, name, option, value):
+        """Send a command that has one required option, picking its value from the autocomplete."""
+        await self.page.locator("#channel-composer-input").fill(f"/{name}")
+        await self.page.get_by_role("option", name=f"/{name} ").click()
+        await self.page.get_by_role("combobox", name=f"{option}, required").press_sequentially(value[:3])
+        await self.page.get_by_role("option", name=value, exact=True).click()
+        await self.page.get_by_role("button", name="Send", exact=True).click()
+
+
+async def play_a_round(seat, mage_casts=False):
+    await seat.sees("Round 1 · Orders")
+    await seat.command("fend", "targets", "Goblin")
+    await seat.sees("Brand fends Goblin 1 and Goblin 2 (spear)")
+
+    await seat.take("Archer", "Pell joins")
+    await seat.press("Declare")
+    await seat.press("Aim")
+    await seat.pick("Pick a target", "Gnoll")
+    await seat.sees("Pell aims at Gnoll (short bow)")
+
+    await seat.take("Mage", "Mora joins")
+    await seat.press("Declare")
+    if mage_casts:
+        await seat.press("Cast")
+        await seat.pick("Pick a spell", "Fireball")
+        await seat.pick("Pick a target", "Gnoll")
+        await seat.page.get_by_role("button", name="Apply").click()
+        await seat.sees("Mora casts Fireball on Gnoll")
+    else:
+        await seat.press("Hold")
+        await seat.sees("Mora holds")
+
+    await seat.take("GM", "you are its GM")
+    for who, name, target in (("Goblin (all 3)", "Goblin 3", "Brand"), ("Gnoll", "Gnoll", "Mora")):
+        await seat.press("Declare")
+        await seat.pick("Pick a figure", who)
+        await seat.press("Attack")
+        await seat.pick("Pick a target", target)
+        await seat.sees(f"{name} attacks {target} (")
+    await seat.sees("Round 1 · Results")
