@@ -1,8 +1,11 @@
 """Connections: one writer on SQLite, and a pool with row locks on PostgreSQL."""
 
+import asyncio
+import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -12,7 +15,11 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
+from bot.storage.batching import BatchingConnection
+
 Connection = AsyncConnection
+
+_BEGIN = "BEGIN IMMEDIATE"
 
 
 class StorageError(Exception):
@@ -50,8 +57,14 @@ def sqlite_path(url: URL) -> Path | None:
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
 
-def sqlite_engine(url: URL, *pragmas: str, begin: str | None = None, size: int = 1) -> AsyncEngine:
-    engine = create_async_engine(url, pool_size=size, max_overflow=0, pool_timeout=None, hide_parameters=True)
+def batching(connection: Connection) -> BatchingConnection | None:
+    driver = connection.sync_connection and connection.sync_connection.connection.driver_connection
+    return driver if isinstance(driver, BatchingConnection) else None
+
+
+def sqlite_engine(url: URL, *pragmas: str, begin: str | None = None, size: int = 1, **options: Any) -> AsyncEngine:
+    options = {"pool_size": size, "max_overflow": 0, "pool_timeout": None, "hide_parameters": True} | options
+    engine = create_async_engine(url, **options)
 
     @event.listens_for(engine.sync_engine, "connect")
     def connect(connection: Any, _: Any) -> None:
@@ -65,15 +78,58 @@ def sqlite_engine(url: URL, *pragmas: str, begin: str | None = None, size: int =
     return engine
 
 
+class _SoleWriter:
+    """Holds SQLite's one writing connection, and lends it in the order of asking, which a pool does not."""
+
+    def __init__(self, engine: AsyncEngine) -> None:
+        self._engine = engine
+        self._turn = asyncio.Lock()
+        self._connection: Connection | None = None
+
+    async def _connected(self) -> tuple[Connection, BatchingConnection]:
+        if self._connection is None or self._connection.invalidated:
+            await self._let_go()
+            self._connection = await self._engine.connect()
+        connection, driver = self._connection, batching(self._connection)
+        assert driver
+        if connection.in_transaction():
+            driver.later(_BEGIN)
+        else:
+            # From here on SQLAlchemy sees one long transaction. The real ones are the driver's, which cost far less.
+            await connection.begin()
+        return connection, driver
+
+    @asynccontextmanager
+    async def begin(self) -> AsyncIterator[Connection]:
+        async with self._turn:
+            try:
+                connection, driver = await self._connected()
+                yield connection
+                await driver.commit()
+            except BaseException:
+                if self._connection and not self._connection.invalidated and (failed := batching(self._connection)):
+                    await failed.rollback()
+                raise
+
+    async def _let_go(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            await connection.close()
+
+    async def close(self) -> None:
+        async with self._turn:
+            await self._let_go()
+
+
 @asynccontextmanager
 async def _translated() -> AsyncIterator[None]:
     try:
         yield
-    except IntegrityError as error:
+    except (IntegrityError, sqlite3.IntegrityError) as error:
         raise Duplicate from error
-    except ProgrammingError:
+    except (ProgrammingError, sqlite3.ProgrammingError):
         raise
-    except (DBAPIError, OSError) as error:
+    except (DBAPIError, sqlite3.Error, OSError) as error:
         raise Unavailable(str(getattr(error, "orig", error))) from error
 
 
@@ -82,19 +138,25 @@ class Database:
         self.url = make_url(url)
         self.shards = shards or Shards()
         self.held = AsyncExitStack()  # Whatever must last until `close`.
-        if sqlite_path(self.url) is None:
+        self._sole_writer: _SoleWriter | None = None
+        if (path := sqlite_path(self.url)) is None:
             if find_spec("asyncpg") is None:
                 raise StorageError('PostgreSQL needs its extra. In the checkout, run pip install ".[postgres]".')
             self.writer = self.reader = create_async_engine(self.url, pool_pre_ping=True, hide_parameters=True)
         else:
             pragmas = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST")
-            self.writer = sqlite_engine(self.url, *pragmas, begin="BEGIN IMMEDIATE")
-            self.reader = sqlite_engine(self.url, "query_only=ON", size=2)
+            connect = partial(BatchingConnection, str(path.absolute()))
+            # The second place is for a tool that uses the engine itself. `writing` only ever takes one.
+            self.writer = sqlite_engine(self.url, *pragmas, begin=_BEGIN, size=2, async_creator=connect)
+            self.reader = sqlite_engine(
+                self.url, "query_only=ON", size=2, async_creator=connect, pool_reset_on_return=None
+            )
+            self._sole_writer = _SoleWriter(self.writer)
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[Connection]:
         """One transaction, committed on the way out."""
-        async with _translated(), self.writer.begin() as connection:
+        async with _translated(), (self._sole_writer or self.writer).begin() as connection:
             yield connection
 
     @asynccontextmanager
@@ -103,6 +165,8 @@ class Database:
             yield connection
 
     async def close(self) -> None:
+        if self._sole_writer:
+            await self._sole_writer.close()
         await self.reader.dispose()
         await self.writer.dispose()
         await self.held.aclose()

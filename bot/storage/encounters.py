@@ -1,17 +1,19 @@
 """Encounters, and the changes that made them what they are."""
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel, Field, TypeAdapter
-from sqlalchemy import Row, bindparam, insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
 from bot.rules.events import Event
 from bot.rules.fight import Fight
 from bot.rules.rulesets import load_fight
 from bot.rules.table import Table
 from bot.storage.database import Connection, upsert
+from bot.storage.prepared import Prepared
 from bot.storage.tables import changes, encounters, people
 
 EVENTS: TypeAdapter[list[Event]] = TypeAdapter(list[Event])
@@ -56,10 +58,12 @@ class Undoable:
 
 
 _ALL = select(*encounters.c["id", "guild_id", "channel_id", "version", "seed", "table_state", "fight"])
-_OPEN_IN = _ALL.where(encounters.c.open_in == bindparam("channel"))
-_LOCK_OPEN_IN = _OPEN_IN.with_for_update()
-_SAVE = update(encounters).where(encounters.c.id == bindparam("encounter"))
-_RECORD = insert(changes)
+_IN_CHANNEL = _ALL.where(encounters.c.open_in == bindparam("channel"))
+_OPEN_IN, _LOCK_OPEN_IN = Prepared(_IN_CHANNEL), Prepared(_IN_CHANNEL.with_for_update())
+_UPDATE = update(encounters).where(encounters.c.id == bindparam("encounter"))
+_SAVE = Prepared(_UPDATE, "version", "tracker_stale", "table_state", "fight")
+_CLOSE = Prepared(_UPDATE, "open_in")
+_RECORD = Prepared(insert(changes), *changes.c.keys())
 
 
 def dump_events(events: list[Event]) -> str:
@@ -74,7 +78,7 @@ def unpack(before: bytes) -> str:
     return zlib.decompress(before).decode()
 
 
-def _loaded(row: Row[*tuple[Any, ...]] | None) -> Encounter | None:
+def _loaded(row: Sequence[Any] | None) -> Encounter | None:
     if row is None:
         return None
     number, guild, channel, version, seed, table, fight = row
@@ -82,7 +86,8 @@ def _loaded(row: Row[*tuple[Any, ...]] | None) -> Encounter | None:
 
 
 async def open_in(connection: Connection, channel: int, *, lock: bool = False) -> Encounter | None:
-    return _loaded((await connection.execute(_LOCK_OPEN_IN if lock else _OPEN_IN, {"channel": channel})).first())
+    rows = await (_LOCK_OPEN_IN if lock else _OPEN_IN).rows(connection, channel=channel)
+    return _loaded(rows[0] if rows else None)
 
 
 async def by_id(connection: Connection, encounter: int, *, lock: bool = False) -> Encounter | None:
@@ -112,30 +117,29 @@ async def save(
     connection: Connection, encounter: Encounter, steps: list[Step], interaction: int | None, user: int | None, now: int
 ) -> None:
     """Store the encounter and the steps that led to it. An interaction that is stored already is a `Duplicate`."""
-    rows = [
-        {
-            "encounter_id": encounter.id,
-            "version": step.version,
-            "interaction_id": None if place else interaction,
-            "user_id": user,
-            "at": now,
-            "undone": False,
-            "label": step.label.model_dump_json(),
-            "events": dump_events(step.events),
-            "before": step.before and pack(step.before),
-        }
-        for place, step in enumerate(steps)
-    ]
-    if rows:
-        await connection.execute(_RECORD, rows)
-    values = {
-        "encounter": encounter.id,
-        "version": encounter.version,
-        "tracker_stale": encounter.table.trouble != "gone",
-        "table_state": encounter.table.model_dump_json(),
-        "fight": encounter.stored,
-    }
-    await connection.execute(_SAVE, values | ({"open_in": None} if encounter.fight.phase == "ended" else {}))
+    for place, step in enumerate(steps):
+        await _RECORD.write(
+            connection,
+            encounter_id=encounter.id,
+            version=step.version,
+            interaction_id=None if place else interaction,
+            user_id=user,
+            at=now,
+            undone=False,
+            label=step.label.model_dump_json(),
+            events=dump_events(step.events),
+            before=step.before and pack(step.before),
+        )
+    await _SAVE.write(
+        connection,
+        encounter=encounter.id,
+        version=encounter.version,
+        tracker_stale=encounter.table.trouble != "gone",
+        table_state=encounter.table.model_dump_json(),
+        fight=encounter.stored,
+    )
+    if encounter.fight.phase == "ended":
+        await _CLOSE.write(connection, encounter=encounter.id, open_in=None)
 
 
 async def add_people(connection: Connection, encounter: int, users: list[int]) -> None:

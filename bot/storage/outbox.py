@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import delete, insert, select, union, update
+from sqlalchemy import bindparam, delete, insert, select, union, update
 
 from bot.rules.events import Event
 from bot.rules.fight import Fight
@@ -10,6 +10,7 @@ from bot.rules.rulesets import load_fight
 from bot.rules.table import Table
 from bot.storage.database import Connection, Shards
 from bot.storage.encounters import EVENTS, Encounter, dump_events
+from bot.storage.prepared import Prepared
 from bot.storage.tables import encounters, outbox
 
 
@@ -38,6 +39,20 @@ class Tracker:
     digest: str | None
     table: Table
     fight: Fight
+
+
+_STALE = Prepared(
+    select(*encounters.c["id", "version", "started_at", "tracker_id", "tracker_digest", "table_state", "fight"])
+    .where(encounters.c.channel_id == bindparam("channel"), encounters.c.tracker_stale)
+    .order_by(encounters.c.id)
+)
+_SHOWN = Prepared(
+    update(encounters)
+    .where(encounters.c.id == bindparam("encounter"))
+    .values(tracker_stale=encounters.c.version != bindparam("shown")),
+    "tracker_id",
+    "tracker_digest",
+)
 
 
 async def owe(connection: Connection, encounter: Encounter, events: list[Event], user: int | None, now: int) -> None:
@@ -88,17 +103,15 @@ async def abandon(connection: Connection, channel: int) -> None:
 
 
 async def stale_trackers(connection: Connection, channel: int) -> list[Tracker]:
-    query = select(*encounters.c["id", "version", "started_at", "tracker_id", "tracker_digest", "table_state", "fight"])
-    query = query.where(encounters.c.channel_id == channel, encounters.c.tracker_stale).order_by(encounters.c.id)
+    rows = await _STALE.rows(connection, channel=channel)
     return [
         Tracker(number, version, started, message, digest, Table.model_validate_json(table), load_fight(fight))
-        for number, version, started, message, digest, table, fight in await connection.execute(query)
+        for number, version, started, message, digest, table, fight in rows
     ]
 
 
 async def mark_shown(connection: Connection, encounter: int, version: int, message: int | None, digest: str) -> None:
-    values = {"tracker_id": message, "tracker_digest": digest, "tracker_stale": encounters.c.version != version}
-    await connection.execute(update(encounters).where(encounters.c.id == encounter).values(values))
+    await _SHOWN.write(connection, encounter=encounter, shown=version, tracker_id=message, tracker_digest=digest)
 
 
 async def channels_with_work(connection: Connection, shards: Shards) -> list[tuple[int, int]]:

@@ -1,0 +1,37 @@
+"""The statements that every change runs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Delete, Insert, Select, Update
+from sqlalchemy.dialects import sqlite
+
+from bot.storage.database import Connection, batching
+
+_SQLITE = sqlite.dialect(paramstyle="named")
+
+
+class Prepared:
+    """A statement that SQLAlchemy compiles once, and that on SQLite goes straight to the driver.
+
+    Values are not converted on that path, so use it only for integers, text and bytes, and for booleans going in.
+    `columns` are those that an insert or an update sets.
+    """
+
+    def __init__(self, statement: Select[*tuple[Any, ...]] | Insert | Update | Delete, *columns: str) -> None:
+        self._statement = statement
+        compiled = statement.compile(dialect=_SQLITE, column_keys=list(columns))
+        self._sql = str(compiled)
+        self._constants = {name: value for name, value in compiled.params.items() if value is not None}
+
+    async def rows(self, connection: Connection, **values: Any) -> Sequence[Sequence[Any]]:
+        if driver := batching(connection):
+            return list(await driver.execute_fetchall(self._sql, self._constants | values))
+        return (await connection.execute(self._statement, values)).all()
+
+    async def write(self, connection: Connection, **values: Any) -> None:
+        """An error may be raised here, by the transaction's next statement, or by its commit."""
+        if driver := batching(connection):
+            driver.later(self._sql, self._constants | values)
+        else:
+            await connection.execute(self._statement, values)

@@ -1,0 +1,139 @@
+"""The held writer and its put-off statements behave as plain transactions do."""
+
+import asyncio
+import contextlib
+import sqlite3
+
+import pytest
+from sqlalchemy import bindparam, insert, select
+
+from bot.storage import schema
+from bot.storage.database import Database, Duplicate, Unavailable, sqlite_path
+from bot.storage.prepared import Prepared
+from bot.storage.tables import records
+
+PUT = Prepared(insert(records).values(guild_id=1, user_id=2, kind="test"), "key", "body")
+GET = Prepared(select(records.c.body).where(records.c.key == bindparam("key")).limit(5))
+
+
+@contextlib.asynccontextmanager
+async def opened(url):
+    db = Database(url)
+    try:
+        await schema.prepare(db)
+        yield db
+    finally:
+        await db.close()
+
+
+@pytest.fixture
+async def db(database_url):
+    async with opened(database_url) as db:
+        yield db
+
+
+@pytest.fixture
+async def lite(tmp_path):
+    async with opened(f"sqlite+aiosqlite:///{(tmp_path / 'fight.db').as_posix()}") as db:
+        yield db
+
+
+async def put(db, *keys, body=""):
+    async with db.writing() as connection:
+        for key in keys:
+            await PUT.write(connection, key=key, body=body)
+
+
+async def keys(db):
+    async with db.reading() as connection:
+        return sorted(await connection.scalars(select(records.c.key)))
+
+
+async def test_a_write_is_seen_by_its_transaction_and_by_others_only_once_committed(db):
+    async with db.writing() as connection:
+        await PUT.write(connection, key="a", body="one")
+        assert await connection.scalar(select(records.c.body)) == "one"
+        await PUT.write(connection, key="b", body="two")
+        assert await GET.rows(connection, key="b") == [("two",)]
+        assert await keys(db) == []
+    assert await keys(db) == ["a", "b"]
+
+
+@pytest.mark.parametrize("sent", [False, True])
+async def test_a_failed_transaction_leaves_nothing_for_the_next(db, sent):
+    with pytest.raises(KeyError):
+        async with db.writing() as connection:
+            await PUT.write(connection, key="a", body="")
+            if sent:
+                await GET.rows(connection, key="a")
+            raise KeyError
+    await put(db, "b")
+    assert await keys(db) == ["b"]
+
+
+@pytest.mark.parametrize("then", [None, "prepared", "plain"])
+async def test_a_duplicate_takes_back_the_whole_transaction(db, then):
+    await put(db, "a")
+    with pytest.raises(Duplicate):
+        async with db.writing() as connection:
+            for key in "bac":
+                await PUT.write(connection, key=key, body="")
+            if then:
+                await (GET.rows(connection, key="a") if then == "prepared" else connection.execute(select(records)))
+    await put(db, "d")
+    assert await keys(db) == ["a", "d"]
+
+
+async def test_a_transaction_cancelled_at_any_point_is_whole_or_absent(lite):
+    async def pair(number):
+        async with lite.writing() as connection:
+            await PUT.write(connection, key=f"{number}a", body="")
+            await GET.rows(connection, key="none")
+            await connection.execute(select(records))
+            await PUT.write(connection, key=f"{number}b", body="")
+
+    for number in range(60):
+        task = asyncio.create_task(pair(number))
+        for _ in range(number):
+            await asyncio.sleep(0)
+        task.cancel()
+        await asyncio.wait([task])
+        assert task.cancelled() or task.exception() is None
+        await put(lite, f"{number}c")
+    found = await keys(lite)
+    assert all(f"{n}c" in found and (f"{n}a" in found) == (f"{n}b" in found) for n in range(60))
+
+
+async def test_writers_are_served_in_the_order_of_asking(lite):
+    served = []
+
+    async def twice(name):
+        for _ in range(2):
+            async with lite.writing() as connection:
+                await GET.rows(connection, key=name)
+                served.append(name)
+
+    await asyncio.gather(*map(twice, "abc"))
+    assert "".join(served) == "abcabc"
+
+
+async def test_every_transaction_is_durable_and_locks_before_it_reads(lite):
+    for _ in range(2):
+        async with lite.writing() as connection:
+            await GET.rows(connection, key="a")
+            with (
+                contextlib.closing(sqlite3.connect(sqlite_path(lite.url), timeout=0)) as other,
+                pytest.raises(sqlite3.OperationalError, match="locked"),
+            ):
+                other.execute("BEGIN IMMEDIATE")
+            for pragma, value in {"journal_mode": "wal", "synchronous": 2, "foreign_keys": 1}.items():
+                assert (await connection.exec_driver_sql(f"PRAGMA {pragma}")).scalar() == value
+
+
+async def test_a_full_database_is_unavailable_and_then_goes_on(lite):
+    async with lite.writing() as connection:
+        await connection.exec_driver_sql("PRAGMA max_page_count=1")
+    with pytest.raises(Unavailable, match="full"):
+        await put(lite, "a", "b", body="x" * 100_000)
+    await put(lite, "c")
+    assert await keys(lite) == ["c"]
