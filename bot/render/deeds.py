@@ -4,6 +4,7 @@ from itertools import groupby
 
 from bot.render import words
 from bot.render.ink import escape
+from bot.render.pages import GAP
 from bot.rules.declare import phrase
 from bot.rules.events import Attack, Blow, Deed, Down, Fend, FendReport, Lapse, Manoeuvre, SpellCast, Turn, total_of
 from bot.text import signed
@@ -26,8 +27,8 @@ def _how_it_came(deed: Blow | Turn) -> str:
 
 def _check(fend: Fend | FendReport) -> str:
     if fend.check_die is None:
-        return ": **cannot close**" if fend.blocked else ""
-    return f". DEX check `{fend.check_die}` {'fails: **held at bay**' if fend.blocked else 'passes'}"
+        return ", and it **cannot close**" if fend.blocked else ""
+    return f"{words.UNDER}DEX check `{fend.check_die}` {'fails: **held at bay**' if fend.blocked else 'passes'}"
 
 
 def _blow(blow: Blow) -> str:
@@ -39,7 +40,7 @@ def _blow(blow: Blow) -> str:
         outcome += f", **{blow.damage} HP**{dice}"
     check = _check(blow) if isinstance(blow, Fend) else ""
     doing = escape(phrase(blow.action, [blow.target]))
-    return f"{words.ICONS[blow.action]} {_name(blow)} {doing}{_how_it_came(blow)}: {roll}, {outcome}{check}"
+    return f"{words.ICONS[blow.action]} {_name(blow)} {doing}{_how_it_came(blow)}{words.UNDER}{roll}, {outcome}{check}"
 
 
 def _turn(turn: Turn) -> str:
@@ -47,14 +48,14 @@ def _turn(turn: Turn) -> str:
     cost = f"**{signed(total_of(turn.terms))} to hit** ({why})" if turn.terms else "no penalty"
     weapon = f" with {escape(turn.weapon)}" if turn.weapon else ""
     doing = escape(phrase(turn.action, turn.targets))
-    return f"{words.ICONS[turn.action]} {_name(turn)} {doing}{_how_it_came(turn)}{weapon}: {cost}"
+    return f"{words.ICONS[turn.action]} {_name(turn)} {doing}{_how_it_came(turn)}{weapon}{words.UNDER}{cost}"
 
 
 def _spell(spell: SpellCast) -> str:
     text = f"✨ {_name(spell)} {escape(phrase('cast', spell.targets, spell.spell))}"
     if spell.disturbed:
         times = {1: "once", 2: "twice"}.get(spell.disturbed, f"{spell.disturbed} times")
-        text += f": **disturbed {times}**, {f'DC +{spell.dc}' if spell.dc else 'so the DC rises'}"
+        text += f"{words.UNDER}**disturbed {times}**, {f'DC +{spell.dc}' if spell.dc else 'so the DC rises'}"
     elif spell.disturbed == 0:
         text += ", undisturbed"
     return text + words.note(spell.note)
@@ -114,5 +115,5 @@ def deed_lines(deeds: list[Deed], *, summarise: bool = True) -> list[str]:
                 texts.append(deed_line(deed))
             elif deed is hordes[key][0]:
                 texts.append(_horde_line(hordes[key]))
-        lines += [f"**{escape(moment)}**\n{texts[0]}", *texts[1:]]
+        lines += [f"{GAP}**{escape(moment)}**\n{texts[0]}", *texts[1:]]
     return lines

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from bot.render import words
 from bot.render.ink import escape
+from bot.render.pages import GAP
 from bot.rules.declare import phrase
 from bot.rules.events import Schedule, Slot, total_of
 from bot.rules.orders import Source
@@ -30,7 +31,7 @@ def _plural(verb_phrase: str) -> str:
 def _initiative(slot: Slot) -> str:
     if slot.die is None or slot.segment is None:
         return ""
-    text, raw = f" · d10 `{slot.die}`{words.modifiers(slot.terms)}", slot.die + total_of(slot.terms)
+    text, raw = f"{words.UNDER}d10 `{slot.die}`{words.modifiers(slot.terms)}", slot.die + total_of(slot.terms)
     if raw < 1:
         text += ", counts as 1"
     if slot.start is not None and slot.action == "cast":
@@ -46,7 +47,7 @@ def _line(slots: list[Slot]) -> str:
     doing = phrase(first.action, list(dict.fromkeys(name for slot in slots for name in slot.targets)), first.spell)
     doing = escape(_plural(doing) if slots[1:] else doing)
     return (
-        f"{words.ICONS[first.action]} {who} {doing}{_SOURCES[first.source]}{_initiative(first)}{words.note(first.note)}"
+        f"{words.ICONS[first.action]} {who} {doing}{_SOURCES[first.source]}{words.note(first.note)}{_initiative(first)}"
     )
 
 
@@ -57,6 +58,6 @@ def schedule_lines(schedule: Schedule) -> list[str]:
         for slot in run:
             alike.setdefault(_alike(slot), []).append(slot)
         for place, slots in enumerate(alike.values()):
-            heading = f"**{escape(moment)}**\n" * (place == 0)
+            heading = f"{GAP}**{escape(moment)}**\n" * (place == 0)
             lines.append((heading if slots[0].segment is None else f"**{slots[0].segment}** · ") + _line(slots))
     return lines

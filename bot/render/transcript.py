@@ -5,7 +5,7 @@ import zipfile
 from datetime import UTC, datetime
 from typing import Literal
 
-from bot.render import story, tracker
+from bot.render import story, tracker, words
 from bot.render.ink import Ink, escape
 from bot.render.pages import GAP, File
 from bot.views.log import Log, as_json
@@ -25,11 +25,11 @@ class _Paper(Ink):
 
 
 def _items(lines: list[str]) -> str:
-    rows = [row for line in lines for row in line.removeprefix(GAP).split("\n")]
-    return "\n".join(
-        f"\n{row}\n" if row.startswith("**") and row.count("**") == 2 and row.endswith("**") else f"- {row}"
-        for row in rows
-    )
+    rows = []
+    for line in lines:
+        *heading, text = line.removeprefix(GAP).replace(words.UNDER, " · ").split("\n")
+        rows += [*(f"\n{each}\n" for each in heading), f"- {text}"]
+    return "\n".join(rows)
 
 
 def as_markdown(log: Log) -> str:

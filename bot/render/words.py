@@ -22,6 +22,7 @@ ICONS: dict[Action, str] = {
     "other": "💬",
 }
 MOST_FACES = 12
+UNDER = "\n\u2003"  # Arithmetic goes on its own indented line: a phone would wrap it anyway, at a worse place.
 
 
 def number(value: int) -> str:

@@ -75,6 +75,7 @@ async def save(context: Context, caller: Caller, given: Sheet, line: str | None,
         old = await named(connection, caller, given.name or "")
         if old and old.encounter:
             raise Refusal(f"{quote(old.name)} is one of your prepared encounters. Give the monster another name.")
+        given.name = old.name if old else given.name
         sheet, notes = (old.sheets[0] if old else Sheet()).under(given), []
         if line:
             read = read_stat_line(line, await armouries.of_guild(connection, caller.guild))

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from bot.dice.keyed import seed_hash
 from bot.rules import names
+from bot.rules.events import Event, Wait
 from bot.rules.manual import Topic, topics
 from bot.rules.rulesets import RULE_SETS
 from bot.service import defaults
@@ -30,7 +31,8 @@ async def log_for(connection: Connection, encounter: Encounter, viewer: Viewer) 
     stored = await encounters.stored_events(connection, encounter)
 
     def read() -> Log:
-        events = [event for each in stored for event in view_events(EVENTS.validate_json(each), viewer)]
+        seen = (event for each in stored for event in view_events(EVENTS.validate_json(each), viewer))
+        events: list[Event] = [event for event in seen if not isinstance(event, Wait)]
         seed = encounter.seed if encounter.fight.phase == "ended" else None
         view = view_fight(encounter.id, encounter.fight, encounter.table, viewer)
         return Log(view, events, seed_hash(encounter.seed), seed)

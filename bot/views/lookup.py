@@ -1,6 +1,8 @@
 """Finding figures by name, among those that one viewer can see."""
 
+import re
 from functools import cached_property
+from itertools import groupby
 from typing import Literal
 
 from bot.rules import limits, names
@@ -43,6 +45,14 @@ class Lookup:
         inside = {figure.name for figure in self.seen if figure.group in groups}
         return [name for name in candidates if name not in inside]
 
+    def _partly(self, text: str) -> Entry:
+        """The one name that `text` starts, or that it shortens as `gob 2` and `Goblin2` do."""
+        if short := re.fullmatch(r"([^0-9]+?) ?([0-9]+)", names.fold(text)):
+            fits = [name for name in self._folded if name.startswith(short[1]) and name.endswith(f" {short[2]}")]
+            if len(fits) == 1:
+                return self._folded[fits[0]]
+        return names.choose(text, self.entries, "figure", _ADVICE, self._whole_groups)
+
     def _find(self, text: str) -> list[Entry]:
         """The names in a list. A name that has commas of its own wins over a split."""
         if whole := self.entries.get(text):
@@ -60,7 +70,7 @@ class Lookup:
             if plain is not None:
                 found.append(self._folded[plain])
             elif parts[start].strip():
-                found.append(names.choose(parts[start], self.entries, "figure", _ADVICE, self._whole_groups))
+                found.append(self._partly(parts[start]))
             start = end
         if not found:
             raise Refusal(f"{quote(text)} names nobody. {_ADVICE}")
@@ -123,5 +133,7 @@ class Lookup:
         ]
         pool.sort(key=lambda figure: (not figure.standing, (figure.side in own_sides) != commanded))
         sides = [figure.side for figure in pool if self.viewer.gm or not commanded] * (not hidden)
-        standing = [figure for figure in pool if figure.standing]
-        return list(dict.fromkeys([*(each.group for each in standing), *(each.name for each in pool), *sides]))
+        # In a horde only the first few of a group come before the next group, so that every group is in sight.
+        places = {each.id: place for _, run in groupby(pool, lambda each: each.group) for place, each in enumerate(run)}
+        few = [name for each in pool if each.standing and places[each.id] < 4 for name in (each.group, each.name)]
+        return list(dict.fromkeys([*few, *sides, *(each.name for each in pool)]))

@@ -28,7 +28,7 @@ def raw_text(message):
 
 def readable(markdown):
     """Markdown as a reader sees it: without emphasis or escapes, and with commands by name."""
-    plain = re.sub(r"\\(.)|\*|`|\u200b", lambda found: found[1] or "", markdown)
+    plain = re.sub(r"\\(.)|\*|`|\u200b", lambda found: found[1] or "", markdown.replace("\n\u2003", " · "))
     return re.sub(r"</([a-z ]+):\d+>", r"/\1", plain)
 
 
@@ -111,6 +111,16 @@ class Table:
             self.members[name] = self.guild.add_member(self.env.create_user(name), roles=roles)
         return self.members[name]
 
+    async def new_thread(self, parent=None):
+        parent = parent or self.channel
+        await self.env.settle()
+        with self.env.time_context():
+            channel = self.bot.get_channel(parent.id)
+            first_post = {"content": "."} if isinstance(channel, discord.ForumChannel) else {}
+            await channel.create_thread(name="side room", **first_post or {"type": discord.ChannelType.public_thread})
+        await self.env.settle()
+        return parent.threads[-1]
+
     def commands(self):
         found = self.bot.tree.walk_commands()
         return {each.qualified_name: each for each in found if isinstance(each, app_commands.Command)}
@@ -122,7 +132,7 @@ class Table:
         self.told.setdefault(user, []).append(reply)
         return reply
 
-    async def attempt(self, line, channel=None, **objects):
+    async def attempt(self, line, channel=None, /, **objects):
         """Send `ann: /init join name:Able`. Options that are not text go in `objects`."""
         user, name, rest = re.fullmatch(r"([a-z0-9]+): /([a-z -]+?)((?: [a-z_0-9]+:.*)?)", line, re.DOTALL).groups()
         kinds = {each.display_name: each.type.name for each in self.commands()[name].parameters}
@@ -130,14 +140,14 @@ class Table:
         options = {option: convert.get(kinds[option], str)(text) for option, text in fields_in(rest).items()}
         return await self._answered(user, self.user(user).slash(channel or self.channel, name, **options, **objects))
 
-    async def do(self, lines, channel=None, **objects):
+    async def do(self, lines, channel=None, /, **objects):
         """Send each line, all of which must be accepted. Gives the last reply."""
         for line in filter(None, map(str.strip, lines.splitlines())):
             reply = await self.attempt(line, channel, **objects)
             assert not reply.refused, f"{line}: {reply.text}"
         return reply
 
-    async def refused(self, line, channel=None, **objects):
+    async def refused(self, line, channel=None, /, **objects):
         reply = await self.attempt(line, channel, **objects)
         assert reply.refused, f"{line}: {reply.text}"
         return reply
@@ -215,6 +225,12 @@ class Table:
 
     def mark(self):
         return len(self.env.http_requests)
+
+    async def dispatch(self, event, *arguments):
+        """A gateway event that the simulator has no way to cause."""
+        with self.env._bot_scope():
+            self.bot.dispatch(event, *arguments)
+        await self.env.settle()
 
     async def wait(self, minutes):
         await self.env.advance_time(minutes * 60)

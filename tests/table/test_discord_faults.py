@@ -1,0 +1,163 @@
+import pytest
+from sqlalchemy import func, select
+
+from bot.delivery import outbox
+from bot.storage import tables
+from tests.support.table import text_of
+
+FIGHT = """
+gm: /init start deadline:24h
+ann: /init join name:Able hp:20 weapon:long sword
+gm: /gm add name:Troll hp:50
+gm: /init begin surprised:none
+"""
+ATTACK = "ann: /init declare action:attack target:Troll"
+SENDS, EDITS = ("POST", "/channels/*/messages"), ("PATCH", "/channels/*/messages/*")
+
+
+@pytest.fixture
+async def fight(table):
+    await table.do(FIGHT)
+    return table
+
+
+def orders_posted(table, channel=None):
+    titles = [embed.title or "" for post in table.posts(channel) for embed in post.embeds]
+    return [title.split(" · ")[0] for title in titles if title.endswith("Segment order")]
+
+
+async def rows(table, name):
+    async with table.bot.context.db.reading() as connection:
+        return await connection.scalar(select(func.count()).select_from(getattr(tables, name)))
+
+
+async def test_a_deleted_tracker_is_posted_and_pinned_again(fight):
+    old = fight.tracker()
+    await fight.user("mod").delete(old)
+    await fight.do(ATTACK)
+    assert [each.id for each in fight.channel.pinned_messages()] == [fight.tracker().id] != [old.id]
+    assert "✅ Able" in text_of(fight.tracker())
+
+
+async def test_full_pins_do_not_stop_the_tracker(table):
+    table.env.inject_error("PUT", "/channels/*/messages/pins/*", status=400, code=30003)
+    await table.do(FIGHT)
+    assert "Round 1" in text_of(table.tracker()) and table.channel.pinned_messages() == []
+
+
+@pytest.mark.parametrize("status", [500, 503, 429])
+async def test_a_passing_failure_is_retried_with_back_off_and_in_order(fight, status):
+    mark = fight.mark()
+    fight.env.inject_error(*SENDS, status=status, times=3)
+    await fight.do("gm: /init roll \n gm: /init roll")
+    attempts = []
+    for _ in range(5):
+        attempts.append(len(fight.sends(mark)))
+        await fight.wait(1)
+    assert attempts == [1, 2, 3, 3, 3] and orders_posted(fight) == ["Round 1", "Round 2"]
+    assert len({each.json["nonce"] for each in fight.sends(mark)[:4]}) == 1
+
+
+async def test_one_channels_outage_does_not_delay_another(fight):
+    other = fight.guild.create_text_channel("tower")
+    fight.env.inject_error("POST", f"/channels/{fight.channel.id}/messages", status=503, times=None)
+    await fight.do("gm: /init roll")
+    await fight.do(FIGHT + "gm: /init roll", other)
+    assert orders_posted(fight, other) == ["Round 1"] and orders_posted(fight) == []
+
+
+@pytest.mark.parametrize("route", [SENDS, EDITS])
+async def test_an_archived_thread_is_woken(table, route):
+    thread = await table.new_thread()
+    await table.do(FIGHT + ATTACK, thread)
+    table.env.inject_error(*route, status=400, code=50083)
+    mark = table.mark()
+    await table.wait(25 * 60)
+    wakes = [each.json for each in table.env.http_requests[mark:] if each.path == f"/channels/{thread.id}"]
+    assert wakes == [{"archived": False}] or route is EDITS
+    assert orders_posted(table, thread) == ["Round 1"] and "Round 2" in text_of(table.tracker(thread))
+
+
+@pytest.mark.parametrize(("code", "why"), [(50013, "lost the permissions"), (50001, "lost the"), (160005, "is locked")])
+async def test_with_no_way_to_post_the_fight_waits_and_says_why(fight, code, why):
+    fight.env.inject_error(*SENDS, status=403, code=code, times=None)
+    await fight.do("gm: /init roll")
+    assert why in await fight.do(ATTACK) and why in await fight.refused("gm: /init roll")
+    await fight.restart()
+    mark = fight.mark()
+    await fight.wait(100 * 60)
+    assert fight.env.http_requests[mark:] == [] and len(await fight.events("schedule")) == 1
+
+    fight.env.backend.faults.clear()
+    assert why not in await fight.do("ann: /init status")
+    assert orders_posted(fight) == ["Round 1"]
+    await fight.wait(23.9 * 60)
+    assert orders_posted(fight) == ["Round 1"]
+    await fight.wait(10)
+    assert orders_posted(fight) == ["Round 1", "Round 2"]
+
+
+async def test_restored_permissions_send_the_owed_posts_unasked(fight):
+    fight.env.inject_error(*SENDS, status=403, code=50013, times=None)
+    await fight.do(f"gm: /init roll \n {ATTACK} \n gm: /init declare action:hold")
+    fight.env.backend.faults.clear()
+    channel = fight.bot.get_channel(fight.channel.id)
+    await fight.dispatch("guild_channel_update", channel, channel)
+    assert orders_posted(fight) == ["Round 1", "Round 2"]
+
+
+@pytest.mark.parametrize(("status", "code"), [(400, 50035), (400, 200000), (403, 240000), (413, 40005)])
+async def test_a_post_that_is_rejected_for_good_does_not_hold_up_the_rest(fight, errors, status, code):
+    fight.env.inject_error(*SENDS, status=status, code=code)
+    await fight.do("gm: /init roll")
+    assert "/init log has it" in fight.last_post()
+    assert "Round 2 · Able" in await fight.press("ann", fight.posts()[-1], "Declare")
+    fight.env.inject_error(*SENDS, status=status, code=code, times=2)
+    await fight.do("gm: /init roll \n gm: /init roll")
+    assert orders_posted(fight) == ["Round 3"] and len(errors) == 3
+    errors.clear()
+
+
+async def test_a_deleted_channel_stops_its_timers_and_keeps_its_fight(fight):
+    await fight.dispatch("guild_channel_delete", fight.bot.get_channel(fight.channel.id))
+    mark = fight.mark()
+    await fight.restart(down_minutes=60)
+    await fight.wait(100 * 60)
+    assert fight.sends(mark) == [] and await rows(fight, "timers") == 0 and await rows(fight, "encounters") == 1
+
+
+async def test_a_channel_found_deleted_by_a_send_stops_its_timers(fight):
+    fight.env.inject_error("*", f"/channels/{fight.channel.id}/*", status=404, code=10003, times=None)
+    mark = fight.mark()
+    await fight.wait(1000 * 60)
+    assert len(fight.sends(mark)) == 1 and await rows(fight, "timers") == await rows(fight, "outbox") == 0
+
+
+async def test_changes_during_a_tracker_edits_wait_share_one_edit(fight):
+    fight.bot.courier.tracker_seconds = 60
+    mark = fight.mark()
+    for number in range(6):
+        await fight.do(f"ann: /init join name:Hound {number}")
+    await fight.wait(1)
+    assert sum(each.method == "PATCH" for each in fight.env.http_requests[mark:]) <= 2
+    assert "Hound 5" in text_of(fight.tracker())
+
+
+async def test_a_fight_left_for_years_is_still_there(fight):
+    await fight.do(ATTACK + "\n gm: /gm deadline time:none \n ann: /character save name:Spare")
+    await fight.wait(3 * 365 * 24 * 60)
+    await fight.restart()
+    assert "Spare" in await fight.do("ann: /character list")
+    await fight.do("gm: /init roll")
+    assert await fight.events("attack", name="Able")
+
+
+async def test_the_round_has_a_timeline_with_alt_text_and_posts_without_it_if_drawing_fails(fight, errors, monkeypatch):
+    await fight.do(ATTACK + "\n gm: /init roll")
+    (picture,) = fight.posts()[-1].attachments
+    assert (await picture.read()).startswith(b"\x89PNG") and fight.posts()[-1].embeds[0].image.url
+    assert "Able" in fight.sends()[-1].json["attachments"][0]["description"]
+    monkeypatch.setattr(outbox, "draw_timeline", lambda _: 1 / 0)
+    await fight.do("gm: /init roll")
+    assert fight.posts()[-1].attachments == [] and "Able attacks Troll" in fight.last_post()
+    assert errors.pop().exc_info[0] is ZeroDivisionError

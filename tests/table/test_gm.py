@@ -1,0 +1,179 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from bot.cli import main
+from bot.dice.keyed import seed_hash
+from tests.support.script import Script
+from tests.support.table import text_of
+
+FIGHT = """
+gm: /init start
+ann: /init join name:Able hp:200 level:3 to_hit:9 weapon:spear
+gm: /gm add name:Orc count:2 hd:20
+gm: /init begin surprised:none
+"""
+ORDERS = "gm: /init declare who:Orc action:attack target:Able \n ann: /fend targets:Orc"
+
+
+def verify(tmp_path, log):
+    (tmp_path / "log.json").write_text(json.dumps(log))
+    return CliRunner().invoke(main, ["verify", str(tmp_path / "log.json")])
+
+
+async def test_an_undone_round_keeps_its_orders_and_dice_and_waits_for_the_gm(seeded_table):
+    table = seeded_table
+    await table.do(FIGHT.replace("start", "start deadline:1h") + ORDERS)
+    first = await table.events("fend")
+    assert "Took back the roll of round 1" in await table.do("gm: /gm undo")
+    assert "Undo: the GM took back the roll of round 1" in table.last_post()
+    await table.do("ann: /fend targets:Orc")
+    await table.wait(600)
+    assert await table.events("fend") == []
+    await table.do("gm: /init roll")
+    assert await table.events("fend") == first and len(first) == 2
+    await table.do(ORDERS)
+    assert len(await table.events("schedule")) == 2
+
+
+async def test_undo_goes_back_step_by_step_to_the_start(any_table):
+    table, states = any_table, []
+    await table.do("gm: /init start auto_roll:false")
+    for line in [*FIGHT.splitlines()[2:], *ORDERS.split("\n"), "gm: /init roll", "gm: /gm remove who:Orc 1"]:
+        states.append(await table.log())
+        await table.do(line)
+    for state in reversed(states):
+        posts = len(table.posts())
+        await table.do("gm: /gm undo")
+        now = await table.log()
+        assert {**now, "events": [each for each in now["events"] if each["type"] != "undo"]} == state
+        assert len(table.posts()) == posts + 1
+    assert "nothing left to undo" in await table.refused("gm: /gm undo")
+
+
+async def test_a_player_whose_order_is_undone_is_pinged_and_it_stays_secret(table):
+    await table.do(FIGHT + "ann: /init declare action:move note:to the lever")
+    mark = table.mark()
+    await table.do("gm: /gm undo")
+    assert table.pings("ann", mark) == 1 and "the order for Able" in table.last_post() and "lever" not in table.shown()
+
+
+async def test_a_co_gm_sees_secrets_and_undo_does_not_unseat_them(table):
+    await table.do(FIGHT + "gm: /gm share user:cat \n cat: /gm hp who:Orc 1 change:=77 \n gm: /gm undo")
+    assert "hp" in await table.figure("Orc 1", "cat")
+    await table.do("gm: /gm share user:cat remove:true")
+    assert "hp" not in await table.figure("Orc 1", "cat")
+    assert "needs a GM" in await table.refused("gm: /gm share user:gm remove:true")
+
+
+async def test_a_manager_sees_no_secret_until_taking_over_in_public(table):
+    await table.do(FIGHT)
+    assert "Manage Server" in await table.refused("ann: /gm takeover")
+    assert "hp" not in await table.figure("Orc 1", "mod")
+    mark = table.mark()
+    await table.do("mod: /gm takeover")
+    assert "has taken over as GM" in table.last_post() and table.pings("gm", mark) == 1
+    assert "hp" in await table.figure("Orc 1", "mod") and "hp" not in await table.figure("Orc 1", "gm")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ann: /init declare action:attack target:Grizzlewick",
+        "ann: /init declare action:attack target:Grizzlewik",
+        "ann: /init declare action:shoot target:ghosts",
+        "ann: /init declare action:hold who:Grizzlewick",
+        "ann: /init card who:Grizzlewick",
+        "ann: /init cover ally:Grizzlewick",
+        "ann: /init edit who:Grizzlewick dex:3",
+    ],
+)
+async def test_naming_a_hidden_figure_gets_the_same_reply_as_naming_nobody(table, line):
+    await table.do(FIGHT)
+    before = await table.refused(line)
+    await table.do("gm: /gm add name:Grizzlewick side:ghosts hidden:true")
+    assert (await table.refused(line)).raw == before.raw
+
+
+@pytest.mark.parametrize("rules", ["weirth", "speed"])
+async def test_nothing_that_the_gm_does_with_a_hidden_figure_reaches_a_player(table, rules):
+    await Script(table).play(f"""
+        gm: /init start rules:{rules} deadline:1h
+        ann: /init join name:Able hp:200
+        gm: /gm add name:Orc hp:9
+        gm: /gm add name:Grizzlewick side:Wraiths hidden:true hp:7919 weapon:staff to_hit:20
+        gm: /init begin surprised:none
+        gm: /init edit who:Grizzlewick dex:18
+        gm: /gm condition who:Grizzlewick name:Shrouded rounds:1 to_hit:1
+        gm: /gm save who:Grizzlewick against:10
+        replied only you see this
+        gm: /gm morale who:Grizzlewick
+        gm: /gm hp who:Grizzlewick change:-1d6
+        gm: /gm undo
+        gm: /init declare who:Orc action:attack target:Grizzlewick
+        ann: /init declare action:hold
+        wait 50
+        gm: /init declare who:Grizzlewick action:cast spell:Zorbo casting_time:1 target:Able note:cackles
+        replied Grizzlewick casts Zorbo on Able
+        shown someone unseen casts a spell on Able
+        gm: /init next
+        gm: /fend who:Grizzlewick targets:Able
+        gm: /init roll
+        gm: /gm remove who:Grizzlewick
+        gm: /gm undo
+        secret Grizzlewick
+        secret Wraiths
+        secret Shrouded
+        secret Zorbo
+        secret cackles
+    """)
+    panel = await table.press("ann", await table.press("ann", table.tracker(), "Declare"), "Attack")
+    assert panel.options == ["Orc"]
+    await table.end()
+    for file in table.posts()[-1].attachments:
+        assert b"Grizzlewick" not in await file.read()
+
+
+async def test_hidden_changes_leave_the_channel_untouched(table):
+    await table.do(FIGHT)
+    mark = table.mark()
+    await table.do("gm: /gm add name:Orc count:2 hidden:true \n gm: /init declare who:Orc 3, Orc 4 action:hold")
+    assert not [each for each in table.env.http_requests[mark:] if each.path.startswith("/channels/")]
+    await table.do("gm: /gm add name:Orc")
+    assert "Orc 1–3 · unhurt" in text_of(table.tracker())
+
+
+async def test_the_opening_post_seals_the_seed_and_the_closing_post_opens_it(seeded_table, tmp_path):
+    table = seeded_table
+    await table.do(FIGHT + ORDERS)
+    assert "published when the fight ends" in verify(tmp_path, await table.log()).output
+    await table.end()
+    transcript, log = [await file.read() for file in table.posts()[-1].attachments]
+    log = json.loads(log)
+    assert seed_hash(log["seed"]) in text_of(table.posts()[0]) and log["seed"] in table.last_post()
+    assert b"Round 1" in transcript and "hp" not in log["figures"][1]
+    for copy in (log, await table.log()):
+        result = verify(tmp_path, copy)
+        assert result.exit_code == 0 and result.output.startswith("OK: all")
+
+
+@pytest.mark.parametrize("places", [("die",), ("face",), ("die", "face", "total")])
+async def test_verify_names_a_die_that_was_changed(seeded_table, tmp_path, places):
+    await seeded_table.do(FIGHT + ORDERS)
+    await seeded_table.end()
+    log = await seeded_table.log("ann")
+    fend = next(each for each in log["events"] if each["type"] == "fend")
+    step = 1 if fend["die"] < 20 else -1
+    for place in places:
+        (fend["dice"][0] if place == "face" else fend)[place] += step
+    result = verify(tmp_path, log)
+    assert result.exit_code == 1 and "1/attack/Able/1" in result.output
+
+
+async def test_verify_refuses_another_seed_and_a_file_that_is_no_log(seeded_table, tmp_path):
+    await seeded_table.do("gm: /init start")
+    await seeded_table.end()
+    result = verify(tmp_path, await seeded_table.log() | {"seed": "0" * 64})
+    assert result.exit_code == 1 and "not the one whose hash" in result.output
+    assert "not a First Swing JSON log" in verify(tmp_path, [1]).output

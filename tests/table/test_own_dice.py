@@ -1,0 +1,105 @@
+import pytest
+
+from tests.support.table import text_of
+
+FIGHT = """
+gm: /init start attacks:players auto_roll:false
+ann: /init join name:Brand level:3 weapon:spear
+bob: /init join name:Pell weapon:light crossbow
+gm: /gm add name:Orc count:2
+gm: /init begin surprised:none
+ann: /fend targets:Orc
+bob: /init declare action:aim target:Orc 2
+gm: /init declare who:Orc action:attack target:Brand
+"""
+
+
+@pytest.fixture
+async def fight(table):
+    table.faces |= {
+        f"1/initiative/{name}": die for name, die in {"Pell": 2, "Brand": 5, "Orc 1": 4, "Orc 2": 7}.items()
+    }
+    table.faces |= {"1/dex/Orc 1/Brand": 15, "1/dex/Orc 2/Brand": 15}
+    await table.do(FIGHT)
+    return table
+
+
+async def test_the_bot_stops_at_each_segment_and_pings_who_is_up(fight):
+    mark = fight.mark()
+    await fight.do("gm: /init roll")
+    assert "Pell aims at Orc 2 with light crossbow · −2 to hit (aimed)" in fight.last_post()
+    assert "Brand fends Orc 1 and Orc 2 with" not in fight.last_post()
+    assert [fight.pings(user, mark) for user in ("ann", "bob")] == [0, 1]
+    assert "None of those figures is up" in await fight.press("ann", fight.posts()[-1], "Done")
+    assert "Everyone is done" in await fight.press("bob", fight.posts()[-1], "Done")
+    assert "Segment 4 · Your rolls" in fight.last_post() and fight.pings("ann", mark) == fight.pings("gm", mark) == 1
+    await fight.do("gm: /init next \n gm: /init next")
+    assert "Round 2 · Orders" in fight.last_post()
+    assert not [key for key in fight.rolled if "/initiative/" not in key]
+
+
+async def test_a_fender_reports_its_hits_and_the_bot_rolls_the_checks(fight):
+    await fight.do("gm: /init roll \n bob: /init done")
+    question = await fight.press("ann", fight.posts()[-1], "Done")
+    assert question.options == ["Nobody", "Orc 1", "Orc 2"]
+    await fight.pick("ann", question, "Orc 1", "Orc 2")
+    assert "Brand's fend hits Orc 1, 2 HP · DEX check 15 fails: held at bay" in fight.last_post()
+    assert "Orc 2 is held at bay" in fight.last_post() and "Round 2 · Orders" in fight.last_post()
+
+
+async def test_a_segment_waits_until_all_are_done(fight):
+    await fight.do("gm: /init roll \n bob: /init done")
+    assert "not being fended" in await fight.refused("ann: /init done hits:Pell")
+    await fight.do("ann: /init done hits:none")
+    assert "Waiting for the GM" in text_of(fight.tracker()) and "Segment 7" not in fight.last_post()
+    await fight.do("gm: /init done")
+    assert "Segment 7 · Your rolls" in fight.last_post()
+
+
+async def test_a_figure_that_the_gm_drops_loses_its_turn(fight):
+    await fight.do("gm: /init roll \n gm: /gm hp who:Orc 2 change:=0 \n gm: /init next \n gm: /init next")
+    assert await fight.events("turn", name="Orc 2") == [] and "Round 2 · Orders" in fight.last_post()
+
+
+async def test_a_late_turn_is_reminded_and_then_left_to_the_gm(fight):
+    await fight.do("gm: /gm deadline time:4h \n gm: /init roll")
+    mark = fight.mark()
+    await fight.wait(600)
+    assert fight.pings("bob", mark) == fight.pings("gm", mark) == 1 and "not everyone is done" in fight.last_post()
+
+
+async def test_under_speed_it_stops_at_each_side(table):
+    table.faces |= {"1/initiative/party": 2, "1/initiative/foes": 9}
+    await table.do(FIGHT.replace("start", "start rules:speed") + "gm: /init roll")
+    assert "Side foes · Your rolls" in table.last_post() and "Pell aims at Orc 2 with" not in table.last_post()
+    assert "Brand fends Orc 1 with spear · −4 to hit (slow weapon)" in table.last_post()
+    await table.do("ann: /init done hits:Orc 1")
+    assert "cannot close" in table.last_post()
+    await table.do("gm: /init done")
+    assert "Pell aims at Orc 2 with light crossbow · −4 to hit (slow weapon)" in table.last_post()
+
+
+@pytest.mark.parametrize(
+    ("dice", "shown"),
+    [("2d6+1", "2d6+1: 3 5 = 9"), ("4d6kh3", "3 5 ~~2~~ 6 = 14"), ("d%", "1d100: 3 = 3"), ("3D6", "3 5 2 = 10")],
+)
+async def test_roll_outside_a_fight_is_public(table, dice, shown):
+    table.faces |= {"roll/1": 3, "roll/2": 5, "roll/3": 2, "roll/4": 6}
+    reply = await table.do(f"ann: /roll dice:{dice} reason:listening")
+    assert not reply.private and shown in reply and "listening" in reply
+
+
+async def test_roll_in_a_fight_is_logged_and_a_private_one_only_for_its_roller_and_the_gm(fight):
+    fight.faces["1/roll/public/1/1"] = 17
+    await fight.do("ann: /roll dice:1d20+2 reason:to hit")
+    assert "1d20+2: 17 = 19" in fight.last_post()
+    assert (await fight.do("ann: /roll dice:1d6 reason:pickpocket private:true")).private
+    assert "pickpocket" not in fight.shown()
+    assert [len(await fight.events("roll", user)) for user in ("gm", "ann", "bob")] == [2, 2, 1]
+    await fight.do("gm: /gm undo \n ann: /roll dice:1d20+2")
+    assert [each["total"] for each in await fight.events("roll", "bob")] == [19, 3]
+
+
+@pytest.mark.parametrize("dice", ["banana", "7", "101d6", "1d1001", "2d6kh3", "1d6 2"])
+async def test_bad_dice_are_refused(table, dice):
+    assert (await table.refused(f"ann: /roll dice:{dice}")).private
