@@ -212,7 +212,8 @@ def cast(play: Play, figure: Figure, order: Order, moment: Moment, disturbed: in
 def manoeuvre(play: Play, figure: Figure, order: Order, moment: Moment) -> None:
     """A move, a withdrawal or an `other`."""
     targets = declare.target_names(play.fight, order)
-    play.tell(Manoeuvre(**moment.of(figure), action=order.action, targets=targets, note=order.note))
+    felt_by = _named_figures(play.fight, order) if figure.hidden and order.action == "other" else None
+    play.tell(Manoeuvre(**moment.of(figure, felt_by), action=order.action, targets=targets, note=order.note))
     if order.action == "other":
         _for_ruling(play, figure, order)
 

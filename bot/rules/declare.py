@@ -269,7 +269,17 @@ def describe(fight: Fight, figure: Figure, order: Order) -> str:
     return f"{text}: “{order.note}”" if order.note else text
 
 
+def allies_named(fight: Fight, figure: Figure, order: Order) -> list[str]:
+    """Say which targets are allies: as a warning, when the order is a blow."""
+    targets = fight.by_ids(order.targets) or [each for ref in order.named for each in fight.members(ref)]
+    seen = (each for each in targets if not each.removed and (figure.owner is None or not each.hidden))
+    allies = [each.name for each in seen if each.side == figure.side and each is not figure]
+    if not allies:
+        return []
+    sign = "⚠️ " * (order.action in STRIKING)
+    return [f"{sign}{listed(allies)} {'is an ally' if len(allies) == 1 else 'are allies'}."]
+
+
 def warnings(fight: Fight, figure: Figure, order: Order) -> list[str]:
-    allies = [each.name for each in fight.by_ids(order.targets) if each.side == figure.side]
-    warned = [f"⚠️ {listed(allies)} {'is an ally' if len(allies) == 1 else 'are allies'}."] if allies else []
-    return warned + fight.advise(figure, order)
+    # The advice on a volley names the friends in its arc.
+    return ([] if fight.is_volley(order.action) else allies_named(fight, figure, order)) + fight.advise(figure, order)

@@ -49,6 +49,8 @@ def _apply(fight: Fight, figure: Figure, sheet: Sheet, armoury: Armoury) -> None
         figure.side = roster.side_named(fight, sheet.side, hidden=figure.hidden)
     if sheet.ac:
         figure.own_ac = parse_ac(sheet.ac, fight.settings.ac_base)
+    if sheet.hp or sheet.max_hp:
+        figure.max_guessed = False
     if sheet.hp:
         unhurt = figure.hp == figure.max_hp and fight.phase == "setup"
         figure.hp, figure.max_hp = sheet.hp, sheet.hp if unhurt else max(sheet.hp, figure.max_hp or 0)

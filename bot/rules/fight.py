@@ -75,7 +75,7 @@ class Fight(BaseModel, ABC):
     stop: Stop | None = None
     stops: int = 0  # How many this round has had.
     away: list[int] = Field(default_factory=list)
-    repeats: dict[str, int] = Field(default_factory=dict)  # How often each of the GM's rolls was made this round.
+    repeats: dict[str, int] = Field(default_factory=dict)  # How often each key has been rolled this round.
     morale_marks: dict[str, int] = Field(default_factory=dict)
 
     def present(self) -> list[Figure]:
@@ -198,15 +198,28 @@ class Play:
     events: list[Event] = field(default_factory=list)
     stop: Stop = field(default_factory=Stop)  # What the step being played leaves to people.
 
-    def die(self, key: str, sides: int) -> Die:
+    def _unused(self, key: str) -> str:
+        """A name can pass to another figure within a round, and its dice must not pass with it."""
+        unused, times = key, 1
+        while unused in self.fight.repeats:
+            times += 1
+            unused = f"{key}/again {times}"
+        self.fight.repeats[unused] = 1
+        return unused
+
+    def _die(self, key: str, sides: int) -> Die:
         key = f"{self.fight.round}/{key}"
         return Die(key=key, sides=sides, face=self.dice(key, sides))
 
+    def die(self, key: str, sides: int) -> Die:
+        return self._die(self._unused(key), sides)
+
     def roll(self, key: str, notation: str) -> tuple[Rolled, list[Die]]:
+        key = self._unused(key)
         dice: list[Die] = []
 
         def face(number: int, sides: int) -> int:
-            dice.append(self.die(f"{key}/{number}", sides))
+            dice.append(self._die(f"{key}/{number}", sides))
             return dice[-1].face
 
         return parse(notation).roll(face), dice

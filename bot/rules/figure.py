@@ -40,6 +40,7 @@ class Figure(BaseModel):
     hd: str | None = None
     hp: int | None = None  # None while HP is not tracked.
     max_hp: int | None = None
+    max_guessed: bool = False  # It fell with its HP not tracked, so nobody has given a maximum.
     tally: int = 0  # Damage taken while HP is not tracked.
     own_ac: int | None = None
     to_hit: int = 0

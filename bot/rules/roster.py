@@ -1,7 +1,7 @@
 """Figures coming and going."""
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, islice
 
 from bot.rules import limits
 from bot.rules.armoury import Armoury
@@ -70,7 +70,8 @@ def _numbered(group: str, count: int, taken: set[str]) -> list[str]:
     prefix = f"{fold(group)} "
     tails = (name.removeprefix(prefix) for name in taken if name.startswith(prefix))
     last = max((int(tail) for tail in tails if tail.isdecimal() and len(tail) < 5), default=0)
-    return [f"{group} {last + number}" for number in range(1, count + 1)]
+    names = (f"{group} {last + number}" for number in range(1, count + len(taken) + 1))
+    return list(islice((name for name in names if fold(name) not in taken), count))
 
 
 def check_name(name: str, side: str | None, rivals: list[Figure]) -> None:
@@ -131,7 +132,7 @@ def add(play: Play, sheet: Sheet, armoury: Armoury, owner: int | None = None) ->
         raise Refusal(f"There are {len(sheet.hp_each)} HP totals for {count} figures. Make the two agree.")
     side = side_named(fight, sheet.side or (FOES if monster else PARTY), hidden=hidden)
     group, names = _names(fight, sheet.name, count, side, owner, hidden)
-    make_way(play, names)
+    make_way(play, [group, *names])
 
     kit = {take_up(fight, armoury, name): damage for name, damage in sheet.kit.items()}
     weapon = take_up(fight, armoury, sheet.weapon or next(iter(kit), "natural" if monster else "fist"))

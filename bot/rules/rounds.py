@@ -95,7 +95,8 @@ def _halt(play: Play, stop: Stop) -> None:
 def still_up(fight: Fight) -> list[Figure]:
     """Those whose own rolls a stop is waiting for."""
     ids = dict.fromkeys(up.figure for up in fight.stop.up) if fight.stop else {}
-    return [figure for figure in fight.by_ids(ids) if not figure.removed and figure.id not in fight.blocked]
+    free = (figure for figure in fight.by_ids(ids) if figure.id not in fight.blocked)
+    return [figure for figure in free if not figure.removed and not figure.stopped_by]
 
 
 def turns_taken(fight: Fight) -> bool:

@@ -27,11 +27,15 @@ def _public_health(figure: Figure) -> str:
 
 def _adjust(figure: Figure, sign: str, amount: int) -> None:
     if sign == "=":
+        figure.max_guessed = amount <= 0 and (figure.hp is None or figure.max_guessed)
         figure.hp, figure.max_hp = amount, max(amount, figure.max_hp or figure.tally, 1)
     elif sign == "-":
         figure.wound(amount)
     elif figure.hp is None or figure.max_hp is None:
         figure.tally = max(0, figure.tally - amount)
+    elif figure.max_guessed:
+        figure.hp = min(limits.HP, figure.hp + amount)
+        figure.max_hp = max(figure.max_hp, figure.hp)
     else:
         figure.hp = min(figure.max_hp, figure.hp + amount)
 
@@ -48,7 +52,8 @@ def change_hp(play: Play, figures: list[Figure], change: str) -> list[str]:
     for figure in figures:
         rolled, dice = play.roll(play.numbered(f"change/{figure.name}"), notation)
         amount = within("HP", rolled.total if sign == "=" else max(0, rolled.total), -limits.HP, limits.HP)
-        capped |= sign == "+" and (figure.hp or 0) + amount > (figure.max_hp or limits.HP)
+        most = limits.HP if figure.max_guessed else figure.max_hp or limits.HP
+        capped |= sign == "+" and (figure.hp or 0) + amount > most
         _adjust(figure, sign, amount)
         results[figure.id] = f"{_health(figure)} ({sign.replace('-', '−')}{amount})"
         if dice:

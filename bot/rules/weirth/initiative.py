@@ -69,12 +69,17 @@ def _delays(fight: WeirthState, figure: Figure, order: Order) -> tuple[int, ...]
 
 
 def first_threat(fight: WeirthState, act: Act, since: int) -> int:
-    """The segment of an interrupting fend: that of the first melee attack from a foe it names, or its own."""
-    foes = {each.id for each in fight.by_ids(fight.orders[act.figure].targets) if each.able} - set(fight.blocked)
+    """The segment of an interrupting fend: that of the first melee attack from a foe it names, or its own.
+
+    A foe that cannot act now is still counted for later segments, since the GM may heal or wake it by then.
+    """
+    foes = set(fight.orders[act.figure].targets) - set(fight.blocked)
     threats = (
         other.segment
         for other in fight.plan
-        if other.figure in foes and other.segment >= since and fight.orders[other.figure].action in CLOSING
+        if other.figure in foes
+        and fight.orders[other.figure].action in CLOSING
+        and (other.segment > since or (other.segment == since and fight.figures[other.figure].able))
     )
     return min([act.segment if act.latest is None else act.latest, *threats])
 
