@@ -115,7 +115,7 @@ def offers(view: FightView, *, this_round: bool) -> list[Offer]:
 def wait_section(ink: Ink, view: FightView) -> Section:
     """The call for orders, or the notice of a stop."""
     if view.stop:
-        moment = "" if view.stop.round_over or view.stop.moment == "Unseen" else f" · {escape(view.stop.moment)}"
+        moment = f" · {escape(view.stop.moment)}" if view.stop.moment else ""
         what = "Your rolls" if view.awaited else "Stopped"
         return Section(f"{view.round_name}{moment} · {what}", _stop_lines(ink, view), Colour.STOP)
     roster = roster_lines(view, marks=False)

@@ -129,6 +129,7 @@ async def standing(context: Context, caller: Caller, request: Request) -> Receip
         declaring.set_standing(change.fight, figures, order.model_copy(update={"by_player": False}))
         orders = [(figure, figure.standing_order) for figure in figures if figure.standing_order]
         lines = _described(change, "Standing order", orders)
+        lines += dict.fromkeys(note for each in orders for note in declaring.allies_named(change.fight, *each))
         change.record(Label(text=f"the standing order for {roll_call(figures)}", public=False))
     hint = "It is used in any round with no order of yours. To be not waited for at all: ⟦init away⟧."
     return change.receipt("Standing order:", *lines, hint)

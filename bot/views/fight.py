@@ -142,9 +142,10 @@ def _stop(fight: Fight, viewer: Viewer) -> StopView | None:
     if fight.stop is None:
         return None
     rulings = [ruling for ruling in fight.stop.rulings if viewer.gm or not ruling.secret]
+    in_sight = rulings or any(map(viewer.sees, rounds.still_up(fight)))
     return StopView(
         number=fight.stops,
-        moment=fight.stop.moment,
+        moment=fight.stop.moment if in_sight else "",
         rulings=[f"{fight.figures[ruling.figure].name} {ruling.text}" for ruling in rulings],
         round_over=fight.stop.round_over,
         standing_sides=list(dict.fromkeys(figure.side for figure in fight.standing() if not figure.hidden)),

@@ -155,7 +155,8 @@ class PlayByPost:
 
 @pytest.mark.parametrize("rules", ["weirth", "speed"])
 @pytest.mark.parametrize("seed", range(3))
-async def test_no_order_is_lost_no_round_repeats_and_no_secret_leaks(seeded_table, rules, seed):
+async def test_no_order_is_lost_no_round_repeats_and_no_secret_leaks(seeded_table, monkeypatch, rules, seed):
+    monkeypatch.setattr("bot.service.lifecycle.new_seed", lambda: str(seed))
     table, model = seeded_table, PlayByPost(seeded_table, f"{rules}{seed}")
     await table.do(f"gm: /init start rules:{rules} deadline:24h" + SEATING)
     await model.play(70)

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 ROSTER = Path(__file__).parents[2] / "docs" / "roster.csv"
-ABLE = "ann: /character save name:Able level:3 dex:14 hp:20 ac:4 weapon:halberd damage:1d10+1 weapons:dagger 1d4+1, long bow"
+ABLE = "ann: /character save name:Able level:3 dex:14 hp:20 ac:4 weapon:halberd damage:1d10+1"
+ABLE += " weapons:dagger 1d4+1, long bow"
 
 
 async def figures(table):

@@ -1,0 +1,58 @@
+"""A database of each released format opens, whole, and its fights go on."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bot.storage import schema
+from tests.formats.places import seat
+
+STORED = sorted(Path(__file__).parent.glob("format-*.db"))
+ONWARD = {
+    "gathering": ("gm: /init begin surprised:none", "Round 1 · Orders"),
+    "free-action": ("gm: /init roll", "Able holds"),
+    "orders": ("gm: /init roll", "Mora aims at Orc 1 (standing order)"),
+    "stopped": ("gm: /init next", "Round 2 · Orders"),
+    "speed-tie": ("gm: /init next", "Able fends Orc 1"),
+    "own-dice": ("gm: /init next", "Your rolls"),
+    "round-over": ("gm: /init next", "Round 2 · Orders"),
+    "owed": ("gm: /init roll", "Round 2 · Segment order"),
+}
+
+
+def holds(new, old):
+    """Whether all of `old` is in `new`. A later release may add fields."""
+    if isinstance(old, dict):
+        return all(name in new and holds(new[name], value) for name, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_this_releases_format_is_stored():
+    assert f"format-{schema.latest()}" in [path.stem for path in STORED]
+
+
+@pytest.mark.parametrize("stored", STORED, ids=lambda path: path.stem)
+async def test_fights_in_every_phase_open_and_go_on(table, stored):
+    channels = seat(table)
+    await table.bot.close()
+    shutil.copy(stored, table.database)
+    await table.restart()
+
+    for phase, log in json.loads(stored.with_suffix(".json").read_text(encoding="utf-8")).items():
+        assert holds(await table.log(channel=channels[phase]), log), phase
+    assert "Round 1 · Segment order" in table.shown(channels["owed"])
+    assert "Able: level 3, 86/90 HP, Glaive and dagger" in await table.do("ann: /character list", channels["ended"])
+    assert "Orc" in await table.do("gm: /bestiary list", channels["ended"])
+    await table.wait(19 * 60)
+    assert "still waiting for" in table.last_post(channels["orders"])
+
+    for phase, (line, shown) in ONWARD.items():
+        await table.do(line, channels[phase])
+        assert shown in table.last_post(channels[phase]), phase
+        while not (await table.attempt("gm: /gm undo", channels[phase])).refused:
+            pass
+        assert (await table.log(channel=channels[phase]))["figures"] == []
