@@ -15,6 +15,7 @@ from bot.render.ink import Ink
 from bot.service import posts
 from bot.service.context import Context
 from bot.storage import schema
+from bot.storage.claim import Claim
 from bot.storage.database import Database, Shards
 from bot.text import Refusal
 from cogs.bestiary import Bestiary
@@ -68,6 +69,7 @@ class FirstSwing(commands.AutoShardedBot):
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
         self.context = Context(Database(config.database.url, shards), dice)
+        self.claim = Claim()
         self._command_ids: dict[str, int] = {}
         ink = Ink(self._command_ids)
         self.courier = Courier(self, self.context, ink, config.limits.tracker_seconds)
@@ -80,7 +82,7 @@ class FirstSwing(commands.AutoShardedBot):
             await self.responder(interaction, _failed, error)
 
     async def setup_hook(self) -> None:
-        await schema.prepare(self.context.db)
+        self.claim = await schema.prepare(self.context.db)
         for cog in (Init, Fend, Gm, Campaign, Character, Bestiary, General, Presses):
             await self.add_cog(cog(self.responder))
         await self.add_cog(Watch(self, self.courier))

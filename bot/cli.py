@@ -29,7 +29,9 @@ def _explained() -> Iterator[None]:
     except ConfigError as error:
         raise NeedsHost(str(error)) from None
     except (StorageError, Refusal, OSError) as error:
-        raise click.ClickException(str(error)) from None
+        from bot.storage.schema import NewerFormat
+
+        raise (NeedsHost if isinstance(error, NewerFormat) else click.ClickException)(str(error)) from None
 
 
 @click.group(invoke_without_command=True)

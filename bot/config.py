@@ -13,6 +13,7 @@ from sqlalchemy.exc import ArgumentError
 DEFAULT_FILE = Path("config.toml")
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
+_POSTGRES_OPTIONS = {"database", "host", "passfile", "password", "port", "ssl", "target_session_attrs", "user"}
 
 
 class ConfigError(Exception):
@@ -34,6 +35,11 @@ def database_url(text: str) -> str:
         raise ValueError("must start with sqlite: or postgresql:")
     if backend == "sqlite" and url.database in (None, "", ":memory:"):
         raise ValueError("must name a file, since a database in memory is lost at each restart")
+    if "sslmode" in url.query:
+        # Hosted databases hand out libpq's name for it, which the driver knows as `ssl`.
+        url = url.update_query_dict({"ssl": str(url.query["sslmode"])}).difference_update_query(["sslmode"])
+    if backend != "sqlite" and (unknown := url.query.keys() - _POSTGRES_OPTIONS):
+        raise ValueError(f"has the option {min(unknown)}, which the PostgreSQL driver does not take. Remove it")
     return url.set(drivername=_DRIVERS[backend]).render_as_string(hide_password=False)
 
 
@@ -62,7 +68,7 @@ class DiscordConfig(_Section):
 
 class LimitsConfig(_Section):
     commands_per_minute: int = Field(default=120, ge=1)
-    tracker_seconds: float = Field(default=2, ge=0)
+    tracker_seconds: float = Field(default=2, ge=0, allow_inf_nan=False)
 
 
 class LogConfig(_Section):
@@ -95,6 +101,13 @@ def _fault(error: Any) -> str:
     return f"{key}: {error['msg'].removeprefix('Value error, ')}."
 
 
+def _stray_variables() -> list[str]:
+    """pydantic passes over these, and a misspelt database URL would start the bot on an empty file."""
+    known = {"config", *Config.model_fields}
+    ours = (name for name in os.environ if name.upper().startswith("FIRSTSWING_"))
+    return [name for name in ours if name.lower().removeprefix("firstswing_").partition("__")[0] not in known]
+
+
 def load_config(path: Path | str | None = None) -> Config:
     """With no `path`, `config.toml` is read if it is there."""
     file = Path(path) if path else DEFAULT_FILE
@@ -102,7 +115,7 @@ def load_config(path: Path | str | None = None) -> Config:
         written = tomllib.loads(file.read_text(encoding="utf-8-sig")) if path or file.exists() else {}
     except (OSError, ValueError) as error:
         raise ConfigError(f"{file} cannot be read as UTF-8 TOML: {error}") from None
-    if unknown := written.keys() - Config.model_fields.keys():
+    if unknown := written.keys() - Config.model_fields.keys() or set(_stray_variables()):
         raise ConfigError(_fault({"loc": [min(unknown)], "type": "extra_forbidden"}))
     try:
         return Config(**written)

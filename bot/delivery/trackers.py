@@ -63,16 +63,16 @@ class Trackers:
             if ended:
                 await _if_allowed(channel.get_partial_message(tracker.message).unpin())
             return tracker.message
-        if ended:
-            return None
         earlier = await wire.own_messages(self.client, channel, tracker.started_at, tracker.message) if in_doubt else []
         found = next((each for each in earlier if _is_tracker(each, tracker.view.encounter)), None)
         if found:
             await self._edit(found, message)
+        elif ended:
+            return None
         else:
             nonce = f"t{tracker.view.encounter}.{tracker.version}.{tracker.started_at % 10_000}"
             found = await channel.send(**wire.arguments(message), nonce=nonce)
-        await _if_allowed(found.pin())
+        await _if_allowed(found.unpin() if ended else found.pin())
         return found.id
 
     async def _edit(self, target: discord.PartialMessage, message: Message, *, woken: bool = False) -> bool:

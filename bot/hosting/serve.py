@@ -9,8 +9,9 @@ from contextlib import contextmanager
 import aiohttp
 import discord
 
-from bot.app import create_bot
+from bot.app import FirstSwing, create_bot
 from bot.config import Config, ConfigError
+from bot.storage.database import StorageError, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +20,13 @@ _TOKEN_STEPS = """To get one:
   2. On its Bot page, press Reset Token and copy the token.
   3. Run DISCORD_TOKEN=... make run
 To try First Swing in a browser with no token, run make demo."""
+_ADVICE = {
+    4004: f"It does not accept the bot token. {_TOKEN_STEPS}",
+    4010: "Check discord.shard_count and discord.shard_ids.",
+    4011: "Raise discord.shard_count.",
+}
+# Discord resets the token of a bot that uses all its logins. These are kept back for reconnections.
+SPARE_LOGINS = 100
 
 
 class _Redacting(logging.Formatter):
@@ -54,34 +62,71 @@ def stop_signal() -> Iterator[asyncio.Event]:
             signal.signal(number, handler)
 
 
+def login_pause(limits: discord.SessionStartLimits, shards: int) -> float:
+    """Seconds to wait before logging in. Once half the day's logins are gone, the rest are spread over the day."""
+    if limits.remaining - shards >= limits.total / 2:
+        return 0
+    starts_left = (limits.remaining - SPARE_LOGINS) // shards
+    return limits.reset_after / 1000 / max(starts_left, 1)
+
+
+async def _run(bot: FirstSwing, config: Config, claimed: asyncio.Event) -> None:
+    for shard in config.discord.shards:
+        bot.courier.timers.shard_down(shard)
+    await bot.login(config.token)
+    claimed.set()
+    print(f"Invite {bot.user} to a server: {bot.invite_link}", flush=True)
+    limits = await bot.fetch_session_start_limits()
+    if pause := login_pause(limits, config.discord.shard_count):
+        log.warning("Only %d of today's logins are left, so this one waits %.0f s", limits.remaining, pause)
+        await asyncio.sleep(pause)
+    await bot.connect()
+
+
+async def _keep_claim(bot: FirstSwing, claimed: asyncio.Event) -> None:
+    await claimed.wait()
+    await bot.claim.lost()
+    # Another process may be sending the same posts by now, so even the sends in hand are given up.
+    await bot.courier.close(0)
+    raise StorageError("The database connection that held this process's shards was lost. Start it again.")
+
+
+async def _until_stopped(bot: FirstSwing, config: Config, stop: asyncio.Event) -> None:
+    claimed = asyncio.Event()
+    running = asyncio.create_task(_run(bot, config, claimed))
+    tasks = [running, asyncio.create_task(_keep_claim(bot, claimed)), asyncio.create_task(stop.wait())]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()
+        log.info("Stopping")
+    finally:
+        if not claimed.is_set():
+            # Or it would go on setting up what is being closed.
+            running.cancel()
+            await asyncio.wait([running])
+        await bot.close()
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
 async def serve(config: Config) -> None:
     if not config.token:
         raise ConfigError(f"There is no bot token. {_TOKEN_STEPS}")
     if not (config.token.isascii() and config.token.isprintable()):
         raise ConfigError(f"The bot token has characters that no token has. {_TOKEN_STEPS}")
     _start_logging(config)
-    bot = create_bot(config)
-
-    async def run() -> None:
-        await bot.login(config.token)
-        print(f"Invite {bot.user} to a server: {bot.invite_link}", flush=True)
-        await bot.connect()
-
     with stop_signal() as stop:
         try:
-            async with bot:
-                running, stopping = asyncio.create_task(run()), asyncio.create_task(stop.wait())
-                await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
-                stopping.cancel()
-                if running.done():
-                    running.result()
-                log.info("Stopping")
-                await bot.close()
-                running.cancel()
+            async with create_bot(config) as bot:
+                await _until_stopped(bot, config, stop)
         except discord.LoginFailure:
             raise ConfigError(f"Discord does not accept that bot token. {_TOKEN_STEPS}") from None
         except discord.ConnectionClosed as error:
-            advice = " Raise discord.shard_count." if error.code == 4011 else ""
-            raise ConfigError(f"Discord closed the connection for good, with code {error.code}.{advice}") from None
+            advice = _ADVICE.get(error.code, "")
+            raise ConfigError(f"Discord closed the connection for good, with code {error.code}. {advice}") from None
         except (aiohttp.ClientError, discord.HTTPException) as error:
             raise OSError(f"Discord could not be reached: {error}") from None
+        except Unavailable as error:
+            raise StorageError(f"The database cannot be used: {error}") from None

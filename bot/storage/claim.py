@@ -1,5 +1,9 @@
 """Making sure that no two processes serve the same servers."""
 
+import asyncio
+from contextlib import suppress
+from typing import Any
+
 from filelock import FileLock, Timeout
 from sqlalchemy import NullPool, func, select, text
 from sqlalchemy.ext.asyncio import create_async_engine
@@ -13,23 +17,64 @@ _OTHER_COUNTS = text(
     " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
     " AND classid::bigint > :base AND classid::bigint < :base + 65536 AND classid::bigint <> :mine"
 )
+# The server frees the shards of a machine that has vanished after a minute, and not after the usual two hours.
+_KEEPALIVES = {"tcp_keepalives_idle": 30, "tcp_keepalives_interval": 10, "tcp_keepalives_count": 3}
+# Together well under that minute, so that a process that is cut off has stopped before another can start.
+PING_SECONDS, ANSWER_SECONDS = 5, 20
 
 
-async def claim(db: Database) -> None:
-    """Hold the file, or this process's shards, until the database is closed or the process dies."""
-    if path := sqlite_path(db.url):
-        lock = FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False)
+class Claim:
+    """`session` is the asyncpg connection that holds the shards. A file's lock has none, and cannot be lost."""
+
+    def __init__(self, session: Any = None) -> None:
+        self._session = session
+        self._ended = asyncio.Event()
+        if session:
+            session.add_termination_listener(lambda _: self._ended.set())
+
+    async def lost(self) -> None:
+        """Return once another process might be able to claim the same servers."""
+        while not self._ended.is_set():
+            try:
+                await asyncio.wait_for(self._ended.wait(), PING_SECONDS if self._session else None)
+            except TimeoutError:
+                await self._ping()
+
+    async def _ping(self) -> None:
         try:
-            db.held.enter_context(lock)
-        except Timeout:
-            raise StorageError(f"Another First Swing is using {path}. Stop it first, or use another file.") from None
-        return
+            await self._session.execute("SELECT 1", timeout=ANSWER_SECONDS)
+        except Exception:
+            self._session.terminate()
+            self._ended.set()
+
+
+async def _claim_shards(db: Database) -> Claim:
     engine = create_async_engine(db.url, poolclass=NullPool, isolation_level="AUTOCOMMIT")
     db.held.push_async_callback(engine.dispose)
-    connection = await db.held.enter_async_context(engine.connect())
+    connection = await engine.connect()
+
+    @db.held.push_async_callback
+    async def release() -> None:
+        with suppress(Exception):  # The connection may be what was lost.
+            await connection.invalidate()
+
+    for name, seconds in _KEEPALIVES.items():
+        await connection.execute(text(f"SET {name} = {seconds}"))
     mine = _SHARD_LOCKS + db.shards.count
     for shard in db.shards.ids:
         if not await connection.scalar(select(func.pg_try_advisory_lock(mine, shard))):
             raise StorageError(f"Another First Swing is serving shard {shard}. Stop it first, or set other shard_ids.")
     if other := await connection.scalar(_OTHER_COUNTS, {"base": _SHARD_LOCKS, "mine": mine}):
         raise StorageError(f"Another First Swing uses this database with shard_count {other}. All must use the same.")
+    return Claim((await connection.get_raw_connection()).driver_connection)
+
+
+async def claim(db: Database) -> Claim:
+    """Hold the file, or this process's shards, until the database is closed or the process dies."""
+    if (path := sqlite_path(db.url)) is None:
+        return await _claim_shards(db)
+    try:
+        db.held.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False))
+    except Timeout:
+        raise StorageError(f"Another First Swing is using {path}. Stop it first, or use another file.") from None
+    return Claim()

@@ -13,11 +13,15 @@ from sqlalchemy import Connection, func, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from bot.storage.claim import claim
+from bot.storage.claim import Claim, claim
 from bot.storage.database import Database, StorageError, sqlite_engine, sqlite_path
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0x46534D
+
+
+class NewerFormat(StorageError):
+    """The database is from a later release."""
 
 
 def _config() -> Config:
@@ -34,7 +38,7 @@ def _revision(connection: Connection) -> str | None:
     found = MigrationContext.configure(connection).get_current_revision()
     known = {script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()}
     if found is not None and found not in known:
-        raise StorageError(
+        raise NewerFormat(
             f"The database is in format {found}, from a newer First Swing; this one reads up to {latest()}. "
             "It was not touched. Upgrade First Swing, or restore a backup."
         )
@@ -61,11 +65,19 @@ def cannot_open(db: Database, error: Exception) -> StorageError:
     return StorageError(f"The database at {db.url.render_as_string()} cannot be used: {cause}")
 
 
+def _looking_engine(db: Database) -> AsyncEngine:
+    path = sqlite_path(db.url)
+    if path is None or not Path(f"{path.resolve()}-wal").exists():
+        return _engine(db)
+    # Closing a connection that may write would move a killed process's log into the file.
+    return sqlite_engine(db.url.set(database=path.resolve().as_uri(), query={"mode": "ro", "uri": "true"}))
+
+
 async def revision(db: Database) -> str | None:
     """The database's format, without changing it. None for a new one."""
     if (path := sqlite_path(db.url)) and not path.exists():
         return None
-    engine = _engine(db)
+    engine = _looking_engine(db)
     try:
         async with engine.connect() as connection:
             return await connection.run_sync(_revision)
@@ -88,18 +100,19 @@ def copy_sqlite(source: Path, target: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-async def prepare(db: Database) -> None:
+async def prepare(db: Database) -> Claim:
     """Claim the database, and create or migrate it."""
     engine = _engine(db, "BEGIN IMMEDIATE")
     try:
-        await claim(db)
+        held = await claim(db)
         found = await revision(db)
         if found == latest():
-            return
+            return held
         if found and (path := sqlite_path(db.url)):
             await asyncio.to_thread(copy_sqlite, path, path.with_name(f"{path.name}.format-{found}.bak"))
         async with engine.begin() as connection:
             await connection.run_sync(_upgrade)
+        return held
     except (DBAPIError, OSError, sqlite3.Error) as error:
         raise cannot_open(db, error) from error
     finally:

@@ -51,6 +51,7 @@ class Gateway:
         self.shard_count = shard_count
         self.url = None
         self.logins = 0
+        self.logins_reset_in = 0  # Seconds.
         self._open = set()
         self._shards = [[] for _ in range(shard_count)]
 

@@ -140,6 +140,10 @@ class Interactions:
             connection.waiting.discard(reply)
         return reply
 
+    def forget(self, interaction_id):
+        """Let an interaction be answered again, though a bot that has since died deferred it."""
+        self._answered.pop(interaction_id, None)
+
     def callback(self, call):
         reply = self.by_token.get(call.args["token"])
         if reply is None or reply.id != int(call.args["id"]):

@@ -88,7 +88,8 @@ class Rest:
         return payloads.APPLICATION
 
     def gateway_bot(self, call):
-        limit = {"total": 1000, "remaining": max(0, 1000 - self.gateway.logins), "reset_after": 0, "max_concurrency": 1}
+        remaining, reset_after = max(0, 1000 - self.gateway.logins), self.gateway.logins_reset_in * 1000
+        limit = {"total": 1000, "remaining": remaining, "reset_after": reset_after, "max_concurrency": 1}
         return {"url": self.gateway.url, "shards": self.gateway.shard_count, "session_start_limit": limit}
 
     def get_commands(self, call):

@@ -1,0 +1,128 @@
+"""python -m tests.soak [--kills N] [--seed S]"""
+
+import argparse
+import asyncio
+import os
+import random
+import re
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from tests.soak.killer import Killer
+from tests.soak.tables import OUTAGE, Table
+from tests.soak.verdict import KINDS, shortfalls
+from tests.standin import StandIn, launch
+
+TABLES = 12
+TWIN = (sys.executable, "-P", Path(__file__).with_name("twin.py"))
+ERRORS = "errors logged"
+# The caller's own settings must not lead the bot to a real database.
+ENV = dict.fromkeys(name for name in os.environ if name.upper().startswith("FIRSTSWING_")) | {
+    "FIRSTSWING_LIMITS__COMMANDS_PER_MINUTE": 1_000_000,
+    "FIRSTSWING_LIMITS__TRACKER_SECONDS": 0.2,
+}
+
+
+def new_tables(standin):
+    return [Table(standin, standin.add_channel(standin.add_guild())) for _ in range(TABLES)]
+
+
+def errors_of(bot):
+    return [(ERRORS, line) for line in re.findall(r"^.* (?:ERROR|CRITICAL) .*$", bot.output, re.MULTILINE)]
+
+
+async def settle(standin, tables):
+    """Wait for every closing post, and then for the trackers. What never comes is for the verdict to name."""
+
+    def closed(table):
+        return sum("log.json" in message.files for message in table.posts) >= len(table.fights)
+
+    try:
+        await standin.until(lambda: all(map(closed, tables)), wait=60, every=0.1)
+        await standin.quiet(3, wait=60)
+    except TimeoutError:
+        print("The channels did not settle.")
+
+
+async def play_through_kills(standin, tables, folder, kills, seed):
+    killer, over, errors = Killer(standin, random.Random(seed)), asyncio.Event(), []
+    async with asyncio.TaskGroup() as group:
+        playing = [
+            group.create_task(table.play(random.Random(f"{seed}/{number}"), number, over))
+            for number, table in enumerate(tables)
+        ]
+        for kill in range(1, kills + 1):
+            async with launch(standin, ["firstswing"], cwd=folder, env=ENV, ready=False) as bot:
+                await killer.end_one_life(bot)
+            errors += errors_of(bot)
+            if kill % 20 == 0:
+                print(f"{kill} kills", flush=True)
+        standin.clear_faults()
+        standin.set_latency()
+        async with launch(standin, ["firstswing"], cwd=folder, env=ENV, wait=OUTAGE) as bot:
+            over.set()
+            await asyncio.wait(playing)
+            await settle(standin, tables)
+    killer.counts["looks in a channel's history"] = standin.count("history")
+    killer.counts["repeats stopped by a nonce"] = standin.channels.nonce_hits
+    return killer.counts, errors + errors_of(bot)
+
+
+async def replay(standin, tables, folder):
+    twins, starting = new_tables(standin), asyncio.Lock()
+    (folder / "seed").touch()
+    async with launch(standin, TWIN, cwd=folder, env=ENV, wait=OUTAGE):
+        pairs = zip(tables, twins, strict=True)
+        await asyncio.gather(*(twin.replay(table.fights, folder / "seed", starting) for table, twin in pairs))
+        await settle(standin, twins)
+    return twins
+
+
+def work_done(tables):
+    fights = [fight for table in tables for fight in table.fights]
+    commands = [command for fight in fights for command in fight.commands]
+    events = [(fight.name, event) for fight in fights for event in fight.log.get("events", [])]
+    return {
+        "fights": len(fights),
+        "rounds": len({(name, event["round"]) for name, event in events if event["type"] == "attack"}),
+        "commands": len(commands),
+        "commands refused": sum((command.answer or "").startswith("❌") for command in commands),
+        "deliveries repeated for want of an answer": sum(table.redelivered for table in tables),
+        "messages of posts": sum(len(table.posts) for table in tables),
+    }
+
+
+async def soak(kills, seed):
+    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+        # A long limit, since this measures what is kept and not how fast.
+        async with StandIn(interaction_limit=OUTAGE) as standin:
+            tables = new_tables(standin)
+            counts, found = await play_through_kills(standin, tables, Path(first), kills, seed)
+            print("Playing every fight again, undisturbed", flush=True)
+            twins = await replay(standin, tables, Path(second))
+    found += [each for table, twin in zip(tables, twins, strict=True) for each in shortfalls(table, twin)]
+    for kind, description in found[:20]:
+        print(f"SHORTFALL, {kind}: {description!r}")
+    done, tally = work_done(tables), Counter(kind for kind, _ in found)
+    for figures in (done, dict(sorted(counts.items())), {kind: tally[kind] for kind in (*KINDS, ERRORS)}):
+        print("", *(f"{count:7} {name}" for name, count in figures.items()), sep="\n")
+    if idle := kills >= 10 and not done["rounds"]:
+        print("No round was played, so nothing was shown.")
+    return not (found or idle)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.soak", description="Kill the bot in the middle of fights.")
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="for the commands and the kills")
+    options, start = parser.parse_args(), time.monotonic()
+    print(f"{TABLES} tables, {options.kills} kills, seed {options.seed}", flush=True)
+    passed = asyncio.run(soak(options.kills, options.seed))
+    print(f"\n{'PASSED' if passed else 'FAILED'} in {time.monotonic() - start:.0f} s")
+    return 0 if passed else 1
+
+
+sys.exit(main())

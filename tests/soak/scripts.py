@@ -1,0 +1,54 @@
+"""The commands of a fight. None depends on the dice, so a replay can give the very same ones."""
+
+from dataclasses import dataclass, field
+
+GM = 1000
+_FOES = ("Goblin", "Orc", "Gnoll", "Kobold", "Bandit", "Ghoul")
+_PATTER = "with a long speech about the wrongs of the realm, "
+
+
+@dataclass
+class Command:
+    user: int
+    name: str
+    options: dict
+    answer: str | None = None  # None if it took more than one delivery, since the first may have done the work.
+
+
+@dataclass
+class Fight:
+    name: str
+    commands: list = field(default_factory=list)
+    log: dict | None = None  # The GM's copy, once the fight is over.
+
+    def add(self, user, command, /, **options):
+        self.commands.append(Command(user, command, options))
+
+
+def write_fight(rng, name, rules, *, large):
+    """A large fight's rounds fill several messages."""
+    fight = Fight(name)
+    players = {GM + number: f"Hero {letter}" for number, letter in enumerate("ABCDEFGH"[: 8 if large else 2], 1)}
+    foes, auto_roll = _FOES[: 6 if large else 1], rng.random() < 0.5
+    fight.add(GM, "init start", name=name, rules=rules, auto_roll=auto_roll)
+    for user, hero in players.items():
+        fight.add(user, "init join", name=hero, hp=900, weapon="long sword", dex=rng.randint(6, 18))
+    for foe in foes:
+        fight.add(GM, "gm add", name=foe, count=6 if large else 2, hp=200, hd="1")
+    fight.add(GM, "init begin", surprised="none")
+    for _ in range(rng.randint(3, 6)):
+        # Two posts in a row that read the same, which a look in the channel must not take for one.
+        for _ in range(2 * (rng.random() < 0.3)):
+            fight.add(GM, "gm nudge")
+        if rng.random() < 0.4:
+            fight.add(GM, "gm hp", who=rng.choice(list(players.values())), change="-1d6")
+            if rng.random() < 0.4:
+                fight.add(GM, "gm undo")
+        orders = [(user, hero, f"{rng.choice(foes)} 1") for user, hero in players.items()]
+        orders += [(GM, foe, rng.choice(list(players.values()))) for foe in foes]
+        for user, who, target in rng.sample(orders, len(orders)):
+            note = f"{_PATTER * 9 * large}order {len(fight.commands)}"
+            fight.add(user, "init declare", who=who, action="attack", target=target, note=note)
+        if not auto_roll:
+            fight.add(GM, "init roll")
+    return fight

@@ -1,0 +1,97 @@
+"""The people in one channel, and what they can see of it."""
+
+import asyncio
+import json
+from dataclasses import dataclass, field
+
+from tests.soak.scripts import GM, write_fight
+
+MOST_DELIVERIES = 200
+MOST_FIGHTS = 10_000
+OUTAGE = 120  # Seconds, after which the bot is taken to be gone for good.
+
+
+def is_tracker(message):
+    """No post is ever edited, and none has this button."""
+    return message.edits > 0 or "Status" in message.buttons
+
+
+@dataclass
+class Table:
+    standin: object
+    channel: object
+    fights: list = field(default_factory=list)
+    redelivered: int = 0
+
+    @property
+    def posts(self):
+        return [message for message in self.channel.posts if not is_tracker(message)]
+
+    @property
+    def trackers(self):
+        return [message for message in self.channel.posts if is_tracker(message)]
+
+    async def _answered(self, deliver, *args, **options):
+        """Deliver one interaction until it is answered, and never after. Also says whether once was enough."""
+        standin, number = self.standin, self.standin.new_id()
+        for attempt in range(MOST_DELIVERIES):
+            await standin.until(lambda: standin.gateway.is_ready(0), wait=OUTAGE, every=0.02)
+            reply = await deliver(*args, interaction_id=number, wait=OUTAGE, **options)
+            if reply.finished:
+                return reply, attempt == 0
+            await asyncio.sleep(0.1)
+            standin.interactions.forget(number)
+            self.redelivered += 1
+        raise TimeoutError(f"No answer to {args[1:]} in {MOST_DELIVERIES} deliveries")
+
+    async def give(self, command):
+        slash = self.standin.slash
+        reply, at_once = await self._answered(slash, self.channel, command.user, command.name, **command.options)
+        command.answer = reply.text if at_once else None
+
+    async def end(self, fight):
+        asked, _ = await self._answered(self.standin.slash, self.channel, GM, "init end")
+        if "End the fight" in asked.buttons:
+            await self._answered(self.standin.click, asked, GM, "End the fight")
+        reply, _ = await self._answered(self.standin.slash, self.channel, GM, "init log", format="json")
+        fight.log = json.loads(next(iter(reply.files.values()), "{}"))
+
+    def _delete_tracker(self):
+        """As a moderator might, so that trackers too are often in mid-send."""
+        standing = [message for message in self.trackers if "Status" in message.buttons]
+        titles = [message.embeds[0]["title"] for message in standing]
+        if standing and titles.count(titles[-1]) == 1 and standing[-1].edits:
+            self.standin.delete_message(standing[-1])
+
+    async def play(self, rng, number, over):
+        """One fight after another, until the event `over` is set."""
+        for count in range(MOST_FIGHTS):
+            rules = ("weirth", "speed")[(number + count) % 2]
+            fight = write_fight(rng, f"Fight {number}x{count}x", rules, large=number % 3 == 0)
+            self.fights.append(fight)
+            for place, command in enumerate(fight.commands):
+                await self.give(command)
+                if over.is_set():
+                    del fight.commands[place + 1 :]
+                    break
+                if rng.random() < 0.15:
+                    self._delete_tracker()
+                await asyncio.sleep(rng.uniform(0, 0.1))
+            await self.end(fight)
+            if over.is_set():
+                return
+
+    async def replay(self, fights, seed_file, starting):
+        """`starting` is a lock on the file from which the twin takes each seed."""
+        for original in fights:
+            fight = type(original)(original.name)
+            for command in original.commands:
+                fight.add(command.user, command.name, **command.options)
+            self.fights.append(fight)
+            async with starting:
+                seed_file.write_text(original.log.get("seed", "none"))
+                await self.give(fight.commands[0])
+            await self.standin.until(lambda: len(self.trackers) == len(self.fights), wait=OUTAGE, every=0.05)
+            for command in fight.commands[1:]:
+                await self.give(command)
+            await self.end(fight)
