@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import aiosqlite
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 
 class BatchingConnection(aiosqlite.Connection):
@@ -20,6 +21,14 @@ class BatchingConnection(aiosqlite.Connection):
         """Run a statement at the start of the next trip, which raises any error of it."""
         self._waiting.append((sql, values or {}))
 
+    async def flush(self) -> None:
+        await self._execute(lambda: None)
+
+    def discard(self) -> list[str]:
+        """Forget the statements that have not been sent, and give them."""
+        waiting, self._waiting = self._waiting, []
+        return [sql for sql, _ in waiting]
+
     async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         """Every trip that aiosqlite makes comes through here."""
         database, waiting, self._waiting = self._conn, self._waiting, []
@@ -32,5 +41,10 @@ class BatchingConnection(aiosqlite.Connection):
         return await super()._execute(in_thread)  # type: ignore[no-untyped-call]
 
     async def rollback(self) -> None:
-        self._waiting.clear()
+        self.discard()
         await super().rollback()
+
+
+def batching(connection: AsyncConnection) -> BatchingConnection | None:
+    driver = connection.sync_connection and connection.sync_connection.connection.driver_connection
+    return driver if isinstance(driver, BatchingConnection) else None

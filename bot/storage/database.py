@@ -1,6 +1,5 @@
 """Connections: one writer on SQLite, and a pool with row locks on PostgreSQL."""
 
-import asyncio
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -16,10 +15,9 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.storage.batching import BatchingConnection
+from bot.storage.writer import BEGIN, SoleWriter
 
 Connection = AsyncConnection
-
-_BEGIN = "BEGIN IMMEDIATE"
 
 
 class StorageError(Exception):
@@ -57,11 +55,6 @@ def sqlite_path(url: URL) -> Path | None:
     return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
 
 
-def batching(connection: Connection) -> BatchingConnection | None:
-    driver = connection.sync_connection and connection.sync_connection.connection.driver_connection
-    return driver if isinstance(driver, BatchingConnection) else None
-
-
 def sqlite_engine(url: URL, *pragmas: str, begin: str | None = None, size: int = 1, **options: Any) -> AsyncEngine:
     options = {"pool_size": size, "max_overflow": 0, "pool_timeout": None, "hide_parameters": True} | options
     engine = create_async_engine(url, **options)
@@ -76,49 +69,6 @@ def sqlite_engine(url: URL, *pragmas: str, begin: str | None = None, size: int =
     if begin:
         event.listen(engine.sync_engine, "begin", lambda connection: connection.exec_driver_sql(begin))
     return engine
-
-
-class _SoleWriter:
-    """Holds SQLite's one writing connection, and lends it in the order of asking, which a pool does not."""
-
-    def __init__(self, engine: AsyncEngine) -> None:
-        self._engine = engine
-        self._turn = asyncio.Lock()
-        self._connection: Connection | None = None
-
-    async def _connected(self) -> tuple[Connection, BatchingConnection]:
-        if self._connection is None or self._connection.invalidated:
-            await self._let_go()
-            self._connection = await self._engine.connect()
-        connection, driver = self._connection, batching(self._connection)
-        assert driver
-        if connection.in_transaction():
-            driver.later(_BEGIN)
-        else:
-            # From here on SQLAlchemy sees one long transaction. The real ones are the driver's, which cost far less.
-            await connection.begin()
-        return connection, driver
-
-    @asynccontextmanager
-    async def begin(self) -> AsyncIterator[Connection]:
-        async with self._turn:
-            try:
-                connection, driver = await self._connected()
-                yield connection
-                await driver.commit()
-            except BaseException:
-                if self._connection and not self._connection.invalidated and (failed := batching(self._connection)):
-                    await failed.rollback()
-                raise
-
-    async def _let_go(self) -> None:
-        connection, self._connection = self._connection, None
-        if connection:
-            await connection.close()
-
-    async def close(self) -> None:
-        async with self._turn:
-            await self._let_go()
 
 
 @asynccontextmanager
@@ -138,7 +88,7 @@ class Database:
         self.url = make_url(url)
         self.shards = shards or Shards()
         self.held = AsyncExitStack()  # Whatever must last until `close`.
-        self._sole_writer: _SoleWriter | None = None
+        self._sole_writer: SoleWriter | None = None
         if (path := sqlite_path(self.url)) is None:
             if find_spec("asyncpg") is None:
                 raise StorageError('PostgreSQL needs its extra. In the checkout, run pip install ".[postgres]".')
@@ -147,11 +97,11 @@ class Database:
             pragmas = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST")
             connect = partial(BatchingConnection, str(path.absolute()))
             # The second place is for a tool that uses the engine itself. `writing` only ever takes one.
-            self.writer = sqlite_engine(self.url, *pragmas, begin=_BEGIN, size=2, async_creator=connect)
+            self.writer = sqlite_engine(self.url, *pragmas, begin=BEGIN, size=2, async_creator=connect)
             self.reader = sqlite_engine(
                 self.url, "query_only=ON", size=2, async_creator=connect, pool_reset_on_return=None
             )
-            self._sole_writer = _SoleWriter(self.writer)
+            self._sole_writer = SoleWriter(self.writer)
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[Connection]:

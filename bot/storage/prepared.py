@@ -6,7 +6,8 @@ from typing import Any
 from sqlalchemy import Delete, Insert, Select, Update
 from sqlalchemy.dialects import sqlite
 
-from bot.storage.database import Connection, batching
+from bot.storage.batching import batching
+from bot.storage.database import Connection
 
 _SQLITE = sqlite.dialect(paramstyle="named")
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import random
 import sqlite3
 
 import pytest
@@ -40,6 +41,7 @@ async def lite(tmp_path):
 
 async def put(db, *keys, body=""):
     async with db.writing() as connection:
+        await GET.rows(connection, key="")  # As a change reads its fight, which lets others queue behind it.
         for key in keys:
             await PUT.write(connection, key=key, body=body)
 
@@ -137,3 +139,88 @@ async def test_a_full_database_is_unavailable_and_then_goes_on(lite):
         await put(lite, "a", "b", body="x" * 100_000)
     await put(lite, "c")
     assert await keys(lite) == ["c"]
+
+
+async def together(*changes):
+    """What each raised, if anything."""
+    return [error and type(error) for error in await asyncio.gather(*changes, return_exceptions=True)]
+
+
+async def test_changes_that_wait_together_share_a_commit_and_return_only_after_it(lite):
+    await put(lite, "first")
+    seen = []
+
+    async def change(key, *, refused=False):
+        with contextlib.suppress(KeyError):
+            async with lite.writing() as connection:
+                await PUT.write(connection, key=key, body="")
+                await GET.rows(connection, key=key)
+                if refused:
+                    raise KeyError
+        with contextlib.closing(sqlite3.connect(sqlite_path(lite.url))) as other:
+            seen.append(other.execute("SELECT count(*) FROM records").fetchone()[0])
+
+    await asyncio.gather(change("a"), change("b", refused=True), change("c"), change("d"))
+    assert seen == [4, 4, 4, 4]
+
+
+@pytest.mark.parametrize("place", range(3))
+async def test_a_change_that_fails_takes_no_other_with_it(db, place):
+    await put(db, "old")
+    changes = [put(db, "a"), put(db, "b")]
+    changes.insert(place, put(db, "new", "old"))
+    assert await together(*changes) == [Duplicate if each == place else None for each in range(3)]
+    assert await keys(db) == ["a", "b", "old"]
+
+
+async def test_when_sqlite_drops_a_shared_transaction_nobody_is_told_that_it_was_saved(lite):
+    async def dropped():
+        async with lite.writing() as connection:
+            await connection.exec_driver_sql("INSERT OR ROLLBACK INTO records SELECT * FROM records")
+
+    await put(lite, "old")
+    assert await together(put(lite, "a"), dropped(), put(lite, "b"), put(lite, "c")) == [Unavailable] * 2 + [None] * 2
+    assert await keys(lite) == ["b", "c", "old"]
+
+
+async def test_when_a_shared_commit_fails_all_its_changes_fail(lite):
+    async def orphan():
+        async with lite.writing() as connection:
+            await connection.exec_driver_sql("PRAGMA defer_foreign_keys=ON")
+            await connection.exec_driver_sql("INSERT INTO people VALUES (1, 999)")
+
+    assert await together(put(lite, "a"), orphan(), put(lite, "b")) == [Unavailable] * 3
+    await put(lite, "c")
+    assert await keys(lite) == ["c"]
+
+
+async def test_in_a_crowd_with_failures_and_cancellations_each_outcome_is_true(lite):
+    chance, saved, failed = random.Random(1), set(), set()
+
+    async def change(name, fault):
+        try:
+            async with lite.writing() as connection:
+                await PUT.write(connection, key=f"{name}a", body="")
+                if fault != "early":
+                    await (connection.execute(select(1)) if chance.random() < 0.3 else GET.rows(connection, key=""))
+                if fault in ("early", "late"):
+                    raise KeyError
+                await PUT.write(connection, key=f"{name}{'a' if fault == 'duplicate' else 'b'}", body="")
+        except (KeyError, Duplicate, Unavailable):
+            failed.add(name)
+        else:
+            saved.add(name)
+
+    faults = ["early", "late", "duplicate", None, None, None]
+    for crowd in range(40):
+        tasks = [asyncio.create_task(change(f"{crowd}.{n}", chance.choice(faults))) for n in range(crowd + 2)]
+        for task in tasks[:: chance.randint(1, 9)]:
+            for _ in range(chance.randrange(30)):
+                await asyncio.sleep(0)
+            task.cancel()
+        assert set(await together(*tasks)) <= {None, asyncio.CancelledError}
+    await put(lite, "~")
+    found = await keys(lite)
+    first, second = ({key[:-1] for key in found if key.endswith(half)} for half in "ab")
+    assert first == second
+    assert saved and saved <= first and not failed & first
