@@ -25,6 +25,8 @@ Work = Callable[..., Awaitable[Answer]]
 
 # Discord allows 3 seconds from the command to the first answer, and a busy process needs room to get one out.
 DEFER_AFTER = 1.5
+# Behind this many commands, one is deferred at once. Thousands of deferrals that all fell due together would be late.
+CROWD = 200
 
 UNEXPECTED = "Something went wrong on my side, and it is logged. See ⟦init status⟧, and try again."
 _UNAVAILABLE = (
@@ -49,11 +51,12 @@ def caller_of(interaction: discord.Interaction) -> Caller:
 class _Deferral:
     """Tells Discord to wait, if the work is not done in time."""
 
-    def __init__(self, interaction: discord.Interaction, *, update: bool) -> None:
+    def __init__(self, interaction: discord.Interaction, *, update: bool, at_once: bool) -> None:
         self.interaction, self.update = interaction, update
         self.task: asyncio.Task[Any] | None = None
         age = (discord.utils.utcnow() - interaction.created_at).total_seconds()
-        self._alarm = asyncio.get_running_loop().call_later(DEFER_AFTER - min(max(age, 0), 1.45), self._defer)
+        wait = 0 if at_once else DEFER_AFTER - min(max(age, 0), 1.45)
+        self._alarm = asyncio.get_running_loop().call_later(wait, self._defer)
 
     def _defer(self) -> None:
         self.task = asyncio.create_task(self.interaction.response.defer(ephemeral=True, thinking=not self.update))
@@ -76,7 +79,8 @@ class Responder:
         """Run `work(context, caller, ...)` and answer with what it gives."""
         # A button on one of our private messages changes that message, rather than adding another.
         update = options.pop("in_place", False) and bool(interaction.message and interaction.message.flags.ephemeral)
-        deferral, answered = _Deferral(interaction, update=update), asyncio.Future[None]()
+        deferral = _Deferral(interaction, update=update, at_once=len(self._in_hand) >= CROWD)
+        answered = asyncio.Future[None]()
         self._in_hand.add(answered)
         try:
             messages, refused = await self._outcome(interaction, work, args, options)
@@ -95,7 +99,8 @@ class Responder:
             caller = caller_of(interaction)
             self._admit(caller)
             await self.courier.probe(caller.channel)
-            return self._rendered(await work(self.context, caller, *args, **options)), False
+            async with self.flood.turn(caller.user):
+                return self._rendered(await work(self.context, caller, *args, **options)), False
         except Repeat:
             return self._rendered(Receipt(["That was done already."], "⟦init status⟧")), False
         except Refusal as refusal:
