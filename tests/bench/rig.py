@@ -1,0 +1,82 @@
+"""A bot process with a stand-in and a database of its own."""
+
+import asyncio
+import contextlib
+import os
+import signal
+import sqlite3
+import tempfile
+from pathlib import Path
+
+from tests.standin import FLOOR, StandIn, launch
+
+CHANNELS_A_SERVER = 10
+# For the rows that play one table faster than people can. Commands are still counted.
+UNLIMITED = {"FIRSTSWING_LIMITS__COMMANDS_PER_MINUTE": 1_000_000}
+
+
+class BenchError(Exception):
+    """The bot did not do what was being timed."""
+
+
+def checked(reply):
+    if not reply.finished or reply.text.startswith("❌"):
+        raise BenchError(f"A command failed: {reply!r}")
+    return reply
+
+
+class Rig:
+    def __init__(self, standin, folder):
+        self.standin, self.folder = standin, folder
+        self.path = folder / "firstswing.db"
+        self.process = None
+        self._guild = None
+
+    def new_channel(self):
+        if self._guild is None or len(self._guild.channels) == CHANNELS_A_SERVER:
+            self._guild = self.standin.add_guild()
+        return self.standin.add_channel(self._guild)
+
+    @contextlib.asynccontextmanager
+    async def running(self, *, floor=False, env=None):
+        settings = {name: None for name in os.environ if name.startswith("FIRSTSWING_")}
+        settings |= {"FLOOR_DATABASE": self.path} | (env or {})
+        command = FLOOR if floor else ["firstswing"]
+        async with launch(self.standin, command, env=settings, cwd=self.folder) as self.process:
+            yield self
+            if "Traceback" in self.process.output:
+                raise BenchError(f"The bot logged an error:\n{self.process.output[-4000:]}")
+
+    @contextlib.asynccontextmanager
+    async def alone(self, other):
+        """Freeze `other`, so that its leftover tracker edits take no processor time from this one."""
+        other.process.send_signal(signal.SIGSTOP)
+        try:
+            await asyncio.sleep(1)
+            yield
+        finally:
+            other.process.send_signal(signal.SIGCONT)
+
+    def connect(self):
+        return contextlib.closing(sqlite3.connect(self.path))
+
+    def value(self, query):
+        with self.connect() as database:
+            return database.execute(query).fetchone()[0]
+
+    async def settled(self):
+        """Wait until no post or tracker is owed."""
+        owed = "SELECT EXISTS (SELECT 1 FROM outbox) OR EXISTS (SELECT 1 FROM encounters WHERE tracker_stale)"
+        await self.standin.until(lambda: not self.value(owed), wait=60, every=0.05)
+
+    def cpu_seconds(self):
+        """Of all its threads."""
+        tasks = Path(f"/proc/{self.process.pid}/task").iterdir()
+        return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
+
+
+@contextlib.asynccontextmanager
+async def rig(parent):
+    with tempfile.TemporaryDirectory(prefix="firstswing-bench-", dir=parent) as folder:
+        async with StandIn() as standin:
+            yield Rig(standin, Path(folder))
