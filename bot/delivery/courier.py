@@ -13,7 +13,7 @@ from bot.delivery.timers import Timers
 from bot.delivery.trackers import Trackers
 from bot.render.ink import Ink
 from bot.service import posts
-from bot.service.context import Context
+from bot.service.context import Context, Unavailable
 
 log = logging.getLogger(__name__)
 
@@ -164,9 +164,8 @@ class Courier:
                 if trouble == "gone":
                     del self._lanes[lane.channel]
         except Exception as error:
-            log.warning(
-                "Channel %s will be retried: %r", lane.channel, error, exc_info=not isinstance(error, wire.FAILURES)
-            )
+            foreseen = isinstance(error, (*wire.FAILURES, Unavailable))
+            log.warning("Channel %s will be retried: %r", lane.channel, error, exc_info=not foreseen)
             lane.posts = lane.tracker = lane.in_doubt = True
             self._wake_in(lane, RETRY_SECONDS[min(lane.failures, len(RETRY_SECONDS) - 1)])
             lane.failures += 1

@@ -91,6 +91,7 @@ async def test_each_process_serves_only_its_own_posts_and_timers(tmp_path, postg
 async def test_a_process_stops_when_it_loses_its_shards(host, standin, channel, postgres_url):
     async with host.start(postgres_url) as bot:
         await host.open_fight(channel)
+        await standin.quiet(0.5)
         # The pool's connections are only replaced.
         others = "datname = current_database() AND pid <> pg_backend_pid()"
         holders = "SELECT pid FROM pg_locks WHERE locktype = 'advisory'"
