@@ -29,7 +29,7 @@ class General(Answering):
         # In a fight a public roll is posted through the outbox, in its place among the other posts.
         message.public = not (private or logged)
         if logged:
-            where = "in the log, for you and the GM" if private else "posted, and in the log"
+            where = "in the log, for you and the GM" if private else "in the log, and goes to the channel"
             message.content = f"{message.content or ''}\nIt is {where}.".strip()
         return [message]
 

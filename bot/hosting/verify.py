@@ -1,5 +1,6 @@
 """Checking a JSON log's dice against its published seed."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -7,9 +8,24 @@ from pydantic import BaseModel, ValidationError
 
 from bot.dice.keyed import keyed_dice, seed_hash
 from bot.dice.notation import MAX_SIDES, parse
-from bot.rules.events import Blow, Deed, Event, FendReport, Initiative, Morale, Roll, Save, Surprise, total_of
+from bot.rules.events import (
+    Attack,
+    Blow,
+    Deed,
+    Event,
+    FendReport,
+    Initiative,
+    Morale,
+    Roll,
+    Save,
+    Schedule,
+    Surprise,
+    total_of,
+)
 from bot.text import Refusal, clean, counted
 from bot.views.log import FORMAT
+
+_SIDES = {"surprise": {6}, "initiative": {10, 12}, "attack": {20}, "dex": {20}, "save": {20}, "morale": {6}}
 
 
 class _Log(BaseModel):
@@ -57,6 +73,22 @@ def _claims(event: Event) -> Iterator[tuple[str, list[int]]]:
         yield f"dex/{event.target}/{event.name}", [check]
 
 
+def _sides_hold(event: Event, kind: str, sides: list[int]) -> bool:
+    notation = event.damage_dice if isinstance(event, Blow) else event.expression if isinstance(event, Roll) else None
+    if kind in ("damage", "roll"):
+        pools = parse(notation).pools if notation else ()
+        return sides == [pool.sides for pool in pools for _ in range(pool.count)]
+    return set(sides) <= _SIDES[kind]
+
+
+def _slots_astray(events: list[Event]) -> Iterator[str]:
+    rolled = {(event.round, event.name): event.die for event in events if isinstance(event, Initiative)}
+    for event in events:
+        for slot in event.slots if isinstance(event, Schedule) else ():
+            if slot.die not in (None, rolled.get((event.round, slot.name))):
+                yield f"{event.round}/initiative/{slot.name}: the segment order shows {slot.die}, which was not rolled."
+
+
 def _total(notation: str, faces: list[int]) -> int:
     return parse(notation).roll(lambda number, _: faces[number - 1] if number <= len(faces) else 0).total
 
@@ -64,6 +96,10 @@ def _total(notation: str, faces: list[int]) -> int:
 def _sums_hold(event: Event) -> bool:
     match event:
         case Blow(damage_dice=str(dice)) if event.damage != max(1, _total(dice, event.faces)):
+            return False
+        case Attack(damage_dice=None) if event.damage:
+            return False
+        case Blow(ac=int(ac)) if event.hit != ((event.total >= ac) != event.natural):
             return False
         case Blow() | Save():
             return event.total == event.die + total_of(event.terms)
@@ -85,7 +121,9 @@ def _read(data: bytes) -> tuple[_Log, str]:
     except ValidationError as error:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"])) or "the file"
-        raise Refusal(f"That is not a First Swing JSON log ({where}: {fault['msg']}).") from None
+        raise Refusal(
+            f"That is not a First Swing JSON log ({where}: {fault['msg']}). Use the closing post's log.json."
+        ) from None
     if log.format != FORMAT:
         raise Refusal(f"That log is in format {log.format}, and this release reads {FORMAT}. Upgrade First Swing.")
     if log.seed is None:
@@ -98,6 +136,9 @@ def verify_log(data: bytes) -> Verdict:
     verdict, derive = Verdict(log.seed_hash), keyed_dice(seed)
     if seed_hash(seed) != log.seed_hash:
         verdict.faults.append("The seed is not the one whose hash was published.")
+    keys = Counter(die.key for event in log.events for die in event.dice)
+    verdict.faults += [f"{key}: used more than once." for key, uses in keys.items() if uses > 1]
+    verdict.faults += _slots_astray(log.events)
     for event in log.events:
         for die in event.dice:
             verdict.checked += 1
@@ -114,6 +155,8 @@ def verify_log(data: bytes) -> Verdict:
             if shown != [die.face for die in dice]:
                 key, rolled = dice[0].key if dice else f"{event.round}/{start}", [die.face for die in dice]
                 verdict.faults.append(f"{key}: the event shows {shown}, and its dice were {rolled}.")
+            elif not _sides_hold(event, start.partition("/")[0], [die.sides for die in dice]):
+                verdict.faults.append(f"{event.round}/{start}: rolled on the wrong dice.")
         if not _sums_hold(event):
             key = event.dice[0].key if event.dice else f"Round {event.round}"
             verdict.faults.append(f"{key}: the {event.type}'s numbers do not add up from its dice.")

@@ -7,13 +7,14 @@ from bot.render.ink import escape
 from bot.render.pages import GAP
 from bot.rules.declare import phrase
 from bot.rules.events import Attack, Blow, Deed, Down, Fend, FendReport, Lapse, Manoeuvre, SpellCast, Turn, total_of
-from bot.text import signed
+from bot.text import listed, signed, times
+from bot.views.events import UNSEEN
 
 HORDE = 4  # From this many, a group's like deeds in one moment share a line.
 
 
 def _name(deed: Deed) -> str:
-    return escape(deed.name)
+    return escape(deed.name.capitalize() if deed.name == UNSEEN else deed.name)
 
 
 def _how_it_came(deed: Blow | Turn) -> str:
@@ -36,7 +37,7 @@ def _blow(blow: Blow) -> str:
     natural = f" (natural {blow.die})" * blow.natural
     outcome = f"**hit**{natural}" if blow.hit else f"miss{natural}"
     if blow.damage:
-        dice = f" ({blow.damage_dice} {words.faces(blow.faces)})" if blow.faces else ""
+        dice = f" ({blow.damage_dice}{words.GLUE}{words.faces(blow.faces)})" if blow.faces else ""
         outcome += f", **{blow.damage} HP**{dice}"
     check = _check(blow) if isinstance(blow, Fend) else ""
     doing = escape(phrase(blow.action, [blow.target]))
@@ -54,8 +55,8 @@ def _turn(turn: Turn) -> str:
 def _spell(spell: SpellCast) -> str:
     text = f"✨ {_name(spell)} {escape(phrase('cast', spell.targets, spell.spell))}"
     if spell.disturbed:
-        times = {1: "once", 2: "twice"}.get(spell.disturbed, f"{spell.disturbed} times")
-        text += f"{words.UNDER}**disturbed {times}**, {f'DC +{spell.dc}' if spell.dc else 'so the DC rises'}"
+        dc = f"DC +{spell.dc}" if spell.dc else "so the DC rises"
+        text += f"{words.UNDER}**disturbed {times(spell.disturbed)}**, {dc}"
     elif spell.disturbed == 0:
         text += ", undisturbed"
     return text + words.note(spell.note)
@@ -94,11 +95,14 @@ def _horde_line(deeds: list[Deed]) -> str:
     first = deeds[0]
     who = words.members(first.group, list(dict.fromkeys(deed.name for deed in deeds)))
     if isinstance(first, Attack):
-        dice = words.faces([deed.die for deed in deeds if isinstance(deed, Attack)])
-        return f"{words.ICONS[first.action]} {who} miss: {dice}"
+        misses = [deed for deed in deeds if isinstance(deed, Attack)]
+        targets = escape(listed(dict.fromkeys(miss.target for miss in misses), 6))
+        return (
+            f"{words.ICONS[first.action]} {who} miss {targets}{words.UNDER}d20 {words.faces([m.die for m in misses])}"
+        )
     if isinstance(first, Down):
         return f"💀 **{who} are down**"
-    return deed_line(first).replace(f" {_name(first)} ", f" Each of {who} ", 1)
+    return deed_line(first).replace(f" {_name(first)} ", f" {who}: each ", 1)
 
 
 def deed_lines(deeds: list[Deed], *, summarise: bool = True) -> list[str]:

@@ -44,14 +44,16 @@ def _pings(bulletin: Bulletin, *, waits: bool) -> list[int]:
     users = [user for event in bulletin.events if isinstance(event, Notice) for user in event.pings]
     if waits:
         users += view.awaited_players()
-        gm_needed = view.awaits_gm() or (view.phase == "orders" and not view.settings.auto_roll)
+        gm_needed = view.awaits_gm or (view.phase == "orders" and not view.settings.auto_roll)
         users += view.gms if gm_needed and bulletin.by not in view.gms else []
     return [user for user in dict.fromkeys(users) if user != NOBODY]
 
 
 def _lead(view: FightView) -> str:
     """What a phone's notification says."""
-    return f"{view.round_name}: {'orders, please.' if view.stop is None else 'you are up.'}"
+    if view.stop is None:
+        return f"{view.round_name}: orders, please."
+    return f"{view.round_name}: you are up." if view.awaited else f"{view.round_name} is waiting for the GM."
 
 
 def _addressed(bulletin: Bulletin, sections: list[Section]) -> list[Message]:

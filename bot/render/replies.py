@@ -4,11 +4,11 @@ from bot.render import story, tracker
 from bot.render.buttons import offer_buttons, row_of
 from bot.render.ink import Ink, clip, escape, units
 from bot.render.pages import CONTENT, GAP, Colour, Message, Section, paginate
-from bot.rules.card import CardLine
+from bot.rules.card import CardLine, percent
 from bot.rules.events import total_of
 from bot.rules.manual import Topic
 from bot.text import signed
-from bot.views.replies import Card, Offer, Receipt, Status
+from bot.views.replies import Card, Receipt, Status
 
 _KINDS = {"rule": "", "ruling": " *(ruling)*", "house": " *(house rule)*"}
 _HELP = {
@@ -25,8 +25,8 @@ _HELP = {
 }
 
 
-def refusal(ink: Ink, text: str, offers: list[Offer] | None = None) -> Message:
-    return Message(clip(f"❌ {ink(text)}", CONTENT), buttons=row_of(offer_buttons(offers or [])))
+def refusal(ink: Ink, text: str) -> Message:
+    return Message(clip(f"❌ {ink(text)}", CONTENT))
 
 
 def _card_line(line: CardLine) -> str:
@@ -34,8 +34,7 @@ def _card_line(line: CardLine) -> str:
     if line.modifier is not None:
         parts = ", ".join(f"{signed(term.value)} {escape(term.label)}" for term in line.modifier)
         head += f" · initiative **{signed(total_of(line.modifier))}**" + f"\n{parts}" * bool(parts)
-    chance = f"{float(line.chance * 100):.1f}".removesuffix(".0")
-    return f"{GAP}{head}\n{escape(' · '.join(line.facts))}\n**{chance}%** {escape(line.chance_of)}"
+    return f"{GAP}{head}\n{escape(' · '.join(line.facts))}\n**{percent(line.chance)}** {escape(line.chance_of)}"
 
 
 def _card(card: Card) -> Section:
@@ -87,5 +86,6 @@ def help_message(ink: Ink) -> list[Message]:
         Section(title, [f"{number}. {ink(step)}" for number, step in enumerate(steps, 1)], Colour.CALL)
         for title, steps in _HELP.items()
     ]
-    sections[-1].lines.append(GAP + ink("⟦rules⟧ explains the rules, and ⟦privacy⟧ what is stored."))
+    sections[0].lines.append(GAP + ink("Also: ⟦fend⟧, ⟦init card⟧, ⟦rules⟧ and ⟦privacy⟧."))
+    sections[-1].lines.append(GAP + ink("Later: ⟦init next⟧ after a ruling, ⟦gm hp⟧, ⟦gm undo⟧ and ⟦init end⟧."))
     return paginate(sections)

@@ -44,6 +44,8 @@ def _line(slots: list[Slot]) -> str:
     who = words.members(first.group, [slot.name for slot in slots])
     if first.shot > 1:
         return f"{words.ICONS[first.action]} {who}, {_SHOTS[first.shot]} shot"
+    if first.source == "missing" and first.note:
+        return f"{words.ICONS[first.action]} {who}: {escape(first.note)}{_initiative(first)}"
     doing = phrase(first.action, list(dict.fromkeys(name for slot in slots for name in slot.targets)), first.spell)
     doing = escape(_plural(doing) if slots[1:] else doing)
     return (

@@ -24,11 +24,14 @@ def health(figure: FigureView) -> str:
         return figure.wounds
     if stats.hp is None:
         return f"{stats.tally} damage taken" if stats.tally else "unhurt"
+    if stats.max_hp is None:
+        return "down"
     return f"{words.number(stats.hp)}/{stats.max_hp} HP{', down' if figure.wounds == 'down' else ''}"
 
 
 def _state(figure: FigureView) -> str:
-    marks = [health(figure), *figure.conditions, *["surprised"] * figure.surprised, *["hidden"] * figure.hidden]
+    conditions = [] if figure.wounds == "down" else figure.conditions
+    marks = [health(figure), *conditions, *["surprised"] * figure.surprised, *["hidden"] * figure.hidden]
     marks += [f"covering {figure.covering}"] if figure.covering else []
     return escape(", ".join(marks + ["away"] * (figure.away and figure.owner is not None)))
 
@@ -41,17 +44,15 @@ def _mark(figures: list[FigureView]) -> str:
     return "✅ " if any(figure.ordered for figure in figures) else ""
 
 
-def _group_line(figures: list[FigureView], *, marks: bool) -> str:
-    mark, first = _mark(figures) if marks else "", figures[0]
-    if len(figures) == 1:
-        return f"{mark}{escape(first.name)} · {_state(first)}"
-    states: dict[str, list[str]] = {}
+def _group_lines(figures: list[FigureView], *, marks: bool) -> list[str]:
+    """A line for each state that some of a group are in."""
+    states: dict[str, list[FigureView]] = {}
     for figure in figures:
-        states.setdefault(_state(figure), []).append(figure.name)
-    parts = (f"{escape(', '.join(words.numbers(first.group, names)))} {state}" for state, names in states.items())
-    if len(states) == 1:
-        return f"{mark}{words.members(first.group, *states.values())} · {_state(first)}"
-    return f"{mark}{escape(first.group)} {' · '.join(parts)}"
+        states.setdefault(_state(figure), []).append(figure)
+    return [
+        f"{_mark(lot) * marks}{words.members(lot[0].group, [each.name for each in lot], whole=True)} · {state}"
+        for state, lot in sorted(states.items(), key=lambda each: each[1][0].wounds == "down")
+    ]
 
 
 def _by_side(view: FightView) -> dict[str, dict[str, list[FigureView]]]:
@@ -64,20 +65,20 @@ def _by_side(view: FightView) -> dict[str, dict[str, list[FigureView]]]:
 def roster_lines(view: FightView, *, marks: bool = True) -> list[str]:
     lines = []
     for side, groups in _by_side(view).items():
-        texts = [_group_line(figures, marks=marks) for figures in groups.values()]
+        texts = [line for figures in groups.values() for line in _group_lines(figures, marks=marks)]
         lines += [f"{GAP}**{escape(side)}**\n{texts[0]}", *texts[1:]]
     return lines
 
 
 def _waiting_for(view: FightView) -> str:
-    names = [figure.name for figure in view.awaited if figure.owner is not None] + ["the GM"] * view.awaits_gm()
+    names = [figure.name for figure in view.awaited if figure.owner is not None] + ["the GM"] * view.awaits_gm
     return f"Waiting for {escape(listed(names))}."
 
 
 def _clock_lines(ink: Ink, view: FightView) -> list[str]:
     if view.paused:
         return ["⏸️ **Paused** by the GM."]
-    if view.held:
+    if view.held and not view.due:
         return [ink("This round was undone. It waits for the GM's ⟦init roll⟧.")]
     return [ink(f"⏰ Due ⟦t:{view.due}⟧")] if view.due else []
 
@@ -87,7 +88,7 @@ def _stop_lines(ink: Ink, view: FightView) -> list[str]:
         return []
     if view.stop.round_over:
         sides = view.stop.standing_sides
-        left = f"Only **{escape(sides[0])}** is left standing." if len(sides) == 1 else "The round is over."
+        left = f"Only one side is left standing: **{escape(sides[0])}**." if len(sides) == 1 else "The round is over."
         return [left, ink("GM: ⟦init end⟧, or Continue for another round.")]
     lines = [f"⚖️ {escape(ruling)}" for ruling in view.stop.rulings]
     if view.awaited:
@@ -99,7 +100,8 @@ def _round_lines(ink: Ink, view: FightView) -> list[str]:
     scores = [words.side_score(score) for score in view.scores]
     if view.phase == "stopped":
         return scores + _stop_lines(ink, view)
-    return [*scores, *map(ink, view.briefing), _waiting_for(view), *_clock_lines(ink, view)]
+    blocks = [scores, [ink(line) for line in view.briefing], [_waiting_for(view), *_clock_lines(ink, view)]]
+    return [GAP * (place == 0) + line for block in blocks for place, line in enumerate(block)]
 
 
 def offers(view: FightView, *, this_round: bool) -> list[Offer]:
@@ -141,9 +143,13 @@ def _title(view: FightView) -> str:
     return f"{escape(clip(view.name, 100))} · {stage}"
 
 
+def _status(encounter: int) -> Press:
+    return Press("status", Draft(encounter))
+
+
 def status_id(encounter: int) -> str:
     """Only a tracker has this button, so it is how one is known again."""
-    return str(Press("status", Draft(encounter)))
+    return str(_status(encounter))
 
 
 def tracker(ink: Ink, view: FightView) -> Message:
@@ -156,7 +162,7 @@ def tracker(ink: Ink, view: FightView) -> Message:
         lines.append(line)
     (message,) = paginate([Section(_title(view), lines)])
     message.content = _table_line(ink, view)
-    status: list[discord.ui.Item[Any]] = [button("Status", Press("status", Draft(view.encounter)))]
+    status: list[discord.ui.Item[Any]] = [button("Status", _status(view.encounter))]
     message.buttons = row_of(offer_buttons(offers(view, this_round=False)) + status * (view.phase != "ended"))
     return message
 

@@ -68,7 +68,10 @@ class Armoury:
     spells: dict[str, Spell] = field(default_factory=SPELLS.copy)
 
     def weapon(self, text: str) -> Weapon:
-        advice = "Pick one from the list as you type, or add it with ⟦campaign weapon⟧."
+        advice = (
+            "Pick one from the list as you type; a magic one is a plain one with its own to_hit and damage. "
+            "A moderator can add others with ⟦campaign weapon⟧."
+        )
         # "Longsword" and "long sword" are both common in books.
         squeezed = {names.fold(name).replace(" ", ""): weapon for name, weapon in self.weapons.items()}
         return squeezed.get(names.fold(text).replace(" ", "")) or names.choose(text, self.weapons, "weapon", advice)

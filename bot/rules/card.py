@@ -16,3 +16,7 @@ class CardLine:
     chance: Fraction
     chance_of: str
     facts: list[str] = field(default_factory=list)
+
+
+def percent(chance: Fraction) -> str:
+    return f"{float(chance * 100):.1f}".removesuffix(".0") + "%"

@@ -8,6 +8,7 @@ from bot.rules.events import Attack, Blow, Down, Lapse, Manoeuvre, Slot, SpellCa
 from bot.rules.fight import Fight, Play, Ruling, Up
 from bot.rules.figure import Figure
 from bot.rules.orders import ARMED, CLOSING, MISSILE, Order
+from bot.text import times
 
 B = TypeVar("B", bound=Blow, covariant=True)
 
@@ -206,7 +207,7 @@ def cast(play: Play, figure: Figure, order: Order, moment: Moment, disturbed: in
     play.tell(
         SpellCast(**deed, spell=order.spell, targets=targets, note=order.note, disturbed=disturbed, dc=dc or None)
     )
-    _for_ruling(play, figure, order, f", disturbed ×{disturbed}" if disturbed else "")
+    _for_ruling(play, figure, order, f", disturbed {times(disturbed)}" if disturbed else "")
 
 
 def manoeuvre(play: Play, figure: Figure, order: Order, moment: Moment) -> None:

@@ -25,7 +25,7 @@ def require_orders_open(fight: Fight) -> None:
     if fight.phase == "setup":
         raise Refusal("The fight has not begun. The GM opens it with ⟦init begin⟧.")
     if fight.phase != "orders":
-        raise Refusal(f"{fight.round_name()} is already rolled, and is stopped. It goes on with the GM's ⟦init next⟧.")
+        raise Refusal("This round is already rolled, and is stopped. It goes on with the GM's ⟦init next⟧.")
 
 
 def why_not(fight: Fight, figure: Figure) -> str | None:
@@ -170,6 +170,10 @@ def repeatable(fight: Fight, figure: Figure) -> Order | None:
     """Last round's order, if it is of a kind that repeats and is still allowed."""
     last = fight.last_orders.get(figure.id)
     if last is None or last.action not in ARMED:
+        return None
+    # Striking a prisoner, or a back, is a choice that nobody should have made for them.
+    foes = [foe for target in fight.by_ids(last.targets) if (foe := fight.stand_in(figure, target))]
+    if foes and all(any(each.out_of_the_fight for each in foe.conditions) for foe in foes):
         return None
     # Last round's weapon is the one in hand by now.
     order = last.model_copy(update={"source": "repeated", "weapon": None, "note": None, "by_player": False})

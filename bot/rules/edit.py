@@ -26,10 +26,10 @@ def _rename(play: Play, figures: list[Figure], name: str) -> None:
     roster.check_name(name, None, rivals)
     if any(fold(each.group) == fold(name) for each in rivals):
         raise Refusal(f"{quote(name)} is the name of a group. Pick another name.")
-    figure.group = name if figure.group == figure.name else figure.group
-    figure.name = ""  # So that a hidden figure does not make way for itself.
-    roster.make_way(play, [name])
-    figure.name = name
+    group = name if figure.group == figure.name else figure.group
+    figure.name = figure.group = ""  # So that a hidden figure does not make way for itself.
+    roster.make_way_for_one(play, name)
+    figure.name, figure.group = name, group
 
 
 def _apply(fight: Fight, figure: Figure, sheet: Sheet, armoury: Armoury) -> None:
@@ -70,6 +70,8 @@ def _stat(fight: Fight, figure: Figure, field: str) -> str:
             return both_acs(figure.base_ac, fight.settings.ac_base)
         case "to_hit" | "thac0":
             return signed(figure.to_hit)
+        case "hp":
+            return f"{figure.hp}/{figure.max_hp}"
         case "damage":
             return figure.damage_with(fight.weapons[figure.weapon])
     return spelled(field, getattr(figure, field))

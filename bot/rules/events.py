@@ -171,6 +171,7 @@ class Down(Deed):
 class Save(BaseEvent):
     type: Literal["save"] = "save"
     name: str
+    group: str
     die: int
     terms: list[Term]
     total: int
@@ -204,7 +205,7 @@ class Wait(BaseEvent):
 
 
 NoticeType = Literal[
-    "start", "join", "leave", "edit", "order", "standing", "cover", "away", "assign", "hp", "jostle", "reveal",
+    "start", "join", "leave", "edit", "order", "cover", "away", "assign", "hp", "jostle", "reveal",
     "condition", "morale_due", "settings", "deadline", "reminder", "pause", "gm", "undo", "end",
 ]  # fmt: skip
 

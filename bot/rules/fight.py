@@ -13,6 +13,7 @@ from bot.rules.armoury import Spell, Weapon
 from bot.rules.card import CardLine
 from bot.rules.events import Die, Event, Initiative, Notice, NoticeType, Term
 from bot.rules.figure import Figure
+from bot.rules.names import round_title
 from bot.rules.orders import Action, Order, Ref
 from bot.rules.settings import Settings
 from bot.text import Refusal
@@ -112,7 +113,7 @@ class Fight(BaseModel, ABC):
         return self.weapons[order.weapon or figure.weapon]
 
     def round_name(self) -> str:
-        return f"Round {self.round}" if self.round else "Free action"
+        return round_title(self.round)
 
     @abstractmethod
     def begin(self, play: "Play", opening: Opening) -> int:

@@ -23,6 +23,10 @@ class Condition(BaseModel):
     ac: int = 0
     initiative: int = 0  # Positive is faster, as with `init_bonus`.
 
+    @property
+    def out_of_the_fight(self) -> bool:
+        return self.name.casefold() in ("fled", "fleeing", "surrendered")
+
 
 class Figure(BaseModel):
     id: str
@@ -100,7 +104,10 @@ class Figure(BaseModel):
 
     def quickness(self) -> list[tuple[str, int]]:
         """What helps its initiative under any rules. Positive is faster."""
-        return [("bonus", self.init_bonus), *((each.name, each.initiative) for each in self.conditions)]
+        return [
+            ("bonus" if self.init_bonus > 0 else "penalty", self.init_bonus),
+            *((each.name, each.initiative) for each in self.conditions),
+        ]
 
     def wound(self, damage: int) -> None:
         if self.hp is None:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from itertools import groupby
 from typing import TypeVar
 
 from bot.rules import limits
@@ -34,6 +35,26 @@ def valid_name(text: str, what: str = "A name") -> str:
     if not fold(name).strip(", "):
         raise Refusal(f"{what} cannot be empty. Type one.")
     return name
+
+
+def numbers(group: str, names: Iterable[str]) -> list[str]:
+    """What tells members of a group apart: `1–4` and `7` for five Goblins."""
+    tails = [name.removeprefix(f"{group} ") for name in names]
+    plain = sorted(int(tail) for tail in tails if re.fullmatch("[1-9][0-9]*", tail))
+    parts = []
+    for _, run in groupby(enumerate(plain), key=lambda each: each[1] - each[0]):
+        span = [str(value) for _, value in run]
+        parts += [f"{span[0]}–{span[-1]}"] if len(span) > 2 else span
+    known = set(map(str, plain))
+    return parts + [tail for tail in tails if tail not in known]
+
+
+def group_call(group: str, names: list[str], most: int = 8) -> str:
+    """`Goblin 1–4, 7`, which a `who` option takes back; or a count, where the numbers would be a blur."""
+    if len(names) == 1:
+        return names[0]
+    parts = numbers(group, names)
+    return f"{len(names)} × {group}" if len(parts) > most else f"{group} {', '.join(parts)}"
 
 
 def starting(text: str, names: Iterable[str]) -> list[str]:
@@ -83,3 +104,11 @@ def suggest(text: str, names: Iterable[str]) -> list[str]:
     pool = list(names)
     found = sorted((name for name in pool if wanted in fold(name)), key=lambda name: not fold(name).startswith(wanted))
     return found or closest(text, pool)
+
+
+def round_title(number: int) -> str:
+    return f"Round {number}" if number else "Free action"
+
+
+def round_in_words(number: int) -> str:
+    return f"round {number}" if number else "the free action"

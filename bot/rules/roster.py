@@ -1,14 +1,14 @@
 """Figures coming and going."""
 
 from collections.abc import Iterable
-from itertools import groupby, islice
+from itertools import islice
 
 from bot.rules import limits
 from bot.rules.armoury import Armoury
 from bot.rules.events import Die, Notice
 from bot.rules.fight import Fight, Play
 from bot.rules.figure import Figure
-from bot.rules.names import fold, token
+from bot.rules.names import fold, group_call, token
 from bot.rules.sheet import Sheet
 from bot.rules.stats import parse_ac, parse_hit_dice
 from bot.text import Refusal, listed, quote
@@ -16,13 +16,14 @@ from bot.text import Refusal, listed, quote
 PARTY, FOES = "party", "foes"
 
 
-def roll_call(figures: Iterable[Figure]) -> str:
-    """`Able and 4 × Goblin`."""
-    parts = []
-    for group, run in groupby(figures, key=lambda figure: figure.group):
-        members = [figure.name for figure in run]
-        parts += [f"{len(members)} × {group}"] if len(members) > 3 else members
-    return listed(parts)
+def roll_call(figures: Iterable[Figure], *, whole: bool = False) -> str:
+    """`Able and Goblin 1–4`. The `whole` call leaves nobody out, so that it can be pasted into a command."""
+    groups: dict[str, list[str]] = {}
+    for figure in figures:
+        groups.setdefault(figure.group, []).append(figure.name)
+    if whole:
+        return ", ".join(group_call(group, names, limits.FIGURES) for group, names in groups.items())
+    return listed(group_call(group, names) for group, names in groups.items())
 
 
 def split_hidden(figures: list[Figure]) -> list[tuple[list[Figure], bool]]:
@@ -94,6 +95,19 @@ def make_way(play: Play, names: list[str]) -> None:
             play.notice("edit", f"The hidden {old} is now called {figure.name}.", secret=True)
 
 
+def make_way_for_one(play: Play, name: str) -> None:
+    """A lone figure's name would also cover up a hidden group of that name, so the group is renamed."""
+    make_way(play, [name])
+    present = play.fight.present()
+    if group := [figure for figure in present if figure.hidden and fold(figure.group) == fold(name)]:
+        taken, new = {fold(text) for each in present for text in (each.name, each.group)}, group[0].group
+        while fold(new) in taken:
+            new = f"Other {new}"
+        for figure, new_name in zip(group, _numbered(new, len(group), taken), strict=True):
+            figure.group, figure.name = new, new_name
+        play.notice("edit", f"The hidden group {name} is now called {new}.", secret=True)
+
+
 def _names(fight: Fight, name: str, count: int, side: str, owner: int | None, hidden: bool) -> tuple[str, list[str]]:
     """The group and the names of new figures. More of an existing group carry on its numbers."""
     rivals = [each for each in fight.present() if hidden or not each.hidden]
@@ -132,7 +146,10 @@ def add(play: Play, sheet: Sheet, armoury: Armoury, owner: int | None = None) ->
         raise Refusal(f"There are {len(sheet.hp_each)} HP totals for {count} figures. Make the two agree.")
     side = side_named(fight, sheet.side or (FOES if monster else PARTY), hidden=hidden)
     group, names = _names(fight, sheet.name, count, side, owner, hidden)
-    make_way(play, [group, *names])
+    if names == [group]:
+        make_way_for_one(play, group)
+    else:
+        make_way(play, [group, *names])
 
     kit = {take_up(fight, armoury, name): damage for name, damage in sheet.kit.items()}
     weapon = take_up(fight, armoury, sheet.weapon or next(iter(kit), "natural" if monster else "fist"))

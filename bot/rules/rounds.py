@@ -99,6 +99,19 @@ def still_up(fight: Fight) -> list[Figure]:
     return [figure for figure in free if not figure.removed and not figure.stopped_by]
 
 
+def awaited(fight: Fight, gms: list[int]) -> list[Figure]:
+    """Those whom the table can see that it is waiting for."""
+    return [each for each in owing(fight) + still_up(fight) if not each.hidden and not is_away(fight, each, gms)]
+
+
+def awaits_gm(fight: Fight, gms: list[int]) -> bool:
+    """True too when no one in sight is awaited, so that a hidden figure's wait looks like any other."""
+    if fight.stop and (fight.stop.rulings or fight.stop.round_over):
+        return True
+    figures = awaited(fight, gms)
+    return not figures or any(figure.owner is None for figure in figures)
+
+
 def turns_taken(fight: Fight) -> bool:
     """Whether a stop has nothing left to wait for."""
     stop = fight.stop
@@ -113,7 +126,7 @@ def done(play: Play, figures: list[Figure], hits: list[Figure]) -> None:
     ids = {figure.id for figure in figures}
     finished = [up for up in stop.up if up.figure in ids] if stop else []
     if stop is None or not finished:
-        raise Refusal("None of those figures is up. ⟦init status⟧ shows who is being waited for.")
+        raise Refusal("There is no roll of yours to wait for now. ⟦init status⟧ shows who is up.")
     fended = {foe for up in finished for foe in up.fends}
     if stray := [foe for foe in hits if foe.id not in fended]:
         raise Refusal(f"{roll_call(stray)} is not being fended now. Name only the foes that the fend hit.")

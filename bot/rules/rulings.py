@@ -12,12 +12,19 @@ from bot.rules.roster import roll_call, split_hidden
 from bot.rules.sheet import checked, within
 from bot.text import Refusal, listed, plain_dashes, quote, signed
 
-DISABLING = ("asleep", "held", "fled", "paralysed", "paralyzed", "petrified", "stunned", "unconscious", "surrendered")
+DISABLING = ("asleep", "held", "fled", "paralysed", "petrified", "stunned", "unconscious", "surrendered")
+_ALSO_DISABLING = ("sleep", "sleeping", "slept", "hold", "hold person", "fleeing", "paralyzed", "paralysis", "stun")
+
+
+def disables(name: str) -> bool:
+    return fold(name) in (*DISABLING, *_ALSO_DISABLING)
 
 
 def _health(figure: Figure) -> str:
     if figure.hp is None:
-        return f"{figure.name} has taken {figure.tally}"
+        return f"{figure.name} has {figure.tally} damage"
+    if figure.max_guessed and not figure.standing:
+        return f"{figure.name} is down"
     return f"{figure.name} {figure.hp}/{figure.max_hp} HP{'' if figure.standing else ', down'}".replace(" -", " −")
 
 
@@ -102,7 +109,12 @@ def impose(play: Play, figures: list[Figure], condition: Condition, rounds_long:
             for with_ac in (all(figure.owner is not None for figure in lot), True)
         )
         play.notice("condition", text, detail=detail, secret=hidden)
-    return f"{roll_call(figures)}: {condition.name} ({_effects(condition, with_ac=True)})."
+    reply = f"{roll_call(figures)}: {condition.name} ({_effects(condition, with_ac=True)})."
+    if not (condition.stops or condition.to_hit or condition.ac or condition.initiative):
+        return f"{reply} This is only a label, and they still act: can_act:False stops them."
+    if condition.out_of_the_fight:
+        return f"{reply} They can still be struck, and count as standing, until you ⟦gm remove⟧ them."
+    return reply
 
 
 def lift(play: Play, figures: list[Figure], name: str) -> str:
@@ -135,6 +147,7 @@ def save(play: Play, figures: list[Figure], against: int, modifier: int, *, dodg
         saves.append(
             Save(
                 name=figure.name,
+                group=figure.group,
                 dice=[die],
                 die=die.face,
                 terms=parts,

@@ -44,6 +44,8 @@ def parse_hit_dice(text: str) -> HitDice:
     squeezed = re.sub(r" ?([+/-]) ?", r"\1", plain)
     if squeezed in _HALF:
         return HitDice("½", 0, "1d4")
+    if squeezed == "0":
+        return HitDice("0", 0, "1d6")  # A man-at-arms of level 0.
     if points := re.fullmatch(r"([1-9][0-9]{0,2}(?:d[0-9]{1,2})?) ?hp|(1?d[2-6])", squeezed):
         dice = str(parse(points[1] or points[2]))
         return HitDice(f"{dice} hp", 0, dice)

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 from pytimeparse2 import parse as parse_seconds
 
+from bot.rules import rounds
 from bot.rules.fight import Fight
 from bot.text import Refusal, quote
 
@@ -46,10 +47,11 @@ class Table(BaseModel):
     wait: str = ""  # Which wait the times below belong to.
     due: int | None = None
     remind_at: int | None = None
+    awaits_gm: bool = True  # As of the last change, so that the GM is called when that turns true.
     paused: bool = False
     trouble: Trouble | None = None
     halted_at: int | None = None
-    held_round: int | None = None  # An undone round, which only the GM may roll again.
+    held_round: int | None = None  # An undone round, which only the GM may move on.
     rolls: dict[str, int] = Field(default_factory=dict)
 
     @property
@@ -81,11 +83,12 @@ class Table(BaseModel):
         elif not self.halted and self.halted_at is not None:
             lost, self.halted_at = now - self.halted_at, None
             self.due, self.remind_at = (time and time + lost for time in (self.due, self.remind_at))
-        wait = f"{fight.phase}/{fight.round}/{fight.stops}"
+        ruling = fight.stop is not None and not rounds.awaited(fight, self.gms)
+        wait = f"{fight.phase}/{fight.round}/{fight.stops}{'/gm' * ruling}"
         if wait == self.wait:
             return
         self.wait = wait
-        if fight.stop and not fight.stop.up:
+        if ruling:
             self.set_due(now, self.deadline or DAY)
             self.due = None  # Only the GM can end this wait, so it has a reminder and no deadline.
         else:

@@ -8,7 +8,6 @@ from bot.readers.statline import read_stat_line
 from bot.rules import limits, names, roster
 from bot.rules.fight import Play
 from bot.rules.figure import Figure
-from bot.rules.rulesets import RULE_SETS
 from bot.rules.sheet import Sheet
 from bot.service import armouries, defaults, reading
 from bot.service.context import Caller, Context
@@ -52,8 +51,8 @@ async def named(connection: Connection, caller: Caller, name: str) -> Prepared |
 
 async def _store(connection: Connection, caller: Caller, prepared: Prepared, *notes: str) -> Receipt:
     """Save it, once it has been shown to fit in an empty fight."""
-    found, armoury = await defaults.in_force(connection, caller), await armouries.of_guild(connection, caller.guild)
-    play = Play(RULE_SETS[found.rules](name="", settings=found.settings), lambda _, sides: sides)
+    play = Play(await defaults.empty_fight(connection, caller), lambda _, sides: sides)
+    armoury = await armouries.of_guild(connection, caller.guild)
     for sheet in prepared.sheets:
         roster.add(play, sheet, armoury)
     if await _shelf(caller).count(connection) >= MOST_SAVED and not await named(connection, caller, prepared.name):

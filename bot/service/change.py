@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from bot.dice.keyed import keyed_dice
 from bot.rules import rounds
-from bot.rules.events import Deed, Event, Initiative, Morale, Notice, Save, Surprise
+from bot.rules.events import Deed, Event, Initiative, Morale, Notice, Save, Surprise, Wait
 from bot.rules.fight import Play
 from bot.rules.figure import Figure
+from bot.rules.names import round_in_words
 from bot.rules.roster import roll_call
 from bot.service.context import Caller, Context, News, Repeat
 from bot.service.sitting import Sitting, find
@@ -60,29 +61,41 @@ class Change(Sitting):
         self.record(Label(text=f"{what} {roll_call(figures)}", public=not any(each.hidden for each in figures)))
 
     def roll(self) -> None:
-        name = self.fight.round_name().lower()
+        name = round_in_words(self.fight.round)
         self.table.held_round = None
         rounds.roll(self.play)
         self.record(Label(text=f"the roll of {name}", rolled=True))
 
     def go_on(self) -> None:
+        self.table.held_round = None
         rounds.go_on(self.play)
-        self.record(Label(text="going on from a stop"))
+        self.record(Label(text="the last Continue"))
 
     def _run_on(self) -> None:
         fight, table = self.fight, self.table
-        if table.halted or not self.runs_on:
+        if table.halted or table.holds(fight) or not self.runs_on:
             return
-        if fight.settings.auto_roll and not table.holds(fight) and rounds.ready(fight, table.gms):
-            self._went_on = f"That was the last order: {fight.round_name().lower()} is rolled."
+        if fight.settings.auto_roll and rounds.ready(fight, table.gms):
+            self._went_on = f"That was the last order: {round_in_words(fight.round)} is rolled."
             self.roll()
         elif rounds.turns_taken(fight):
             self._went_on = "Everyone is done, so the round goes on."
             self.go_on()
 
+    def _call_gm(self) -> None:
+        """Ping the GM when the wait has passed to them with no post to say so."""
+        table, events = self.table, self.steps[-1].events if self.steps else None
+        awaited, table.awaits_gm = table.awaits_gm, rounds.awaits_gm(self.fight, table.gms)
+        if awaited or not table.awaits_gm or events is None or self.viewer.gm or table.paused:
+            return
+        if not any(isinstance(event, Wait) for event in events):
+            text = f"{self.fight.round_name()} is now waiting for the GM."
+            events.append(Notice(type="reminder", round=self.fight.round, text=text, pings=table.gms))
+
     async def save(self) -> News:
         encounter, caller, connection = self.encounter, self.caller, self.connection
         self._run_on()
+        self._call_gm()
         self.table.follow(self.fight, caller.now)
         encounter.version += not self.steps
         await encounters.save(connection, encounter, self.steps, caller.interaction, caller.user, caller.now)

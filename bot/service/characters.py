@@ -1,14 +1,14 @@
 """Players' saved characters, and the wounds that they carry from fight to fight."""
 
+import secrets
 from dataclasses import replace
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from bot.rules import limits, names, roster
 from bot.rules.armoury import Armoury
 from bot.rules.fight import Play
 from bot.rules.figure import Figure
-from bot.rules.rulesets import RULE_SETS
 from bot.rules.sheet import Sheet
 from bot.rules.table import Table
 from bot.service import armouries, defaults
@@ -25,6 +25,7 @@ MOST_CHARACTERS = 100
 
 
 class Character(BaseModel):
+    id: str = Field(default_factory=lambda: secrets.token_hex(4))  # What a figure knows it by, through a rename.
     name: str
     sheet: Sheet
     wounds: int = 0
@@ -53,11 +54,21 @@ async def _put(connection: Connection, caller: Caller, character: Character) -> 
     await _shelf(caller).put(connection, names.fold(character.name), character.model_dump_json())
 
 
+def unknown_weapons(sheet: Sheet, armoury: Armoury) -> list[str]:
+    """Those that the campaign has removed since the character was saved."""
+    return [name for name in sheet.kit if name not in armoury.weapons]
+
+
+def _usable(sheet: Sheet, armoury: Armoury) -> Sheet:
+    kit = {name: damage for name, damage in sheet.kit.items() if name in armoury.weapons}
+    return sheet.model_copy(update={"kit": kit, "weapon": sheet.weapon if sheet.weapon in kit else None})
+
+
 def bring_in(play: Play, character: Character, given: Sheet, armoury: Armoury, user: int) -> Figure:
     """Add a saved character with its wounds. An `hp` that is given is its HP now."""
-    sheet = character.sheet.under(given.model_copy(update={"name": None, "hp": None}))
+    sheet = _usable(character.sheet, armoury).under(given.model_copy(update={"name": None, "hp": None}))
     (figure,) = roster.add(play, sheet, armoury, user)
-    figure.saved_by, figure.saved_as = user, names.fold(character.name)
+    figure.saved_by, figure.saved_as = user, character.id
     if given.hp is None:
         figure.wound(character.wounds)
     else:
@@ -68,14 +79,13 @@ def bring_in(play: Play, character: Character, given: Sheet, armoury: Armoury, u
 async def keep_wounds(sitting: Sitting, figures: list[Figure]) -> None:
     """Write wounds back to the saved characters of figures that are leaving a fight."""
     for figure in figures:
-        if not (figure.saved_by and figure.saved_as):
+        if not figure.saved_by:
             continue
-        shelf = Shelf("character", sitting.encounter.guild, figure.saved_by)
-        if body := await shelf.get(sitting.connection, figure.saved_as):
-            character = Character.model_validate_json(body)
-            full = character.sheet.hp if figure.max_hp is None else min(figure.max_hp, character.sheet.hp or limits.HP)
-            character.wounds = figure.tally if figure.hp is None else max(0, (full or 0) - figure.hp)
-            await shelf.put(sitting.connection, figure.saved_as, character.model_dump_json())
+        owner = replace(sitting.caller, user=figure.saved_by)
+        for character in (await saved(sitting.connection, owner)).values():
+            if character.id == figure.saved_as:
+                character.wounds = figure.tally if figure.hp is None else (figure.max_hp or 0) - figure.hp
+                await _put(sitting.connection, owner, character)
 
 
 def _with_kit(sheet: Sheet, weapons: str | None, armoury: Armoury) -> Sheet:
@@ -95,8 +105,7 @@ def _with_kit(sheet: Sheet, weapons: str | None, armoury: Armoury) -> Sheet:
 
 async def _card(connection: Connection, caller: Caller, character: Character) -> Card:
     """The card that it would have in a new fight here. Anything that would stop it joining is refused now."""
-    found, armoury = await defaults.in_force(connection, caller), await armouries.of_guild(connection, caller.guild)
-    fight = RULE_SETS[found.rules](name="", settings=found.settings)
+    fight, armoury = await defaults.empty_fight(connection, caller), await armouries.of_guild(connection, caller.guild)
     figure = bring_in(Play(fight, lambda _, sides: sides), character, Sheet(), armoury, caller.user)
     return view_card(fight, Table(gms=[]), Viewer(caller.user), figure)
 
@@ -125,11 +134,12 @@ async def edit(context: Context, caller: Caller, text: str, changes: Sheet, weap
         raise Refusal("That changes nothing. Give a stat as well, such as level:4 or hp:22.")
     async with context.db.writing() as connection:
         old = await _named(connection, caller, text)
-        sheet = _with_kit(old.sheet.under(changes), weapons, await armouries.of_guild(connection, caller.guild))
+        armoury = await armouries.of_guild(connection, caller.guild)
+        sheet = _with_kit(_usable(old.sheet, armoury).under(changes), weapons, armoury)
         await _shelf(caller).remove(connection, names.fold(old.name))
         if names.exactly(sheet.name or "", await saved(connection, caller)):
             raise Refusal(f"You have another character called {quote(sheet.name or '')}. Pick another name.")
-        new = Character(name=sheet.name or old.name, sheet=sheet, wounds=old.wounds)
+        new = Character(id=old.id, name=sheet.name or old.name, sheet=sheet, wounds=old.wounds)
         receipt = await _stored(connection, caller, new, "changed")
     return replace(receipt, lines=[*receipt.lines, "In a fight that it is already in, use ⟦init edit⟧."])
 

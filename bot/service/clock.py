@@ -1,5 +1,6 @@
 """Deadlines, reminders and pauses."""
 
+from bot.rules import rounds
 from bot.rules.events import Notice
 from bot.rules.table import SHORTEST, parse_deadline, spell_deadline
 from bot.service.change import Change, changing, transaction
@@ -17,9 +18,12 @@ def when(time: int) -> str:
 def _remind(change: Change, lead: str, *, gms_too: bool = True) -> list[int]:
     """Ping those who are waited for. The words come from the channel's view, so they name nobody hidden."""
     view = change.view(CHANNEL)
-    gms = view.gms if gms_too and view.awaits_gm() else []
+    owes_unseen = any(figure.hidden for figure in rounds.owing(change.fight)) and not set(view.gms) <= set(
+        change.fight.away
+    )
+    gms = view.gms if gms_too and (view.awaits_gm or owes_unseen) else []
     pings = list(dict.fromkeys([*view.awaited_players(), *gms]))
-    names = [figure.name for figure in view.awaited if figure.owner] + ["the GM"] * view.awaits_gm()
+    names = [figure.name for figure in view.awaited if figure.owner] + ["the GM"] * view.awaits_gm
     due = f" Due {when(view.due)}." if view.due else ""
     change.play.tell(Notice(type="reminder", text=f"{lead} {listed(names)}.{due}", pings=pings))
     return pings
@@ -38,7 +42,7 @@ async def deadline(context: Context, caller: Caller, text: str, *, every_round: 
     seconds = parse_deadline(text)
     async with changing(context, caller, gm=True) as change:
         fight, table = change.fight, change.table
-        running = fight.phase == "orders" or bool(fight.stop and fight.stop.up)
+        running = fight.phase == "orders" or bool(rounds.awaited(fight, table.gms))
         if every_round is None:
             every_round = seconds is None or table.deadline is None or not running
         if not (running or every_round):
@@ -46,7 +50,6 @@ async def deadline(context: Context, caller: Caller, text: str, *, every_round: 
         lines = []
         if running:
             table.set_due(caller.now, seconds)
-            table.held_round = table.held_round if seconds is None else None
             due = f"is now due {when(table.due)}" if table.due else "has no deadline"
             lines.append(f"{fight.round_name()} {due}.")
         if every_round:
@@ -77,7 +80,8 @@ async def pause(context: Context, caller: Caller, *, paused: bool) -> Receipt:
 def _at_deadline(change: Change) -> None:
     fight = change.fight
     change.table.set_due(change.caller.now, None)
-    if fight.phase == "orders" and any(order.by_player for order in fight.orders.values()):
+    given = (order.by_player and fight.figures[each].standing for each, order in fight.orders.items())
+    if fight.phase == "orders" and any(given):
         change.play.notice("deadline", "The deadline has passed, so the round runs.")
         change.roll()
         return

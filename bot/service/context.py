@@ -5,15 +5,10 @@ from dataclasses import dataclass, field
 from bot.dice.keyed import Dice
 from bot.storage.database import Database
 from bot.storage.database import Unavailable as Unavailable
-from bot.text import Refusal
 
 
 class Repeat(Exception):
     """Discord delivered an interaction that has been applied already."""
-
-
-class Stale(Refusal):
-    """A button or form of a moment that has passed."""
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,12 @@ import json
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from bot.rules.fight import Fight
 from bot.rules.rulesets import DEFAULT, RULE_SETS
 from bot.rules.settings import Settings, spelled
 from bot.rules.table import parse_deadline, spell_deadline
 from bot.service.context import Caller
+from bot.storage import encounters
 from bot.storage.database import Connection
 from bot.storage.records import Shelf
 from bot.text import Refusal, listed
@@ -49,6 +51,13 @@ async def inherited(connection: Connection, guild: int, *places: int | None) -> 
     for place in filter(None, (guild, *places)):
         choices |= await chosen_for(connection, guild, place)
     return Defaults().changed(choices)
+
+
+async def empty_fight(connection: Connection, caller: Caller) -> Fight:
+    """A fight with nobody in it, under the rules that this channel plays by now."""
+    encounter = await encounters.open_in(connection, caller.channel)
+    found = encounter.fight if encounter else await in_force(connection, caller)
+    return RULE_SETS[found.rules](name="", settings=found.settings)
 
 
 async def in_force(connection: Connection, caller: Caller) -> Defaults:

@@ -11,7 +11,7 @@ from bot.service import characters
 from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
 from bot.service.sitting import Sitting, looking
-from bot.text import Refusal, person
+from bot.text import Refusal, listed, person
 from bot.views.cards import view_card
 from bot.views.replies import Receipt
 
@@ -38,6 +38,8 @@ async def join(context: Context, caller: Caller, sheet: Sheet) -> Receipt:
             (figure,) = roster.add(change.play, sheet, armoury, caller.user)
         change.record_about("the joining of", [figure])
     lines = [f"{figure.name} joins the side {figure.side}{', as you saved them' if character else ''}."]
+    if character and (lost := characters.unknown_weapons(character.sheet, armoury)):
+        lines.append(f"This campaign no longer has {listed(lost)}, so that was left behind.")
     if character and character.wounds and sheet.hp is None:
         lines.append("Wounds carry over. To come in rested: ⟦init leave⟧, ⟦character rest⟧, and join again.")
     return _with_cards(change, change.receipt(*lines, *late_notes(change)), [figure])
@@ -75,6 +77,10 @@ async def assign(context: Context, caller: Caller, who: str, user: int | None) -
         if hidden := [figure for figure in figures if figure.hidden]:
             raise Refusal(f"A hidden figure stays the GM's. Bring out {roll_call(hidden)} with ⟦gm reveal⟧ first.")
         for figure in figures:
+            if figure.owner is None and user is not None:
+                # The GM's notes may tell of what players cannot see.
+                for order in filter(None, (figure.standing_order, change.fight.orders.get(figure.id))):
+                    order.note = None
             figure.owner = user
         if user is not None:
             change.involve(user)

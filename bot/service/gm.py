@@ -4,7 +4,6 @@ from typing import Any
 
 from bot.rules import declare, rulings
 from bot.rules.figure import Condition
-from bot.rules.names import fold
 from bot.rules.roster import roll_call
 from bot.rules.settings import spelled
 from bot.service.change import changing
@@ -42,7 +41,7 @@ async def condition(
     can_act: bool | None,
     modifiers: dict[str, int],
 ) -> Receipt:
-    stops = fold(name) in rulings.DISABLING if can_act is None else not can_act
+    stops = rulings.disables(name) if can_act is None else not can_act
     async with changing(context, caller, gm=True) as change:
         figures = change.lookup().figures(who)
         line = rulings.impose(change.play, figures, Condition(name=name, stops=stops, **modifiers), rounds)
@@ -63,8 +62,11 @@ async def save(context: Context, caller: Caller, who: str, against: int, modifie
         figures = change.lookup().figures(who)
         saves = rulings.save(change.play, figures, against, modifier, dodge=dodge)
         change.record_about("the saves of", figures)
-    failed = listed((each.name for each in saves if not each.saved), 30) or "nobody"
-    return change.receipt(f"Failed: {failed}. ⟦gm hp⟧ or ⟦gm condition⟧ applies the effect.")
+    names = {each.name for each in saves if not each.saved}
+    if not names:
+        return change.receipt("Everyone saved.")
+    failed = roll_call((figure for figure in figures if figure.name in names), whole=True)
+    return change.receipt("These failed. The line can be pasted into who, for ⟦gm hp⟧ or ⟦gm condition⟧:", failed)
 
 
 async def morale(context: Context, caller: Caller, who: str, score: int | None, modifier: int) -> Receipt:
@@ -73,11 +75,12 @@ async def morale(context: Context, caller: Caller, who: str, score: int | None, 
         checks = rulings.morale(change.play, figures, score, modifier)
         change.record_about("the morale check of", figures)
     lines = [
-        f"{each.name}: {each.total}"
-        + (f" against {each.score}, {'holds' if each.holds else 'breaks'}." if each.score else ".")
+        f"{each.name} rolled {each.total} against {each.score}, and {'holds' if each.holds else 'breaks'}."
+        if each.score
+        else f"{each.name} rolled {each.total}, and has no morale score. It holds if its score is that or more."
         for each in checks
     ]
-    return change.receipt(*lines, "If any flee, ⟦gm condition⟧ with name:fled stops them acting.")
+    return change.receipt(*lines, "If any flee, ⟦gm remove⟧ takes them out, or ⟦gm condition⟧ marks them as fled.")
 
 
 async def settings(context: Context, caller: Caller, choices: dict[str, Any]) -> Receipt:

@@ -81,7 +81,7 @@ async def begin(
 async def roll(context: Context, caller: Caller) -> Receipt:
     async with changing(context, caller, gm=True) as change:
         change.require_posting()
-        name = change.fight.round_name()
+        name = change.fight.round_name() if change.fight.round else "The free action"
         change.roll()
     return change.receipt(f"{name} is rolled.", *_waiting_for_ruling(change))
 
@@ -109,7 +109,7 @@ async def undo(context: Context, caller: Caller) -> Receipt:
         await encounters.mark_undone(change.connection, encounter.id, last.version)
         waited_at = (change.fight.phase, change.fight.round, change.fight.stops)
         fight = encounter.fight = change.play.fight = load_fight(last.before)
-        if last.label.rolled:
+        if last.label.rolled or rounds.turns_taken(fight):
             change.table.held_round = fight.round
         told, detail = (f"Undo: the GM took back {what}." for what in ("the last change", last.label.text))
         pings = [user for user in last.label.pings if user != caller.user]

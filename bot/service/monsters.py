@@ -1,8 +1,11 @@
 """The GM's figures coming in: typed, saved, pasted or imported."""
 
+import difflib
+
 from bot.readers.statline import read_stat_line
 from bot.rules import roster
 from bot.rules.figure import Figure
+from bot.rules.names import fold
 from bot.rules.roster import roll_call
 from bot.rules.sheet import Sheet
 from bot.rules.stats import both_acs
@@ -39,11 +42,21 @@ def _record(change: Change, lots: list[list[Figure]]) -> list[str]:
     return lines
 
 
+async def _not_a_typo(change: Change, name: str) -> None:
+    saved = {fold(each): each for each in await bestiary.saved(change.connection, change.caller)}
+    if near := difflib.get_close_matches(fold(name), saved, n=1, cutoff=0.8):
+        raise Refusal(
+            f"Did you mean {saved[near[0]]}, from your bestiary? For a new monster, give a stat too, such as hd:1."
+        )
+
+
 async def add(context: Context, caller: Caller, given: Sheet) -> Receipt:
     """Add figures. A name from the GM's bestiary brings its stats, under any that are given."""
     given = given.checked()
     async with changing(context, caller, gm=True) as change:
         prepared = await bestiary.named(change.connection, caller, given.name or "")
+        if prepared is None and given.given().keys() <= {"name", "count", "side", "hidden"}:
+            await _not_a_typo(change, given.name or "")
         if prepared and prepared.encounter and given.count:
             raise Refusal(f"{prepared.name} is a prepared encounter, with its own numbers. Leave out count.")
         sheets = (

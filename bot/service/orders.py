@@ -170,7 +170,7 @@ async def away(context: Context, caller: Caller, *, back: bool) -> Receipt:
         change.record(Label(text=f"{person(caller.user)} {'coming back' if back else 'going away'}"))
     if back:
         return change.receipt("Welcome back. Rounds wait for you again.")
-    lines = ["Rounds will not wait for you, or ping you, until ⟦init away⟧ with back:True."]
+    lines = ["Rounds will not wait for your orders, or ask for them, until ⟦init away⟧ with back:True."]
     if without := listed(dict.fromkeys(figure.group for figure in own if figure.standing_order is None)):
         lines.append(f"With no ⟦init standing⟧ order, {without} will repeat the last attack, or hold.")
     return change.receipt(*lines)

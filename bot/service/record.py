@@ -7,7 +7,6 @@ from bot.dice.keyed import seed_hash
 from bot.rules import names
 from bot.rules.events import Event, Wait
 from bot.rules.manual import Topic, topics
-from bot.rules.rulesets import RULE_SETS
 from bot.service import defaults
 from bot.service.context import Caller, Context
 from bot.service.sitting import looking
@@ -65,12 +64,8 @@ async def log(context: Context, caller: Caller, fight: str | None) -> Log:
 async def manual(context: Context, caller: Caller) -> tuple[str, dict[str, Topic]]:
     """The name and the topics of the rules that this channel plays by."""
     async with context.db.reading() as connection:
-        if encounter := await encounters.open_in(connection, caller.channel):
-            rules, settings = encounter.fight.rules, encounter.fight.settings
-        else:
-            found = await defaults.in_force(connection, caller)
-            rules, settings = found.rules, found.settings
-    return RULE_SETS[rules].title, topics(rules, settings)
+        fight = await defaults.empty_fight(connection, caller)
+    return fight.title, topics(fight.rules, fight.settings)
 
 
 async def topic(context: Context, caller: Caller, text: str | None) -> tuple[str, Topic, list[str]]:

@@ -4,19 +4,21 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from bot.rules import rounds
 from bot.rules.armoury import Armoury
 from bot.rules.fight import Fight
+from bot.rules.names import round_in_words
+from bot.rules.roster import roll_call
 from bot.rules.table import Table, Trouble
 from bot.service import armouries
-from bot.service.context import Caller, Context, Stale
+from bot.service.context import Caller, Context
+from bot.service.next_step import next_step
 from bot.storage import encounters
 from bot.storage.database import Connection
 from bot.storage.encounters import Encounter
 from bot.text import Refusal, listed, person
 from bot.views.fight import FightView, view_fight
 from bot.views.lookup import Lookup
-from bot.views.replies import Draft, Offer, Receipt
+from bot.views.replies import Draft, Receipt
 from bot.views.viewer import Viewer
 
 TROUBLES: dict[Trouble, str] = {
@@ -33,6 +35,7 @@ class Sitting:
         self.connection = connection
         self.encounter = encounter
         self.caller = caller
+        self._lookup: Lookup | None = None
 
     @property
     def fight(self) -> Fight:
@@ -47,7 +50,8 @@ class Sitting:
         return Viewer(self.caller.user, gm=self.caller.user in self.table.gms)
 
     def lookup(self) -> Lookup:
-        return Lookup(self.fight, self.viewer)
+        self._lookup = Lookup(self.fight, self.viewer)
+        return self._lookup
 
     def view(self, viewer: Viewer | None = None) -> FightView:
         return view_fight(self.encounter.id, self.fight, self.table, viewer or self.viewer)
@@ -69,39 +73,13 @@ class Sitting:
         if self.table.trouble:
             raise Refusal(TROUBLES[self.table.trouble])
 
-    def _next_step(self) -> tuple[str, list[Offer]]:
-        fight, viewer, draft = self.fight, self.viewer, self.draft()
-        if fight.phase == "ended":
-            return "⟦init log⟧ gives the record, and ⟦init start⟧ opens a new fight.", []
-        if fight.phase == "setup":
-            if viewer.gm:
-                return "Add foes with ⟦gm add⟧ or ⟦gm paste⟧, and let players ⟦init join⟧. Then ⟦init begin⟧.", []
-            joined = any(viewer.runs(figure) for figure in fight.present())
-            return (
-                "You will be pinged when the GM begins. ⟦init edit⟧ corrects a stat." if joined else "⟦init join⟧",
-                [],
-            )
-        if fight.stop is not None:
-            offers = [Offer("done", draft, fight.stops)] * any(map(viewer.runs, rounds.still_up(fight)))
-            if viewer.gm:
-                step = "⟦init end⟧, or ⟦init next⟧ for another round." if fight.stop.round_over else "⟦init next⟧"
-                return step, [*offers, Offer("continue", draft, fight.stops)]
-            return "Make your rolls, then ⟦init done⟧." if offers else "The round is stopped. ⟦init status⟧", offers
-        owing = rounds.owing(fight)
-        if mine := [figure.group for figure in owing if viewer.runs(figure)]:
-            return f"An order for {listed(dict.fromkeys(mine), 5)}: ⟦init declare⟧", [Offer("declare", draft)]
-        if viewer.gm:
-            players = listed((figure.name for figure in owing), 5)
-            return f"Waiting for {players}. ⟦init roll⟧ runs the round now." if owing else "⟦init roll⟧", []
-        if any(viewer.runs(figure) for figure in fight.present()):
-            return "Wait for the round. Until then ⟦init declare⟧ changes an order.", []
-        return "⟦init join⟧ brings in a figure.", []
-
     def receipt(self, *lines: str, done: bool = True) -> Receipt:
         """An answer that ends with the caller's next step."""
-        next_step, offers = self._next_step()
-        trouble = [f"⚠️ {TROUBLES[self.table.trouble]}"] if self.table.trouble else []
-        return Receipt([*lines, *trouble], next_step, done, offers=offers)
+        step, offers = next_step(self.fight, self.viewer, self.draft())
+        hidden = [figure for figure in self._lookup.swept_in if figure.hidden] if self._lookup else []
+        notes = [f"⚠️ This includes the hidden {roll_call(hidden)}."] if hidden else []
+        notes += [f"⚠️ {TROUBLES[self.table.trouble]}"] if self.table.trouble else []
+        return Receipt([*lines, *notes], step, done, offers=offers)
 
 
 async def find(connection: Connection, caller: Caller, *, lock: bool = False) -> Encounter:
@@ -113,10 +91,10 @@ async def find(connection: Connection, caller: Caller, *, lock: bool = False) ->
         raise Refusal("There is no fight in this channel. A GM opens one with ⟦init start⟧.")
     fight = encounter.fight
     if caller.round not in (None, fight.round):
-        was = f"round {caller.round}" if caller.round else "the free action"
-        raise Stale(f"That was for {was}. Now: {fight.round_name().lower()}. Use the newest post, or ⟦init status⟧.")
+        was, now = round_in_words(caller.round or 0), round_in_words(fight.round)
+        raise Refusal(f"That was for {was}, and this is {now}. Use the newest post, or ⟦init status⟧.")
     if caller.stop is not None and (fight.stop is None or caller.stop != fight.stops):
-        raise Stale("That stop is over. Use the newest post, or ⟦init status⟧.")
+        raise Refusal("That stop is over. Use the newest post, or ⟦init status⟧.")
     return encounter
 
 

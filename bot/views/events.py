@@ -44,7 +44,7 @@ _PUBLIC = {
         Manoeuvre: f"{_DEED} action targets note",
         Lapse: f"{_DEED} reason",
         Down: _DEED,
-        Save: "name die terms total against saved",
+        Save: "name group die terms total against saved",
         Morale: "name faces terms total holds",
         Roll: "expression faces dropped total reason",
         Wait: "",

@@ -8,7 +8,7 @@ from bot.rules.fight import Fight, Phase
 from bot.rules.figure import Figure, Wounds
 from bot.rules.settings import Settings
 from bot.rules.stats import both_acs
-from bot.rules.table import Table, Trouble
+from bot.rules.table import Table
 from bot.text import NOBODY
 from bot.views.events import view_events
 from bot.views.viewer import Viewer
@@ -80,7 +80,7 @@ class FightView:
     due: int | None
     paused: bool
     held: bool
-    trouble: Trouble | None
+    awaits_gm: bool
 
     @property
     def awaited(self) -> list[FigureView]:
@@ -89,17 +89,11 @@ class FightView:
     def awaited_players(self) -> list[int]:
         return list(dict.fromkeys(figure.owner for figure in self.awaited if figure.owner))
 
-    def awaits_gm(self) -> bool:
-        """True too when no one in sight is awaited, so that a hidden figure's wait looks like any other."""
-        if self.stop and (self.stop.rulings or self.stop.round_over):
-            return True
-        return not self.awaited or any(figure.owner is None for figure in self.awaited)
-
 
 def _stats(fight: Fight, figure: Figure) -> Stats:
     return Stats(
         hp=figure.hp,
-        max_hp=figure.max_hp,
+        max_hp=None if figure.max_guessed and not figure.standing else figure.max_hp,
         tally=figure.tally,
         ac=figure.ac,
         both_acs=both_acs(figure.ac, fight.settings.ac_base),
@@ -176,5 +170,5 @@ def view_fight(encounter: int, fight: Fight, table: Table, viewer: Viewer) -> Fi
         due=None if table.halted else table.due,
         paused=table.paused,
         held=open_for_orders and table.holds(fight),
-        trouble=table.trouble,
+        awaits_gm=rounds.awaits_gm(fight, table.gms),
     )

@@ -9,13 +9,14 @@ from bot.rules import limits, names
 from bot.rules.fight import Fight
 from bot.rules.figure import Figure
 from bot.rules.orders import Ref
-from bot.text import Refusal, listed, quote
+from bot.text import Refusal, listed, plain_dashes, quote
 from bot.views.viewer import Viewer
 
 Kind = Literal["figure", "group", "side"]
 Entry = tuple[Kind, str]
 
 _ADVICE = "Pick a name from the list as you type, or see ⟦init status⟧."
+_SPAN = re.compile(r"(.{0,60}?) ?([0-9]{1,5})(?: ?- ?([0-9]{1,5}))?")
 _MOST_COMMAS = limits.NAME
 
 
@@ -23,6 +24,7 @@ class Lookup:
     def __init__(self, fight: Fight, viewer: Viewer) -> None:
         self.viewer = viewer
         self.seen = [figure for figure in fight.figures.values() if viewer.sees(figure)]
+        self.swept_in: list[Figure] = []  # Hidden figures that came along with a visible group or side.
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
@@ -45,15 +47,30 @@ class Lookup:
         inside = {figure.name for figure in self.seen if figure.group in groups}
         return [name for name in candidates if name not in inside]
 
-    def _partly(self, text: str) -> Entry:
-        """The one name that `text` starts, or that it shortens as `gob 2` and `Goblin2` do."""
-        if short := re.fullmatch(r"([^0-9]+?) ?([0-9]+)", names.fold(text)):
-            fits = [name for name in self._folded if name.startswith(short[1]) and name.endswith(f" {short[2]}")]
-            if len(fits) == 1:
-                return self._folded[fits[0]]
-        return names.choose(text, self.entries, "figure", _ADVICE, self._whole_groups)
+    def _numbered(self, stem: str, low: int, high: int) -> list[Entry]:
+        """Members of the one group that `stem` starts, as in `gob 2`, `Goblin2` and `Goblin 1-3`."""
+        groups = {names.fold(figure.group) for figure in self.seen if figure.group != figure.name}
+        fits = {stem} & groups or {group for group in groups if group.startswith(stem)}
+        wanted = [
+            f"{group} {number}" for group in fits for number in range(low, min(high, low + limits.FIGURES_EVER) + 1)
+        ]
+        return [self._folded[name] for name in wanted if name in self._folded] if len(fits) == 1 else []
 
-    def _find(self, text: str) -> list[Entry]:
+    def _loosely(self, text: str, stem: str) -> list[Entry]:
+        """What `text` means when it is no whole name. A bare number belongs to `stem`, the group before it."""
+        plain = names.fold(text)
+        if span := _SPAN.fullmatch(plain_dashes(text).strip()):
+            start = names.fold(span[1]) or stem
+            if start and (found := self._numbered(start, int(span[2]), int(span[3] or span[2]))):
+                return found
+        if singular := self._folded.get(plain.removesuffix("s")):
+            return [singular]
+        pieces = re.split(r"(?i)(?:^| )(?:and|&) ", text.strip())
+        if pieces[1:] and not names.starting(text, self.entries):
+            return self._find(",".join(pieces), stem)
+        return [names.choose(text, self.entries, "figure", _ADVICE, self._whole_groups)]
+
+    def _find(self, text: str, stem: str = "") -> list[Entry]:
         """The names in a list. A name that has commas of its own wins over a split."""
         if whole := self.entries.get(text):
             return [whole]
@@ -70,15 +87,22 @@ class Lookup:
             if plain is not None:
                 found.append(self._folded[plain])
             elif parts[start].strip():
-                found.append(self._partly(parts[start]))
+                found += self._loosely(parts[start], stem)
+            if found and found[-1][0] == "figure" and end < len(parts):
+                stem = names.fold(self.members(found[-1])[0].group)
             start = end
         if not found:
             raise Refusal(f"{quote(text)} names nobody. {_ADVICE}")
         return list(dict.fromkeys(found))
 
-    def figures(self, text: str) -> list[Figure]:
-        """Everyone that `text` names, in joining order."""
-        ids = {figure.id for entry in self._find(text) for figure in self.members(entry)}
+    def figures(self, text: str, *, narrowed: bool = False) -> list[Figure]:
+        """Everyone that `text` names, in joining order. `narrowed`, a group or side is the viewer's share of it."""
+        lots = [self.members(entry) for entry in self._find(text)]
+        if narrowed:
+            lots = [list(filter(self.viewer.commands, lot)) or lot for lot in lots]
+        mixed = (lot for lot in lots if not all(figure.hidden for figure in lot))
+        self.swept_in += [figure for lot in mixed for figure in lot if figure.hidden]
+        ids = {figure.id for lot in lots for figure in lot}
         return [figure for figure in self.seen if figure.id in ids]
 
     def figure(self, text: str) -> Figure:
@@ -106,7 +130,7 @@ class Lookup:
     def commanded(self, text: str | None) -> list[Figure]:
         """The figures that `who` names, all of which the viewer must be allowed to order."""
         if text is not None:
-            figures = self.figures(text)
+            figures = self.figures(text, narrowed=True)
             if others := [figure.name for figure in figures if not self.viewer.commands(figure)]:
                 raise Refusal(f"Only its player or the GM can do that for {listed(others, 5)}. Name your own figure.")
             return figures

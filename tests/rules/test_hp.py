@@ -48,7 +48,7 @@ async def test_untracked_hp_is_tallied_until_a_number_is_set(weirth):
         ann: /init join name:Able
         gm: /gm hp who:Able change:-5
         gm: /gm hp who:Able change:+2
-        replied has taken 3
+        replied has 3 damage
         figure name:Able hp:null
         gm: /gm hp who:Able change:=6
         gm: /gm hp who:Able change:-6

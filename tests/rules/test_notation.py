@@ -79,7 +79,7 @@ def test_hit_dice(text, whole, hp):
     assert (parse_hit_dice(text).whole, parse_hit_dice(text).hp) == (whole, hp)
 
 
-@pytest.mark.parametrize("text", ["", "0", "101", "many", "3-8"])
+@pytest.mark.parametrize("text", ["", "0+1", "101", "many", "3-8"])
 def test_bad_hit_dice_are_refused(text):
     with pytest.raises(Refusal):
         parse_hit_dice(text)

@@ -28,7 +28,9 @@ def raw_text(message):
 
 def readable(markdown):
     """Markdown as a reader sees it: without emphasis or escapes, and with commands by name."""
-    plain = re.sub(r"\\(.)|\*|`|\u200b", lambda found: found[1] or "", markdown.replace("\n\u2003", " · "))
+    plain = re.sub(
+        r"\\(.)|\*|`|\u200b", lambda found: found[1] or "", markdown.replace("\n\u2003", " · ").replace("\u00a0", " ")
+    )
     return re.sub(r"</([a-z ]+):\d+>", r"/\1", plain)
 
 

@@ -104,6 +104,45 @@ async def test_a_name_is_understood_as_people_type_it(table, typed):
     assert "Able attacks Goblin 2 " in await table.do(f"ann: /init declare action:attack target:`{typed}`")
 
 
+@pytest.mark.parametrize(
+    ("typed", "numbers"),
+    [
+        ("Goblin 1–3, 12", [1, 2, 3, 12]),
+        ("goblin 2-4", [2, 3, 4]),
+        ("Goblin 1 and Goblin 3", [1, 3]),
+        ("Goblin 1, 2, and 11", [1, 2, 11]),
+        ("goblins", list(range(1, 13))),
+    ],
+)
+async def test_a_list_is_understood_as_the_bot_or_people_write_it(table, typed, numbers):
+    await table.do(FIGHT + f"gm: /gm add name:Goblin count:9 hp:7 \n gm: /gm hp who:{typed} change:-1")
+    assert [each["name"] for each in (await table.log())["figures"] if each["hp"] == 6] == [
+        f"Goblin {n}" for n in numbers
+    ]
+
+
+async def test_a_hordes_saves_are_summarised_and_the_failed_can_be_pasted_back(table):
+    table.faces |= {f"1/save/Goblin {number}/1": 20 for number in (4, 5, 9)}
+    await table.do(FIGHT + "gm: /gm add name:Goblin count:17 hp:7")
+    failed = (await table.do("gm: /gm save who:Goblin, Able against:15")).text.splitlines()[1]
+    assert "Saved: Goblin 4, 5, 9\nFailed: Able, Goblin 1–3, 6–8, 10–20" in table.last_post()
+    assert "cannot act" in await table.do(f"gm: /gm condition who:{failed} name:Sleep")
+    assert table.last_post().startswith("Able and Goblin 1–3, 6–8, 10–20: Sleep")
+
+
+async def test_the_gm_is_told_of_a_label_that_does_nothing_and_of_hidden_figures_swept_in(table):
+    await table.do(FIGHT + "gm: /gm add name:Goblin hidden:true")
+    reply = await table.do("gm: /gm condition who:Goblin name:dazed")
+    assert "only a label" in reply and "includes the hidden Goblin 4" in reply and "Goblin 4" not in table.shown()
+
+
+async def test_an_absent_player_does_not_strike_one_who_has_surrendered(table):
+    await table.do(FIGHT + "ann: /init declare action:attack target:Goblin 1 \n gm: /init roll")
+    assert "/gm remove" in await table.do("gm: /gm condition who:Goblin name:surrendered")
+    await table.do("gm: /init roll")
+    assert await table.events("attack", round=2) == [] and "Goblin 1–3: surrendered" in table.last_post()
+
+
 async def test_a_removed_figures_name_never_stands_for_a_longer_number(table):
     await table.do(FIGHT + "gm: /gm add name:Goblin count:7 \n gm: /gm remove who:Goblin 1")
     assert "Did you mean" in await table.refused("ann: /init declare action:attack target:Goblin 1")
@@ -147,7 +186,11 @@ async def test_the_tracker_is_edited_in_place_and_unpinned_at_the_end(table):
     assert "Waiting for Able, Mora and the GM" in text_of(table.tracker())
     await table.do("ann: /init declare action:attack target:Goblin 3 \n gm: /gm hp who:Goblin 2 change:-4")
     shown = text_of(table.tracker())
-    assert "✅ Able · 20/20 HP" in shown and "⏳ Mora" in shown and "Goblin 1, 3 unhurt · 2 badly hurt" in shown
+    assert (
+        "✅ Able · 20/20 HP" in shown
+        and "⏳ Mora" in shown
+        and "Goblin 1, 3 · unhurt\n⏳ Goblin 2 · badly hurt" in shown
+    )
     assert [each.id for each in table.channel.pinned_messages()] == [first]
     await table.end()
     assert table.tracker().id == first and table.channel.pinned_messages() == []
@@ -251,7 +294,7 @@ async def test_the_transcript_is_readable_markdown(table):
     transcript = await table.log_text("bob", "markdown")
     assert transcript.startswith("# The Crypt\n")
     assert (
-        "## Round 1 · Results\n\n**Segment 1**\n\n- ⚔️ Able attacks Goblin 1 · `15`, **hit**, **1 HP** (1d8 `1`)"
+        "## Round 1 · Results\n\n**Segment 1**\n\n- ⚔️ Able attacks Goblin 1 · `15`, **hit**, **1 HP** (1d8\u00a0`1`)"
         in transcript
     )
 

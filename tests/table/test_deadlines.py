@@ -167,3 +167,28 @@ async def test_a_figure_is_handed_to_another_player_or_the_gm(fight):
     await fight.refused("bob: /init declare who:Mora action:hold")
     await fight.do("gm: /gm assign who:Mora")
     await fight.refused("cat: /init declare who:Mora action:hold")
+
+
+async def test_the_gm_is_called_once_when_only_a_hidden_figure_is_left_without_an_order(fight):
+    await fight.do("gm: /gm add name:Lurker hidden:true \n gm: /init declare who:Troll action:hold")
+    mark = fight.mark()
+    await fight.do(ATTACK)
+    await fight.wait(19 * HOUR)
+    assert fight.pings("gm", mark) == 1 and "still waiting for Mora. Due" in fight.last_post()
+    await fight.do("bob: /init declare action:hold \n bob: /init declare action:move")
+    assert fight.pings("gm", mark) == 2 and "Lurker" not in fight.shown()
+
+
+async def test_an_order_of_a_player_who_has_left_does_not_run_the_round(fight):
+    await fight.do(f"{ATTACK} \n ann: /init leave")
+    await fight.wait(25 * HOUR)
+    assert await rounds_rolled(fight) == 0
+
+
+async def test_an_undone_round_that_is_given_a_deadline_keeps_all_of_it(fight):
+    await fight.do(f"{ATTACK} \n bob: /init declare action:hold \n gm: /init declare action:hold \n gm: /gm undo")
+    await fight.do("gm: /gm deadline time:12h \n ann: /init edit dex:11")
+    await fight.wait(11.9 * HOUR)
+    assert await rounds_rolled(fight) == 0
+    await fight.wait(10)
+    assert await rounds_rolled(fight) == 1

@@ -177,3 +177,40 @@ async def test_verify_refuses_another_seed_and_a_file_that_is_no_log(seeded_tabl
     result = verify(tmp_path, await seeded_table.log() | {"seed": "0" * 64})
     assert result.exit_code == 1 and "not the one whose hash" in result.output
     assert "not a First Swing JSON log" in verify(tmp_path, [1]).output
+
+
+@pytest.mark.parametrize(
+    ("kind", "tamper"),
+    [
+        ("attack", lambda event: event.update(damage=50, damage_dice=None, faces=[], dice=event["dice"][:1])),
+        ("attack", lambda event: event.update(hit=False)),
+        ("schedule", lambda event: event["slots"][0].update(die=11)),
+        (
+            "initiative",
+            lambda event: event.update(die=1, score=1, terms=[]) or event["dice"][0].update(face=1, sides=1),
+        ),
+    ],
+    ids=["damage without dice", "a hit turned round", "the die in the segment order", "a one-sided die"],
+)
+async def test_verify_finds_other_tampering(seeded_table, tmp_path, kind, tamper):
+    await seeded_table.do(FIGHT + "gm: /init declare who:Orc action:attack target:Able \n gm: /init roll")
+    await seeded_table.end()
+    log = await seeded_table.log()
+    assert verify(tmp_path, log).exit_code == 0
+    tamper(next(each for each in log["events"] if each["type"] == kind))
+    assert verify(tmp_path, log).exit_code == 1
+
+
+async def test_a_lone_figure_does_not_cover_up_a_hidden_group_of_its_name(table):
+    await table.do(FIGHT + "gm: /gm add name:Rat count:3 hidden:true")
+    assert "now called Other Rat" in await table.do("gm: /gm add name:Rat")
+    assert "Other Rat (all 3)" in (await table.press("gm", table.tracker(), "Declare")).options
+    assert "Revealed: Other Rat 1–3" in await table.do("gm: /gm reveal who:Other Rat")
+
+
+async def test_a_player_given_part_of_a_group_orders_that_part_and_not_by_the_gms_notes(table):
+    await table.do(FIGHT + "gm: /init standing who:Orc action:move note:to the Lurker")
+    await table.do("gm: /gm assign who:Orc 2 player:bob")
+    assert "Lurker" not in await table.do("bob: /init status")
+    reply = await table.do("bob: /init declare who:Orc action:hold")
+    assert "Orc 2 holds" in reply and "Orc 1" not in reply

@@ -30,7 +30,7 @@ async def test_the_bot_stops_at_each_segment_and_pings_who_is_up(fight):
     assert "Pell aims at Orc 2 with light crossbow · −2 to hit (aimed)" in fight.last_post()
     assert "Brand fends Orc 1 and Orc 2 with" not in fight.last_post()
     assert [fight.pings(user, mark) for user in ("ann", "bob")] == [0, 1]
-    assert "None of those figures is up" in await fight.press("ann", fight.posts()[-1], "Done")
+    assert "no roll of yours" in await fight.press("ann", fight.posts()[-1], "Done")
     assert "Everyone is done" in await fight.press("bob", fight.posts()[-1], "Done")
     assert "Segment 4 · Your rolls" in fight.last_post() and fight.pings("ann", mark) == fight.pings("gm", mark) == 1
     await fight.do("gm: /init next \n gm: /init next")
@@ -68,6 +68,23 @@ async def test_a_late_turn_is_reminded_and_then_left_to_the_gm(fight):
     assert fight.pings("bob", mark) == fight.pings("gm", mark) == 1 and "not everyone is done" in fight.last_post()
 
 
+async def test_an_undone_continue_waits_for_the_gm(fight):
+    await fight.do("gm: /init roll \n bob: /init done \n gm: /gm undo \n ann: /init edit dex:11")
+    assert await fight.events("turn", name="Brand") == []
+    await fight.do("gm: /init next \n ann: /init done \n gm: /init done")
+    assert "Segment 7 · Your rolls" in fight.last_post()
+
+
+async def test_the_gm_is_called_when_only_an_absent_player_is_left_to_roll(fight):
+    fight.faces |= {"1/initiative/Pell": 3, "1/initiative/Brand": 4, "1/initiative/Orc 1": 9}
+    await fight.do("ann: /init away \n gm: /init roll")
+    mark = fight.mark()
+    await fight.do("bob: /init done")
+    assert fight.pings("gm", mark) == 1
+    await fight.wait(5000)
+    assert fight.pings("gm", mark) == 2 and fight.pings("ann", mark) == 0
+
+
 async def test_under_speed_it_stops_at_each_side(table):
     table.faces |= {"1/initiative/party": 2, "1/initiative/foes": 9}
     await table.do(FIGHT.replace("start", "start rules:speed") + "gm: /init roll")
@@ -81,7 +98,7 @@ async def test_under_speed_it_stops_at_each_side(table):
 
 @pytest.mark.parametrize(
     ("dice", "shown"),
-    [("2d6+1", "2d6+1: 3 5 = 9"), ("4d6kh3", "3 5 ~~2~~ 6 = 14"), ("d%", "1d100: 3 = 3"), ("3D6", "3 5 2 = 10")],
+    [("2d6+1", "2d6+1: 3 5 +1 = 9"), ("4d6kh3", "3 5 ~~2~~ 6 = 14"), ("d%", "1d100: 3 ·"), ("3D6", "3 5 2 = 10")],
 )
 async def test_roll_outside_a_fight_is_public(table, dice, shown):
     table.faces |= {"roll/1": 3, "roll/2": 5, "roll/3": 2, "roll/4": 6}
@@ -92,7 +109,7 @@ async def test_roll_outside_a_fight_is_public(table, dice, shown):
 async def test_roll_in_a_fight_is_logged_and_a_private_one_only_for_its_roller_and_the_gm(fight):
     fight.faces["1/roll/public/1/1"] = 17
     await fight.do("ann: /roll dice:1d20+2 reason:to hit")
-    assert "1d20+2: 17 = 19" in fight.last_post()
+    assert "1d20+2: 17 +2 = 19" in fight.last_post()
     assert (await fight.do("ann: /roll dice:1d6 reason:pickpocket private:true")).private
     assert "pickpocket" not in fight.shown()
     assert [len(await fight.events("roll", user)) for user in ("gm", "ann", "bob")] == [2, 2, 1]

@@ -73,6 +73,11 @@ async def test_a_paste_says_what_was_read_assumed_ignored_and_unread(table):
     assert "name option" in await table.refused("gm: /gm paste line:`AC 6, HD 1`")
 
 
+async def test_a_man_at_arms_of_level_0_has_no_bonus_to_hit(table):
+    reply = await table.do("gm: /init start \n gm: /gm paste line:`Guard (AC 7; LVL 0; hp 4; D 1-6)`")
+    assert "HD 0 · HP 4" in reply and "to hit +0" in reply and "Unread" not in reply
+
+
 async def test_a_saved_monster_is_private_and_comes_in_by_name(table):
     await table.do("gm: /bestiary save name:Mire Imp line:`AC 6 [13], HD 1-1 (3hp), Att 1 × bite (1d4)`")
     await table.do("gm: /bestiary save name:mire imp hp:4 \n gm: /init start \n gm: /gm share user:cat")
@@ -86,6 +91,7 @@ async def test_a_saved_monster_is_private_and_comes_in_by_name(table):
 async def test_a_prepared_encounter_comes_in_whole_and_is_one_undo(table):
     await table.do("gm: /bestiary save name:Goblin count:3 hp:4 encounter:Ambush")
     await table.do("gm: /bestiary save name:Shaman hp:9 hidden:true encounter:ambush \n gm: /init start")
+    assert "Did you mean Ambush" in await table.refused("gm: /gm add name:Ambsh")
     await table.do("gm: /gm add name:Ambush")
     first = await figures(table)
     assert list(first) == ["Goblin 1", "Goblin 2", "Goblin 3", "Shaman"] and first["Shaman"]["hidden"]
@@ -119,3 +125,19 @@ async def test_a_bad_roster_imports_nothing(table, data, faults):
     reply = await table.refused("gm: /gm import", file=("roster.csv", data))
     assert [fault for fault in faults if fault not in reply] == [], reply.text
     assert list(await figures(table)) == ["Ogre"]
+
+
+async def test_wounds_follow_a_character_through_a_rename_and_a_raised_maximum(table):
+    await table.do(f"{ABLE} \n gm: /init start \n ann: /init join name:Able \n ann: /init edit hp:30")
+    await table.do("gm: /gm hp who:Able change:-4 \n ann: /character edit name:Able rename:Abel")
+    await table.end()
+    assert "Abel: level 3, 16/20 HP" in await table.do("ann: /character list")
+
+
+async def test_a_character_outlives_a_campaign_weapon_that_it_carries(table):
+    await table.do("mod: /campaign weapon name:katana damage:1d10 speed:4 length:3")
+    await table.do("ann: /character save name:Ken weapon:katana weapons:dagger")
+    await table.do("mod: /campaign weapon name:katana remove:true \n ann: /character show name:Ken \n gm: /init start")
+    assert "no longer has katana" in await table.do("ann: /init join name:Ken")
+    assert (await table.figure("Ken"))["weapon"] == "dagger"
+    await table.do("ann: /character edit name:Ken level:2")

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Literal
 
 from bot.rules.armoury import Weapon
-from bot.rules.card import CardLine
+from bot.rules.card import CardLine, percent
 from bot.rules.combat import Moment
 from bot.rules.events import Initiative, Term, terms, total_of
 from bot.rules.fight import Opening, Play, Stop
@@ -104,7 +104,7 @@ class SpeedFight(SpeedState):
         facts += [f"damage {figure.damage_with(weapon)}"] if weapon else []
         facts += ["fends"] if weapon and weapon.fends else []
         facts += [f"{signed(initiative.PENALTY)} encumbered"] if figure.encumbered else []
-        others = f" ({float(plain):.0%} on an unmodified roll)" if plain != chance else ""
+        others = f" ({percent(plain)} on an unmodified roll)" if plain != chance else ""
         chance_of = f"to be at {signed(initiative.PENALTY)} when {figure.name} rolls d12 {signed(own)}{others}"
         name = weapon.name if weapon else None
         return CardLine(name or "grapple", action, name, None, chance, chance_of, facts)

@@ -1,0 +1,52 @@
+"""What each reply tells its reader to do next."""
+
+from bot.rules import declare, rounds
+from bot.rules.fight import Fight, Stop
+from bot.rules.roster import roll_call
+from bot.views.replies import Draft, Offer
+from bot.views.viewer import Viewer
+
+NextStep = tuple[str, list[Offer]]
+
+_JOIN = "⟦init join⟧ brings in a figure."
+
+
+def _at_stop(fight: Fight, stop: Stop, viewer: Viewer, draft: Draft) -> NextStep:
+    up = [figure for figure in rounds.still_up(fight) if viewer.sees(figure)]
+    if any(map(viewer.runs, up)):
+        return "Make your rolls with ⟦roll⟧, then press Done.", [Offer("done", draft, fight.stops)]
+    if up:
+        skip = "⟦init next⟧ skips them." if viewer.gm else "⟦init status⟧ shows the fight."
+        return f"Waiting for {roll_call(up)} to roll. {skip}", []
+    if not viewer.gm:
+        return "The round is waiting for the GM. ⟦init status⟧ shows the fight.", []
+    ruling = "Make your ruling with ⟦gm save⟧, ⟦gm hp⟧ or ⟦gm condition⟧, then ⟦init next⟧."
+    step = "⟦init end⟧, or ⟦init next⟧ for another round." if stop.round_over else ruling
+    return step, [Offer("continue", draft, fight.stops)]
+
+
+def _in_orders(fight: Fight, viewer: Viewer, draft: Draft) -> NextStep:
+    owing, away = rounds.owing(fight), viewer.user in fight.away
+    if viewer.gm and len({figure.side for figure in fight.standing()}) < 2:
+        return "Only one side is standing. ⟦gm add⟧ brings in more, and ⟦init end⟧ closes the fight.", []
+    if not away and (mine := [figure for figure in owing if viewer.runs(figure)]):
+        return f"An order for {roll_call(mine)}: ⟦init declare⟧", [Offer("declare", draft)]
+    if viewer.gm:
+        late = roll_call(figure for figure in owing if figure.owner not in (None, *fight.away))
+        return f"{f'Waiting for {late}. ' * bool(late)}⟦init roll⟧ runs the round now.", []
+    own = [figure for figure in fight.present() if viewer.runs(figure)]
+    if any(declare.why_not(fight, figure) is None for figure in own):
+        return f"Wait for the round. Until then ⟦init declare⟧ {'gives' if away else 'changes'} an order.", []
+    return ("You have no order to give this round. ⟦init status⟧ shows the fight." if own else _JOIN), []
+
+
+def next_step(fight: Fight, viewer: Viewer, draft: Draft) -> NextStep:
+    if fight.phase == "ended":
+        return "⟦init log⟧ gives the record, and ⟦init start⟧ opens a new fight.", []
+    if fight.phase != "setup":
+        return _at_stop(fight, fight.stop, viewer, draft) if fight.stop else _in_orders(fight, viewer, draft)
+    if viewer.gm:
+        return "Add foes with ⟦gm add⟧ or ⟦gm paste⟧, and let players ⟦init join⟧. Then ⟦init begin⟧.", []
+    if any(map(viewer.runs, fight.present())):
+        return "You will be pinged when the GM begins. ⟦init edit⟧ corrects a stat.", []
+    return _JOIN, []
