@@ -101,10 +101,10 @@ async def _until_stopped(bot: FirstSwing, config: Config, stop: asyncio.Event) -
             task.result()
         log.info("Stopping")
     finally:
-        if not claimed.is_set():
-            # Or it would go on setting up what is being closed.
-            running.cancel()
-            await asyncio.wait([running])
+        # Or it would go on setting up what is being closed. Shards that are connected have tasks of their own.
+        while running.cancel():
+            # More than once, since Python 3.11's wait_for can swallow a cancellation.
+            await asyncio.wait([running], timeout=1)
         await bot.close()
         for task in tasks:
             task.cancel()
