@@ -23,7 +23,7 @@ TRACKER_EDITS_A_SECOND = 20
 _PROBE_SECONDS = 1.0
 
 
-@dataclass
+@dataclass(slots=True)
 class Lane:
     """Only a reminder of work that the database holds. It is rebuilt from there at each start."""
 
@@ -107,7 +107,7 @@ class Courier:
         if lane.alarm:
             lane.alarm.cancel()
             lane.alarm = None
-        if not self._closing and (lane.task is None or lane.task.done()):
+        if not self._closing and lane.task is None:
             lane.task = asyncio.create_task(self._run(lane))
 
     def _wake_in(self, lane: Lane, seconds: float) -> None:
@@ -169,3 +169,5 @@ class Courier:
             lane.posts = lane.tracker = lane.in_doubt = True
             self._wake_in(lane, RETRY_SECONDS[min(lane.failures, len(RETRY_SECONDS) - 1)])
             lane.failures += 1
+        finally:
+            lane.task = None

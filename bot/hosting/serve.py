@@ -1,6 +1,7 @@
 """Running the bot until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Iterator
@@ -75,6 +76,11 @@ async def _run(bot: FirstSwing, config: Config, claimed: asyncio.Event) -> None:
         bot.courier.timers.shard_down(shard)
     await bot.login(config.token)
     claimed.set()
+    # All that is loaded by now lasts as long as the process, so the collector need not walk it again.
+    gc.collect()
+    gc.freeze()
+    # Loading a fight makes hundreds of objects that die with the command. The default would collect at each.
+    gc.set_threshold(20_000)
     print(f"Invite {bot.user} to a server: {bot.invite_link}", flush=True)
     limits = await bot.fetch_session_start_limits()
     if pause := login_pause(limits, config.discord.shard_count):

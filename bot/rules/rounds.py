@@ -1,5 +1,7 @@
 """The life of a round: opened, rolled, stopped, and carried on."""
 
+from collections.abc import Iterator
+
 from bot.rules import combat, declare
 from bot.rules.events import Wait
 from bot.rules.fight import Fight, Opening, Play, Stop
@@ -27,12 +29,15 @@ def _open(play: Play, number: int) -> None:
     play.tell(Wait(type="call"))
 
 
+def _owing(fight: Fight) -> Iterator[Figure]:
+    for key, figure in fight.figures.items() if fight.phase == "orders" else ():
+        if key not in fight.orders and declare.why_not(fight, figure) is None:
+            yield figure
+
+
 def owing(fight: Fight) -> list[Figure]:
     """Those who can act this round, and have no order."""
-    if fight.phase != "orders":
-        return []
-    unordered = (figure for figure in fight.figures.values() if figure.id not in fight.orders)
-    return [figure for figure in unordered if declare.why_not(fight, figure) is None]
+    return list(_owing(fight))
 
 
 def is_away(fight: Fight, figure: Figure, gms: list[int]) -> bool:
@@ -41,8 +46,8 @@ def is_away(fight: Fight, figure: Figure, gms: list[int]) -> bool:
 
 def ready(fight: Fight, gms: list[int]) -> bool:
     """Whether no one is left to wait for. A round in which nobody gave an order is never ready."""
-    given = fight.phase == "orders" and any(figure.standing for figure in fight.by_ids(fight.orders))
-    return given and all(is_away(fight, figure, gms) for figure in owing(fight))
+    nobody_left = fight.phase == "orders" and all(is_away(fight, figure, gms) for figure in _owing(fight))
+    return nobody_left and any(figure.standing for figure in fight.by_ids(fight.orders))
 
 
 def roll(play: Play) -> None:
@@ -99,17 +104,21 @@ def still_up(fight: Fight) -> list[Figure]:
     return [figure for figure in free if not figure.removed and not figure.stopped_by]
 
 
+def _awaited(fight: Fight, gms: list[int]) -> Iterator[Figure]:
+    figures = still_up(fight) if fight.stop else _owing(fight)
+    return (each for each in figures if not each.hidden and not is_away(fight, each, gms))
+
+
 def awaited(fight: Fight, gms: list[int]) -> list[Figure]:
     """Those whom the table can see that it is waiting for."""
-    return [each for each in owing(fight) + still_up(fight) if not each.hidden and not is_away(fight, each, gms)]
+    return list(_awaited(fight, gms))
 
 
 def awaits_gm(fight: Fight, gms: list[int]) -> bool:
     """True too when no one in sight is awaited, so that a hidden figure's wait looks like any other."""
     if fight.stop and (fight.stop.rulings or fight.stop.round_over):
         return True
-    figures = awaited(fight, gms)
-    return not figures or any(figure.owner is None for figure in figures)
+    return any(figure.owner is None for figure in _awaited(fight, gms)) or not any(_awaited(fight, gms))
 
 
 def turns_taken(fight: Fight) -> bool:

@@ -14,5 +14,9 @@ DEFAULT = "weirth"
 _STORED: TypeAdapter[Fight] = TypeAdapter(Annotated[WeirthFight | SpeedFight, Field(discriminator="rules")])
 
 
+def dump_fight(fight: Fight) -> str:
+    return fight.model_dump_json(exclude_none=True)
+
+
 def load_fight(stored: str | bytes) -> Fight:
     return _STORED.validate_json(stored)

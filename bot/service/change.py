@@ -11,6 +11,7 @@ from bot.rules.fight import Play
 from bot.rules.figure import Figure
 from bot.rules.names import round_in_words
 from bot.rules.roster import roll_call
+from bot.rules.rulesets import dump_fight
 from bot.service.context import Caller, Context, News, Repeat
 from bot.service.sitting import Sitting, find
 from bot.storage import encounters, outbox, timers
@@ -52,7 +53,7 @@ class Change(Sitting):
         """Close a step. One with a label can be undone."""
         rounds.tidy(self.play)
         encounter, before = self.encounter, self.encounter.stored
-        encounter.version, encounter.stored = encounter.version + 1, self.fight.model_dump_json()
+        encounter.version, encounter.stored = encounter.version + 1, dump_fight(self.fight)
         self.steps.append(Step(encounter.version, label or Label(text=""), self.play.events, before if label else None))
         self.play.events = []
 

@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, insert, select, update
 
 from bot.rules.events import Event
 from bot.rules.fight import Fight
-from bot.rules.rulesets import load_fight
+from bot.rules.rulesets import dump_fight, load_fight
 from bot.rules.table import Table
 from bot.storage.database import Connection, upsert
 from bot.storage.prepared import Prepared
@@ -105,7 +105,7 @@ async def create(
     connection: Connection, guild: int, channel: int, seed: str, table: Table, fight: Fight, now: int
 ) -> Encounter | None:
     """A new encounter, or None if the channel has one."""
-    stored = fight.model_dump_json()
+    stored = dump_fight(fight)
     values = {"guild_id": guild, "channel_id": channel, "open_in": channel, "version": 0, "started_at": now}
     values_of_fight = {"name": fight.name, "seed": seed, "table_state": table.model_dump_json(), "fight": stored}
     query = upsert(connection, encounters).values(tracker_stale=True, **values, **values_of_fight)
