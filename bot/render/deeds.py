@@ -47,7 +47,7 @@ def _blow(blow: Blow) -> str:
 def _turn(turn: Turn) -> str:
     why = ", ".join(escape(term.label) for term in turn.terms)
     cost = f"**{signed(total_of(turn.terms))} to hit** ({why})" if turn.terms else "no penalty"
-    weapon = f" with {escape(turn.weapon)}" if turn.weapon else ""
+    weapon = f" with {escape(turn.weapon)}" if turn.weapon and turn.weapon != "natural" else ""
     doing = escape(phrase(turn.action, turn.targets))
     return f"{words.ICONS[turn.action]} {_name(turn)} {doing}{_how_it_came(turn)}{weapon}{words.UNDER}{cost}"
 

@@ -71,7 +71,9 @@ def receipt(ink: Ink, answer: Receipt, leading: list[Section] | None = None) -> 
 
 
 def status(ink: Ink, answer: Status) -> list[Message]:
-    return receipt(ink, answer.receipt, tracker.status_sections(ink, answer.view))
+    messages = receipt(ink, answer.receipt, tracker.status_sections(ink, answer.view))
+    messages[0].content = "\n".join(filter(None, (tracker.table_line(ink, answer.view), messages[0].content)))
+    return messages
 
 
 def rules(ink: Ink, title: str, topic: Topic, others: list[str]) -> list[Message]:

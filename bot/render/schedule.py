@@ -31,7 +31,8 @@ def _plural(verb_phrase: str) -> str:
 def _initiative(slot: Slot) -> str:
     if slot.die is None or slot.segment is None:
         return ""
-    text, raw = f"{words.UNDER}d10 `{slot.die}`{words.modifiers(slot.terms)}", slot.die + total_of(slot.terms)
+    lead = words.UNDER if slot.terms or slot.start is not None else " · "
+    text, raw = f"{lead}d10 `{slot.die}`{words.modifiers(slot.terms)}", slot.die + total_of(slot.terms)
     if raw < 1:
         text += ", counts as 1"
     if slot.start is not None and slot.action == "cast":

@@ -125,7 +125,7 @@ def wait_section(ink: Ink, view: FightView) -> Section:
     return Section(f"{view.round_name} · Orders", lines, Colour.CALL)
 
 
-def _table_line(ink: Ink, view: FightView) -> str:
+def table_line(ink: Ink, view: FightView) -> str:
     """For a message's content, since a phone may show a mention inside an embed as a bare number."""
     gms = ink(listed(map(person, view.gms))) or "nobody"
     every = f" · {spell_deadline(view.deadline)} a round" if view.deadline and view.phase != "ended" else ""
@@ -161,7 +161,7 @@ def tracker(ink: Ink, view: FightView) -> Message:
             break
         lines.append(line)
     (message,) = paginate([Section(_title(view), lines)])
-    message.content = _table_line(ink, view)
+    message.content = table_line(ink, view)
     status: list[discord.ui.Item[Any]] = [button("Status", _status(view.encounter))]
     message.buttons = row_of(offer_buttons(offers(view, this_round=False)) + status * (view.phase != "ended"))
     return message
@@ -191,7 +191,7 @@ def _own_lines(view: FightView) -> list[str]:
 
 
 def status_sections(ink: Ink, view: FightView) -> list[Section]:
-    found = [Section(_title(view), [_table_line(ink, view), *_head_lines(ink, view), *roster_lines(view)])]
+    found = [Section(_title(view), _head_lines(ink, view) + roster_lines(view))]
     if own := _own_lines(view):
         found.append(Section("Stats and orders" if view.viewer.gm else "Your figures", own, Colour.ORDER))
     return found

@@ -86,6 +86,3 @@ class Armoury:
     def spell(self, text: str) -> Spell:
         advice = "For a spell that is not in the list, give casting_time too."
         return names.choose(text, self.spells, "spell", advice)
-
-
-STANDARD = Armoury()

@@ -10,7 +10,7 @@ from contextlib import suppress
 from bot.dice.notation import parse, parse_damage
 from bot.readers.roster import read_roster
 from bot.readers.statline import read_stat_line
-from bot.rules.armoury import STANDARD
+from bot.rules.armoury import Armoury
 from bot.rules.names import fold
 from bot.text import Refusal
 from tests.readers.files import SAMPLE, TABLE, as_csv, as_xlsx
@@ -30,11 +30,11 @@ def rows(scale):
 
 
 def stat_line(text):
-    read_stat_line(text, STANDARD)
+    read_stat_line(text, Armoury())
 
 
 def roster(data):
-    read_roster("roster", data, STANDARD)
+    read_roster("roster", data, Armoury())
 
 
 CASES = {

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bot.dice.notation import parse, parse_damage
 from bot.readers.roster import read_roster
 from bot.readers.statline import read_stat_line
-from bot.rules.armoury import STANDARD
+from bot.rules.armoury import Armoury
 from bot.text import Refusal
 from tests.readers.files import SAMPLE, TABLE, as_csv, as_xlsx, patched
 
@@ -35,12 +35,12 @@ def edited(changes):
 def assert_usable(sheet):
     assert sheet.checked() == sheet
     assert sheet.hp_each is None or (len(sheet.hp_each) == sheet.count and sheet.hp is None)
-    assert sheet.weapon is None or sheet.weapon in STANDARD.weapons
+    assert sheet.weapon is None or sheet.weapon in Armoury().weapons
 
 
 def try_roster(filename, data):
     try:
-        roster = read_roster(filename, data, STANDARD)
+        roster = read_roster(filename, data, Armoury())
     except Refusal as refusal:
         assert len(str(refusal)) < 1500
         return
@@ -53,7 +53,7 @@ def try_roster(filename, data):
 @given(lines | st.text())
 def test_stat_lines(line):
     try:
-        reading = read_stat_line(line, STANDARD)
+        reading = read_stat_line(line, Armoury())
     except Refusal:
         return
     assert_usable(reading.sheet)

@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from bot.readers.roster import MAX_BYTES, Roster, Row, read_roster
-from bot.rules.armoury import STANDARD
+from bot.rules.armoury import Armoury
 from bot.rules.sheet import Sheet
 from bot.text import Refusal
 from tests.readers.files import SAMPLE, TABLE, as_csv, as_xlsx, book, patched, saved
@@ -46,7 +46,7 @@ SYNONYMS = "Monster,Qty,Hit Dice,Hit Points (each),Armour Class,Attack bonus,Arm
 
 
 def read(data, filename="roster.csv"):
-    return read_roster(filename, data, STANDARD)
+    return read_roster(filename, data, Armoury())
 
 
 def refused(data, filename="roster.csv"):

@@ -1,13 +1,13 @@
 import pytest
 
 from bot.readers.statline import Reading, read_stat_line
-from bot.rules.armoury import STANDARD, WEAPONS, Armoury, Weapon
+from bot.rules.armoury import WEAPONS, Armoury, Weapon
 from bot.rules.sheet import Sheet
 from bot.text import Refusal
 
 
 def read(line):
-    return read_stat_line(line, STANDARD)
+    return read_stat_line(line, Armoury())
 
 
 def stats(line):

@@ -6,7 +6,7 @@ from bot.dice.keyed import keyed_dice, seed_hash
 from bot.render import posts, replies, tracker
 from bot.render.ink import Ink
 from bot.rules import declare, edit, roster, rounds, rulings
-from bot.rules.armoury import STANDARD, WEAPONS
+from bot.rules.armoury import WEAPONS, Armoury
 from bot.rules.fight import Opening, Play
 from bot.rules.figure import Condition
 from bot.rules.orders import ACTIONS, Order
@@ -124,7 +124,7 @@ class RandomFight:
             sheet.count, sheet.hidden = self._pick(1, 1, 2, 5), not side and self._pick(True, False)
         if sheet.hidden and self._pick(True, True, False):
             sheet.name, sheet.side = f"{UNSEEN}{len(self.fight.figures)}", self._pick(sheet.side, f"{UNSEEN} side")
-        roster.add(play, sheet, STANDARD, None if monster else self._by.user)
+        roster.add(play, sheet, Armoury(), None if monster else self._by.user)
 
     def _order(self, figures):
         owner = figures[0].owner
@@ -140,7 +140,7 @@ class RandomFight:
             note=note and clean(f"Qqorder{self.orders_given} {note}"),
         )
         if weapon := self._pick(None, None, self._pick(*FAVOURITES)):
-            order.weapon = roster.take_up(self.fight, STANDARD, weapon)
+            order.weapon = roster.take_up(self.fight, Armoury(), weapon)
         if action == "cast":
             order.spell, order.casting_time = "_" * 40, self._pick(0, 2, 12) if self.fight.timed_spells else None
         return order
@@ -190,7 +190,7 @@ class RandomFight:
         stats = self._stats(all(each.owner is None for each in figures))
         stats |= {"side": self._pick(*SIDES), "name": self._pick(*self.names), "max_hp": self._pick(1, 12)}
         fields = self.random.sample(sorted(stats), 2)
-        edit.edit(play, figures, Sheet(**{field: stats[field] for field in fields}), STANDARD)
+        edit.edit(play, figures, Sheet(**{field: stats[field] for field in fields}), Armoury())
 
     def hp(self, play):
         rulings.change_hp(play, self._figures(), self._pick("-3", "-1d6", "+2d4", "=0", "=5", "=9", "+9"))

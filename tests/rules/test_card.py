@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from bot.rules import declare, roster, rounds
-from bot.rules.armoury import STANDARD
+from bot.rules.armoury import Armoury
 from bot.rules.events import Attack
 from bot.rules.fight import Opening, Play
 from bot.rules.orders import Order, Ref
@@ -25,8 +25,8 @@ SHEETS = [
 
 def duel(rules, sheet, faces):
     play = Play(RULE_SETS[rules](name="Duel", settings=Settings(shield_stacks=True)), lambda key, _: faces.get(key, 1))
-    (able,) = roster.add(play, sheet.model_copy(update={"name": "Able"}), STANDARD, owner=1)
-    (foe,) = roster.add(play, Sheet(name="Foe", hp=99), STANDARD)
+    (able,) = roster.add(play, sheet.model_copy(update={"name": "Able"}), Armoury(), owner=1)
+    (foe,) = roster.add(play, Sheet(name="Foe", hp=99), Armoury())
     return play, able, foe
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from bot.hosting.verify import verify_log
 from bot.render.transcript import as_markdown
 from bot.rules import declare, limits, roster, rounds, rulings
-from bot.rules.armoury import STANDARD
+from bot.rules.armoury import Armoury
 from bot.rules.fight import Opening
 from bot.rules.figure import Condition
 from bot.rules.orders import Order, Ref
@@ -130,8 +130,8 @@ def test_300_figures_with_the_longest_names_and_notes_fit(rules, letter, attacks
     def gather(play):
         stats = {"weapon": "spear", "hp": 2, "to_hit": 5}
         for number in range(1, 151):
-            roster.add(play, Sheet(name=f"{number:03}{letter * 37}", level=99, **stats), STANDARD, 10**18 + number)
-        roster.add(play, Sheet(name=letter * 40, count=150, side=letter * 39, **stats), STANDARD)
+            roster.add(play, Sheet(name=f"{number:03}{letter * 37}", level=99, **stats), Armoury(), 10**18 + number)
+        roster.add(play, Sheet(name=letter * 40, count=150, side=letter * 39, **stats), Armoury())
         rounds.begin(play, Opening(surprised=[]))
 
     def afflict(play):

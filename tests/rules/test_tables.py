@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.rules.armoury import SPELLS, STANDARD, WEAPONS
+from bot.rules.armoury import SPELLS, WEAPONS, Armoury
 from bot.rules.manual import topics
 from bot.rules.rulesets import RULE_SETS
 from bot.rules.settings import Settings
@@ -76,7 +76,7 @@ def test_the_casting_times():
 
 
 def test_a_weapon_is_found_however_a_book_spaces_it():
-    assert {STANDARD.weapon(text).name for text in ("Longsword", "long-sword", "LONG SWORD")} == {"long sword"}
+    assert {Armoury().weapon(text).name for text in ("Longsword", "long-sword", "LONG SWORD")} == {"long sword"}
 
 
 def test_the_docs_have_the_same_tables_and_every_house_rule():

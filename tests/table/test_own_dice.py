@@ -88,7 +88,7 @@ async def test_the_gm_is_called_when_only_an_absent_player_is_left_to_roll(fight
 async def test_under_speed_it_stops_at_each_side(table):
     table.faces |= {"1/initiative/party": 2, "1/initiative/foes": 9}
     await table.do(FIGHT.replace("start", "start rules:speed") + "gm: /init roll")
-    assert "Side foes · Your rolls" in table.last_post() and "Pell aims at Orc 2 with" not in table.last_post()
+    assert "Turn: foes · Your rolls" in table.last_post() and "Pell aims at Orc 2 with" not in table.last_post()
     assert "Brand fends Orc 1 with spear · −4 to hit (slow weapon)" in table.last_post()
     await table.do("ann: /init done hits:Orc 1")
     assert "cannot close" in table.last_post()

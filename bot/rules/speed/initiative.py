@@ -90,7 +90,7 @@ def plan_round(play: Play, fight: SpeedState) -> None:
     for side, score in sorted(acting.items(), key=lambda each: -each[1].roll.score):
         number = score.roll.score
         figures = [figure for figure in _from(sides[side], score.roller) if figure.id in fight.orders]
-        moment = "Unseen" if all(figure.hidden for figure in figures) else f"Side {side}"
+        moment = "Unseen" if all(figure.hidden for figure in figures) else f"Turn: {side}"
         fight.plan += [Go(figure=each.id, moment=moment, score=number, tied=sharing[number] > 1) for each in figures]
 
     goes = [(go, fight.figures[go.figure], fight.orders[go.figure]) for go in fight.plan]
