@@ -15,6 +15,7 @@ from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
 from bot.storage.encounters import Label
 from bot.text import Refusal, limited, listed, person
+from bot.views.lookup import Lookup
 from bot.views.replies import Receipt
 
 MOST_LINES = 8
@@ -47,14 +48,11 @@ def _spell(fight: Fight, armoury: Armoury, request: Request) -> tuple[str, int |
     return name, within("casting_time", request.casting_time, 0, limits.CASTING_TIME)
 
 
-async def _order(change: Change, request: Request) -> tuple[list[Figure], Order]:
-    lookup = change.lookup()
-    figures = lookup.commanded(request.who)
+async def _order(change: Change, lookup: Lookup, request: Request) -> Order:
     order = Order(
         action=request.action,
         named=lookup.refs(request.target),
         note=limited(request.note or "", limits.NOTE, "A note") or None,
-        by_player=any(figure.owner == change.caller.user for figure in figures),
     )
     if request.action != "cast" and (request.spell or request.casting_time is not None):
         raise Refusal("A spell goes with the action cast. Choose that, or leave out spell and casting_time.")
@@ -63,7 +61,7 @@ async def _order(change: Change, request: Request) -> tuple[list[Figure], Order]
         order.weapon = roster.take_up(change.fight, armoury, request.weapon) if request.weapon else None
         if request.action == "cast":
             order.spell, order.casting_time = _spell(change.fight, armoury, request)
-    return figures, order
+    return order
 
 
 def _described(change: Change, kind: str, orders: list[tuple[Figure, Order]]) -> list[str]:
@@ -90,8 +88,14 @@ def _given(change: Change, figures: list[Figure]) -> list[str]:
 
 async def declare_in(change: Change, request: Request) -> list[str]:
     declaring.require_orders_open(change.fight)
-    figures, order = await _order(change, request)
-    return _given(change, declaring.give(change.fight, figures, order))
+    lookup = change.lookup()
+    figures, spared = lookup.to_order(request.who)
+    for figure in declaring.give(change.fight, figures, await _order(change, lookup, request)):
+        change.fight.orders[figure.id].by_player = figure.owner == change.caller.user
+    lines = _given(change, figures)
+    if spared:
+        lines.append(f"Left as their players ordered: {roll_call(spared)}. Name a figure itself to replace its order.")
+    return lines
 
 
 async def declare(context: Context, caller: Caller, request: Request) -> Receipt:
@@ -125,8 +129,9 @@ def note_in(change: Change, figures: list[Figure], note: str) -> list[str]:
 
 async def standing(context: Context, caller: Caller, request: Request) -> Receipt:
     async with changing(context, caller) as change:
-        figures, order = await _order(change, request)
-        declaring.set_standing(change.fight, figures, order.model_copy(update={"by_player": False}))
+        lookup = change.lookup()
+        figures = lookup.commanded(request.who)
+        declaring.set_standing(change.fight, figures, await _order(change, lookup, request))
         orders = [(figure, figure.standing_order) for figure in figures if figure.standing_order]
         lines = _described(change, "Standing order", orders)
         lines += dict.fromkeys(note for each in orders for note in declaring.allies_named(change.fight, *each))

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Literal
 
-from bot.rules import limits, names
+from bot.rules import declare, limits, names
 from bot.rules.fight import Fight
 from bot.rules.figure import Figure
 from bot.rules.orders import Ref
@@ -22,7 +22,7 @@ _MOST_COMMAS = limits.NAME
 
 class Lookup:
     def __init__(self, fight: Fight, viewer: Viewer) -> None:
-        self.viewer = viewer
+        self.fight, self.viewer = fight, viewer
         self.seen = [figure for figure in fight.figures.values() if viewer.sees(figure)]
         self.swept_in: list[Figure] = []  # Hidden figures that came along with a visible group or side.
 
@@ -146,6 +146,20 @@ class Lookup:
             groups = listed(dict.fromkeys(figure.group for figure in standing), 8, "or")
             raise Refusal(f"You run more than one figure. Say which in the who option: {groups}.")
         return standing
+
+    def to_order(self, text: str | None) -> tuple[list[Figure], list[Figure]]:
+        """Those who take an order given to `who`, and those who keep the one that their player gave.
+
+        A GM replaces a player's order by naming the figure, or a group or side with nobody else to order.
+        """
+        figures, orders = declare.ready_to_act(self.fight, self.commanded(text)), self.fight.orders
+        others = (each.id for each in figures if not self.viewer.runs(each))
+        spared = {each for each in others if each in orders and orders[each].by_player}
+        for entry in self._find(text) if text and spared else ():
+            able = {each.id for each in self.members(entry) if declare.why_not(self.fight, each) is None}
+            if able <= spared:
+                spared -= able
+        return [each for each in figures if each.id not in spared], [each for each in figures if each.id in spared]
 
     def offered(self, *, commanded: bool = False, hidden: bool = False) -> list[str]:
         """Names to offer: the viewer's own or their foes first, and the fallen last."""

@@ -35,7 +35,7 @@ class Picker:
         return untoken(value, self.lookup.entries)
 
     def figures(self) -> list[Figure]:
-        return declare.ready_to_act(self.fight, self.lookup.commanded(self.name(self.draft.who)))
+        return self.lookup.to_order(self.name(self.draft.who))[0]
 
     def weapon(self) -> str | None:
         return untoken(self.draft.weapon, self.armoury.weapons) if self.draft.weapon else None

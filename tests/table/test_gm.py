@@ -214,3 +214,40 @@ async def test_a_player_given_part_of_a_group_orders_that_part_and_not_by_the_gm
     assert "Lurker" not in await table.do("bob: /init status")
     reply = await table.do("bob: /init declare who:Orc action:hold")
     assert "Orc 2 holds" in reply and "Orc 1" not in reply
+
+
+SHARED_GROUP = FIGHT + "gm: /gm assign who:Orc 2 player:bob \n bob: /init declare action:move note:to the door"
+
+
+@pytest.mark.parametrize("who", ["Orc", "foes"])
+async def test_an_order_to_a_group_or_side_leaves_a_players_own_order(table, who):
+    await table.do(SHARED_GROUP)
+    reply = await table.do(f"gm: /init declare who:{who} action:hold")
+    assert "Orc 1 holds" in reply and "Left as their players ordered: Orc 2" in reply
+    await table.do("gm: /init roll")
+    assert "Orc 2 moves" in table.shown()
+
+
+async def test_same_as_last_round_for_a_group_leaves_a_players_own_order(table):
+    await table.do(FIGHT + ORDERS)
+    await table.do("gm: /gm assign who:Orc 2 player:bob \n bob: /init declare action:move")
+    panel = await table.pick("gm", await table.press("gm", table.tracker(), "Declare"), "Orc (all 2)")
+    assert "Orc 1 attacks Able" in await table.press("gm", panel, "Same as last round")
+    await table.do("gm: /init roll")
+    assert "Orc 2 moves" in table.shown()
+
+
+@pytest.mark.parametrize("who", ["Orc 2", "Orc, Orc 2", "Orc 1-2"])
+async def test_the_gm_replaces_a_players_order_by_naming_the_figure(table, who):
+    await table.do(SHARED_GROUP)
+    assert "Orc 2 holds" in await table.do(f"gm: /init declare who:{who} action:hold")
+
+
+async def test_the_gm_replaces_the_orders_of_a_side_that_has_given_them_all(table):
+    await table.do(FIGHT + "ann: /init declare action:move")
+    assert "Able holds" in await table.do("gm: /init declare who:party action:hold")
+
+
+async def test_a_gm_with_a_character_can_change_their_own_order_to_the_party(table):
+    await table.do(FIGHT + "gm: /init join name:Hal hp:9 \n gm: /init declare who:party action:move")
+    assert "Able holds" in await table.do("gm: /init declare who:party action:hold")
