@@ -71,3 +71,13 @@ def times(number: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def units(text: str) -> int:
+    """Length as Discord may count it."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def clip(text: str, most: int) -> str:
+    """For labels, which Discord shows as they are."""
+    return text if units(text) <= most else text.encode("utf-16-le")[: 2 * most - 2].decode("utf-16-le", "ignore") + "…"

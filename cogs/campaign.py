@@ -6,9 +6,10 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.rules.armoury import Weapon
-from bot.rules.settings import Settings
+from bot.rules.rulesets import Rules
+from bot.rules.settings import Attacks, DrawPenalty, FendTiming, Settings
 from bot.service import campaign
-from cogs.options import Attacks, DrawPenalty, FendTiming, Rules, given, options
+from cogs.options import given, options
 from cogs.responder import AnsweringGroup
 
 Resettable = Literal[

@@ -3,13 +3,13 @@
 import discord
 from discord import Interaction, app_commands
 
-from bot.rules.settings import Settings
+from bot.rules.settings import Attacks, DrawPenalty, FendTiming, Settings
 from bot.rules.sheet import Armor
 from bot.service import clock, figures, gm, lifecycle, monsters
 from bot.service.context import Caller, Context
 from bot.text import Refusal
 from bot.views.replies import Receipt
-from cogs.options import Attacks, DrawPenalty, FendTiming, given, options, sheet_of
+from cogs.options import given, options, sheet_of
 from cogs.responder import AnsweringGroup
 
 

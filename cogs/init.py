@@ -10,13 +10,15 @@ from discord import Interaction, app_commands
 from bot.render.pages import Message
 from bot.render.transcript import Format, log_file
 from bot.rules.orders import Action
+from bot.rules.rulesets import Rules
+from bot.rules.settings import Attacks
 from bot.rules.sheet import Armor
 from bot.service import figures, lifecycle, orders, record
 from bot.service.context import Caller, Context
 from bot.service.orders import Request
 from bot.text import Refusal, listed
 from bot.views.replies import Receipt
-from cogs.options import Attacks, Rules, given, options, sheet_of
+from cogs.options import given, options, sheet_of
 from cogs.responder import AnsweringGroup
 
 StandingAction = Literal[

@@ -3,7 +3,7 @@
 import inspect
 import logging
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import discord
 from discord import app_commands
@@ -15,11 +15,6 @@ from cogs.responder import Answering, caller_of
 log = logging.getLogger(__name__)
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-Rules = Literal["weirth", "speed"]
-Attacks = Literal["bot", "players"]
-FendTiming = Literal["segment", "interrupt"]
-DrawPenalty = Literal["worse", "milder", "flat"]
 
 DESCRIPTIONS = {
     "who": "A figure, a group, or several with commas",

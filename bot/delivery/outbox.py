@@ -97,10 +97,6 @@ class Outbox:
         return None
 
     async def _send_awake(self, channel: discord.PartialMessageable, message: Message, nonce: str) -> int:
-        try:
-            return (await channel.send(**wire.arguments(message), nonce=nonce)).id
-        except discord.HTTPException as error:
-            if error.code != wire.ARCHIVED:
-                raise
-        await wire.unarchive(self.client, channel.id)
-        return (await channel.send(**wire.arguments(message), nonce=nonce)).id
+        # The arguments are made for each try, since a file can be read only once.
+        sent = await wire.waking(self.client, channel.id, lambda: channel.send(**wire.arguments(message), nonce=nonce))
+        return sent.id

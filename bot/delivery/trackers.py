@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Awaitable
+from functools import partial
 
 import discord
 
@@ -75,20 +76,19 @@ class Trackers:
         await _if_allowed(found.unpin() if ended else found.pin())
         return found.id
 
-    async def _edit(self, target: discord.PartialMessage, message: Message, *, woken: bool = False) -> bool:
+    async def _edit(self, target: discord.PartialMessage, message: Message) -> bool:
         """False if the message has been deleted."""
+        edit = partial(
+            target.edit,
+            content=message.content,
+            embeds=message.embeds,
+            view=message.buttons,
+            allowed_mentions=discord.AllowedMentions.none(),
+        )
         try:
-            await target.edit(
-                content=message.content,
-                embeds=message.embeds,
-                view=message.buttons,
-                allowed_mentions=discord.AllowedMentions.none(),
-            )
+            await wire.waking(self.client, target.channel.id, edit)
         except discord.HTTPException as error:
-            if error.code == wire.UNKNOWN_MESSAGE:
-                return False
-            if error.code != wire.ARCHIVED or woken:
+            if error.code != wire.UNKNOWN_MESSAGE:
                 raise
-            await wire.unarchive(self.client, target.channel.id)
-            return await self._edit(target, message, woken=True)
+            return False
         return True

@@ -1,8 +1,9 @@
 """Sending to Discord, and what its errors mean for us."""
 
 import io
+from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import aiohttp
 import discord
@@ -10,6 +11,7 @@ import discord
 from bot.render.pages import Message
 from bot.rules.table import Trouble
 
+T = TypeVar("T")
 Outcome = Trouble | Literal["later", "rejected"]
 
 FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError, TimeoutError)
@@ -70,5 +72,12 @@ async def own_messages(
     return [message async for message in history if message.author == client.user]
 
 
-async def unarchive(client: discord.Client, channel: int) -> None:
+async def waking(client: discord.Client, channel: int, request: Callable[[], Awaitable[T]]) -> T:
+    """Make a request, and if its thread is archived, wake that and make it once more."""
+    try:
+        return await request()
+    except discord.HTTPException as error:
+        if error.code != ARCHIVED:
+            raise
     await client.http.edit_channel(channel, archived=False)
+    return await request()

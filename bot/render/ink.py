@@ -15,16 +15,6 @@ def escape(text: str) -> str:
     return _LIVE.sub("\\g<0>\u200b", _MARKUP.sub(r"\\\g<0>", text))
 
 
-def units(text: str) -> int:
-    """Length as Discord may count it."""
-    return len(text.encode("utf-16-le", "replace")) // 2
-
-
-def clip(text: str, most: int) -> str:
-    """For labels, which Discord shows as they are."""
-    return text if units(text) <= most else text.encode("utf-16-le")[: 2 * most - 2].decode("utf-16-le", "ignore") + "…"
-
-
 @dataclass(frozen=True)
 class Ink:
     """Escapes plain text, and makes its ⟦markers⟧ into mentions."""

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import discord
 
-from bot.render.ink import units
+from bot.text import units
 
 CONTENT, DESCRIPTION, MESSAGE, EMBEDS = 2000, 4096, 6000, 10
 GAP = "\u200b\n"  # An empty line, which no client collapses.

@@ -8,10 +8,11 @@ from discord import ButtonStyle, TextStyle, ui
 
 from bot.render import words
 from bot.render.buttons import Press, button, row_of
-from bot.render.ink import Ink, clip
+from bot.render.ink import Ink
 from bot.render.pages import Message
 from bot.rules import limits
 from bot.rules.orders import STRIKING, Action
+from bot.text import clip
 from bot.views.replies import Draft, Panel
 
 PAGE = 25

@@ -2,10 +2,10 @@
 
 from bot.render import story, tracker
 from bot.render.buttons import offer_buttons, row_of
-from bot.render.ink import Ink, clip, escape
+from bot.render.ink import Ink, escape
 from bot.render.pages import Colour, Message, Section, brief, with_pings
 from bot.rules.events import Event, Initiative, Notice, Schedule, Surprise, Wait
-from bot.text import NOBODY, listed
+from bot.text import NOBODY, clip, listed
 from bot.views.fight import FightView
 from bot.views.replies import Bulletin
 

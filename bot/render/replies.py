@@ -2,12 +2,12 @@
 
 from bot.render import story, tracker
 from bot.render.buttons import offer_buttons, row_of
-from bot.render.ink import Ink, clip, escape, units
+from bot.render.ink import Ink, escape
 from bot.render.pages import CONTENT, GAP, Colour, Message, Section, paginate
 from bot.rules.card import CardLine, percent
 from bot.rules.events import total_of
 from bot.rules.manual import Topic
-from bot.text import signed
+from bot.text import clip, signed, units
 from bot.views.replies import Card, Receipt, Status
 
 _KINDS = {"rule": "", "ruling": " *(ruling)*", "house": " *(house rule)*"}

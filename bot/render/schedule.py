@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from bot.grouping import grouped
 from bot.render import words
 from bot.render.ink import escape
 from bot.render.pages import GAP
@@ -57,10 +58,7 @@ def _line(slots: list[Slot]) -> str:
 def schedule_lines(schedule: Schedule) -> list[str]:
     lines = []
     for moment, run in groupby(schedule.slots, key=lambda slot: slot.moment):
-        alike: dict[tuple[object, ...], list[Slot]] = {}
-        for slot in run:
-            alike.setdefault(_alike(slot), []).append(slot)
-        for place, slots in enumerate(alike.values()):
+        for place, slots in enumerate(grouped(run, _alike).values()):
             heading = f"{GAP}**{escape(moment)}**\n" * (place == 0)
             lines.append((heading if slots[0].segment is None else f"**{slots[0].segment}** · ") + _line(slots))
     return lines

@@ -5,12 +5,13 @@ from typing import Any
 
 import discord
 
+from bot.grouping import grouped
 from bot.render import words
 from bot.render.buttons import Press, button, offer_buttons, row_of
-from bot.render.ink import Ink, clip, escape, units
+from bot.render.ink import Ink, escape
 from bot.render.pages import GAP, Colour, Message, Section, paginate
 from bot.rules.table import spell_deadline
-from bot.text import listed, person, signed
+from bot.text import clip, listed, person, signed, units
 from bot.views.fight import FightView, FigureView
 from bot.views.replies import Draft, Offer
 
@@ -46,9 +47,7 @@ def _mark(figures: list[FigureView]) -> str:
 
 def _group_lines(figures: list[FigureView], *, marks: bool) -> list[str]:
     """A line for each state that some of a group are in."""
-    states: dict[str, list[FigureView]] = {}
-    for figure in figures:
-        states.setdefault(_state(figure), []).append(figure)
+    states = grouped(figures, _state)
     return [
         f"{_mark(lot) * marks}{words.members(lot[0].group, [each.name for each in lot], whole=True)} · {state}"
         for state, lot in sorted(states.items(), key=lambda each: each[1][0].wounds == "down")
@@ -71,8 +70,7 @@ def roster_lines(view: FightView, *, marks: bool = True) -> list[str]:
 
 
 def _waiting_for(view: FightView) -> str:
-    names = [figure.name for figure in view.awaited if figure.owner is not None] + ["the GM"] * view.awaits_gm
-    return f"Waiting for {escape(listed(names))}."
+    return f"Waiting for {escape(listed(view.awaited_names()))}."
 
 
 def _clock_lines(ink: Ink, view: FightView) -> list[str]:

@@ -198,11 +198,11 @@ def worth_repeating(fight: Fight, figure: Figure) -> Order | None:
 def arc_core(fight: Fight, order: Order) -> list[Figure]:
     """The standing figures of the group or side that a volley names. One figure means its group."""
     (ref,) = order.named
-    seen = [each for each in fight.figures.values() if each.standing and not each.hidden]
     if ref.kind != "figure":
-        return [each for each in seen if getattr(each, ref.kind) == ref.key]
+        return [each for each in fight.members(ref) if each.standing]
     named = fight.figures[ref.key]
-    return [each for each in seen if each.group == named.group and each.side == named.side]
+    group = fight.members(Ref(kind="group", key=named.group))
+    return [each for each in group if each.standing and each.side == named.side]
 
 
 def _still_allowed(fight: Fight, figure: Figure, order: Order) -> bool:

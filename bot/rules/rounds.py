@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bot.grouping import grouped
 from bot.rules import combat, declare
 from bot.rules.events import Wait
 from bot.rules.fight import Fight, Opening, Play, Stop
@@ -167,10 +168,7 @@ def _expire_conditions(play: Play) -> None:
 def suggest_morale(play: Play) -> None:
     """Point out a side's first loss, and its falling to half. Players' morale is their own affair."""
     fight = play.fight
-    sides: dict[str, list[Figure]] = {}
-    for figure in fight.present():
-        if not figure.hidden:
-            sides.setdefault(figure.side, []).append(figure)
+    sides = grouped((figure for figure in fight.present() if not figure.hidden), lambda figure: figure.side)
     for side, figures in sides.items():
         lost = sum(not figure.standing for figure in figures)
         mark = 2 if lost * 2 >= len(figures) else min(lost, 1)

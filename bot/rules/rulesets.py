@@ -1,6 +1,6 @@
 """The rule sets there are. This is the only module that names them."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
@@ -8,6 +8,7 @@ from bot.rules.fight import Fight
 from bot.rules.speed.fight import SpeedFight
 from bot.rules.weirth.fight import WeirthFight
 
+Rules = Literal["weirth", "speed"]
 RULE_SETS: dict[str, type[WeirthFight | SpeedFight]] = {"weirth": WeirthFight, "speed": SpeedFight}
 DEFAULT = "weirth"
 

@@ -3,6 +3,7 @@
 import re
 
 from bot.dice.notation import parse
+from bot.grouping import grouped
 from bot.rules import limits, rounds
 from bot.rules.events import Morale, Notice, Save, terms, total_of
 from bot.rules.fight import Play
@@ -164,9 +165,7 @@ def save(play: Play, figures: list[Figure], against: int, modifier: int, *, dodg
 def morale(play: Play, figures: list[Figure], score: int | None, modifier: int) -> list[Morale]:
     """One 2d6 for each group. It holds on its score or less; what follows is the GM's to say."""
     within("modifier", modifier, -limits.BONUS, limits.BONUS)
-    groups: dict[str, list[Figure]] = {}
-    for figure in _standing(figures):
-        groups.setdefault(figure.group, []).append(figure)
+    groups = grouped(_standing(figures), lambda figure: figure.group)
     checks = []
     for group, members in groups.items():
         rolled, dice = play.roll(play.numbered(f"morale/{group}"), "2d6")

@@ -6,17 +6,21 @@ from pydantic import BaseModel, Field, ValidationError
 
 from bot.text import Refusal
 
+Attacks = Literal["bot", "players"]
+FendTiming = Literal["segment", "interrupt"]
+DrawPenalty = Literal["worse", "milder", "flat"]
+
 
 class Settings(BaseModel):
     """Each field's description is what a refusal lists as allowed."""
 
     auto_roll: bool = Field(default=True, description="on or off")
-    attacks: Literal["bot", "players"] = Field(default="bot", description="bot or players")
+    attacks: Attacks = Field(default="bot", description="bot or players")
     surprise_on: int = Field(default=2, ge=0, le=6, description="0 to 6")
-    fend_timing: Literal["segment", "interrupt"] = Field(default="segment", description="segment or interrupt")
+    fend_timing: FendTiming = Field(default="segment", description="segment or interrupt")
     shield_stacks: bool = Field(default=False, description="on or off")
     spell_dc_step: int = Field(default=0, ge=0, le=20, description="1 to 20, or 0 for unset")
-    draw_penalty: Literal["worse", "milder", "flat"] = Field(default="worse", description="worse, milder or flat")
+    draw_penalty: DrawPenalty = Field(default="worse", description="worse, milder or flat")
     naturals: bool = Field(default=False, description="on or off")
     ac_base: Literal[19, 20] = Field(default=19, description="19 or 20")
 

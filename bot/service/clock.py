@@ -23,9 +23,8 @@ def _remind(change: Change, lead: str, *, gms_too: bool = True) -> list[int]:
     )
     gms = view.gms if gms_too and (view.awaits_gm or owes_unseen) else []
     pings = list(dict.fromkeys([*view.awaited_players(), *gms]))
-    names = [figure.name for figure in view.awaited if figure.owner] + ["the GM"] * view.awaits_gm
     due = f" Due {when(view.due)}." if view.due else ""
-    change.play.tell(Notice(type="reminder", text=f"{lead} {listed(names)}.{due}", pings=pings))
+    change.play.tell(Notice(type="reminder", text=f"{lead} {listed(view.awaited_names())}.{due}", pings=pings))
     return pings
 
 

@@ -107,7 +107,7 @@ async def declare(context: Context, caller: Caller, request: Request) -> Receipt
 def repeat_in(change: Change, figures: list[Figure]) -> list[str]:
     """Give each figure last round's order again."""
     repeated = []
-    for figure in declaring.ready_to_act(change.fight, figures):
+    for figure in figures:
         if order := declaring.worth_repeating(change.fight, figure):
             by_player = figure.owner == change.caller.user
             change.fight.orders[figure.id] = order.model_copy(update={"source": "given", "by_player": by_player})
@@ -119,7 +119,7 @@ def repeat_in(change: Change, figures: list[Figure]) -> list[str]:
 
 def note_in(change: Change, figures: list[Figure], note: str) -> list[str]:
     fight = change.fight
-    ordered = [figure for figure in declaring.ready_to_act(fight, figures) if figure.id in fight.orders]
+    ordered = [figure for figure in figures if figure.id in fight.orders]
     if not ordered:
         raise Refusal("There is no order to add a note to. Give one with ⟦init declare⟧.")
     for figure in ordered:

@@ -41,7 +41,7 @@ async def export(context: Context, caller: Caller) -> str:
         saved = await erasure.records_of(connection, caller.user)
         for number in await erasure.encounters_of(connection, caller.user):
             if encounter := await encounters.by_id(connection, number):
-                viewer = Viewer(caller.user, gm=caller.user in encounter.table.gms)
+                viewer = Viewer.at(encounter.table, caller.user)
                 log = await log_for(connection, encounter, viewer)
                 own = [event for event in log.events if event.user == caller.user]
                 fights.append(

@@ -58,7 +58,7 @@ async def log(context: Context, caller: Caller, fight: str | None) -> Log:
         encounter = await encounters.by_id(connection, number)
         if encounter is None:
             raise Refusal("This channel has had no fight. A GM opens one with ⟦init start⟧.")
-        return await log_for(connection, encounter, Viewer(caller.user, gm=caller.user in encounter.table.gms))
+        return await log_for(connection, encounter, Viewer.at(encounter.table, caller.user))
 
 
 async def manual(context: Context, caller: Caller) -> tuple[str, dict[str, Topic]]:

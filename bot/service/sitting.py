@@ -47,7 +47,7 @@ class Sitting:
 
     @property
     def viewer(self) -> Viewer:
-        return Viewer(self.caller.user, gm=self.caller.user in self.table.gms)
+        return Viewer.at(self.table, self.caller.user)
 
     def lookup(self) -> Lookup:
         self._lookup = Lookup(self.fight, self.viewer)

@@ -3,11 +3,13 @@
 from typing import Literal
 
 from bot.rules import names
+from bot.rules.roster import FOES, PARTY
 from bot.rules.rulings import DISABLING
 from bot.service import armouries, bestiary, characters, record
 from bot.service.context import Caller, Context
 from bot.storage import encounters
 from bot.storage.database import Connection
+from bot.text import units
 from bot.views.cards import carried
 from bot.views.lookup import Lookup
 from bot.views.viewer import Viewer
@@ -25,7 +27,7 @@ async def _in_fight(connection: Connection, caller: Caller, kind: Kind) -> list[
     encounter = await encounters.open_in(connection, caller.channel)
     if encounter is None:
         return []
-    lookup = Lookup(encounter.fight, Viewer(caller.user, gm=caller.user in encounter.table.gms))
+    lookup = Lookup(encounter.fight, Viewer.at(encounter.table, caller.user))
     match kind:
         case "side":
             return [figure.side for figure in lookup.seen]
@@ -54,7 +56,7 @@ async def _names(connection: Connection, caller: Caller, kind: Kind) -> list[str
     found = await _in_fight(connection, caller, kind)
     if kind == "weapon":
         found += (await armouries.of_guild(connection, caller.guild)).weapons
-    return found + {"side": ["party", "foes"], "condition": list(DISABLING)}.get(kind, [])
+    return found + {"side": [PARTY, FOES], "condition": list(DISABLING)}.get(kind, [])
 
 
 async def suggest(context: Context, caller: Caller, kind: Kind, typed: str) -> list[str]:
@@ -70,4 +72,4 @@ async def suggest(context: Context, caller: Caller, kind: Kind, typed: str) -> l
         found = [f"{head}, {name}" for name in names.suggest(tail, pool) if names.fold(name) not in before]
     else:
         found = names.suggest(typed, pool)
-    return [name for name in found if len(name.encode("utf-16-le", "replace")) <= 2 * LONGEST][:MOST]
+    return [name for name in found if units(name) <= LONGEST][:MOST]

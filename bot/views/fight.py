@@ -86,6 +86,9 @@ class FightView:
     def awaited(self) -> list[FigureView]:
         return [figure for figure in self.figures if figure.owes and not figure.away]
 
+    def awaited_names(self) -> list[str]:
+        return [figure.name for figure in self.awaited if figure.owner is not None] + ["the GM"] * self.awaits_gm
+
     def awaited_players(self) -> list[int]:
         return list(dict.fromkeys(figure.owner for figure in self.awaited if figure.owner))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from bot.grouping import grouped
 from bot.rules import declare, rounds
 from bot.rules.armoury import Armoury
 from bot.rules.fight import Fight
@@ -42,9 +43,7 @@ class Picker:
 
     def _grouped(self, figures: list[Figure], hint: dict[str, str]) -> list[Option]:
         """Each group of several, and then each figure."""
-        groups: dict[str, list[Figure]] = {}
-        for figure in figures:
-            groups.setdefault(figure.group, []).append(figure)
+        groups = grouped(figures, lambda figure: figure.group)
         options = [Option(token(group), f"{group} (all {len(each)})") for group, each in groups.items() if each[1:]]
         return options + [Option(token(each.name), each.name, hint[each.id]) for each in figures]
 

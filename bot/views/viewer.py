@@ -1,14 +1,20 @@
 """Who is looking."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from bot.rules.figure import Figure
+from bot.rules.table import Table
 
 
 @dataclass(frozen=True)
 class Viewer:
     user: int | None = None  # None for the whole channel.
     gm: bool = False
+
+    @classmethod
+    def at(cls, table: Table, user: int) -> Self:
+        return cls(user, gm=user in table.gms)
 
     def sees(self, figure: Figure) -> bool:
         return not figure.removed and (self.gm or not figure.hidden)

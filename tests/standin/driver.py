@@ -70,13 +70,6 @@ class StandIn:
         self.gateway.dispatch(guild, "GUILD_CREATE", payloads.guild(guild))
         return guild
 
-    def remove_guild(self, guild):
-        """Remove the bot from a guild."""
-        del self.world.guilds[guild.id]
-        for channel in guild.channels:
-            del self.world.channels[channel.id]
-        self.gateway.dispatch(guild, "GUILD_DELETE", {"id": str(guild.id)})
-
     def add_channel(self, guild, name="table"):
         return self._add(Channel(self.world.ids.next(), guild, name), "CHANNEL_CREATE")
 

@@ -86,7 +86,6 @@ class Message:
     embeds: tuple = ()
     components: tuple = ()
     attachments: tuple = field(default=(), repr=False)  # Each is (id, filename, bytes).
-    allowed_mentions: dict | None = None
     flags: int = 0
     nonce: str | None = None
     interaction_id: int | None = None
@@ -206,4 +205,3 @@ class World:
             raise ApiError(50006)
         message.content, message.embeds = content, tuple(embeds)
         message.components, message.attachments = tuple(components), attachments
-        message.allowed_mentions = body.get("allowed_mentions")

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from bot.render.timeline.layout import Layout
 from bot.render.timeline.rows import Act, Kind
-from bot.text import counted, listed
+from bot.text import clip, counted, listed, units
 
 _MOST_UNITS = 1024  # Discord's limit, in UTF-16 units.
 _TAG_UNITS = 640
@@ -28,7 +28,7 @@ def describe(layout: Layout) -> str:
     text = " ".join(filter(None, opening))
     ending = " The rest is in the segment order."
     for sentence in [*_spells(acts), *_segments(acts)]:
-        if _units(f"{text} {sentence}{ending}") > _MOST_UNITS:
+        if units(f"{text} {sentence}{ending}") > _MOST_UNITS:
             return text + ending
         text += f" {sentence}"
     return text
@@ -38,7 +38,7 @@ def _tags(tags: dict[str, str]) -> str | None:
     if not tags:
         return None
     each = _TAG_UNITS // len(tags) - len("[A] is , ")
-    return f"In the labels, {', '.join(f'{tag} is {_clipped(name, each)}' for name, tag in tags.items())}."
+    return f"In the labels, {', '.join(f'{tag} is {clip(name, each)}' for name, tag in tags.items())}."
 
 
 def _spells(acts: list[Act]) -> list[str]:
@@ -52,7 +52,7 @@ def _spells(acts: list[Act]) -> list[str]:
         ]
         threat = f"{_who(foes)} can strike first" if foes else "no enemy can strike first"
         when = f"on segment {cast.start}" if cast.start == cast.segment else f"from {cast.start} to {cast.segment}"
-        sentences.append(f"{cast.name} casts {_clipped(cast.spell or 'a spell', 40)} {when}; {threat}.")
+        sentences.append(f"{cast.name} casts {clip(cast.spell or 'a spell', 40)} {when}; {threat}.")
     return sentences
 
 
@@ -72,16 +72,3 @@ def _who(acts: list[Act]) -> str:
         groups[act.side, act.group].add(act.name)
     parts = [min(names) if len(names) == 1 else f"{group} ×{len(names)}" for (_, group), names in groups.items()]
     return listed(parts) if len(parts) <= 4 else f"{sum(map(len, groups.values()))} figures"
-
-
-def _units(text: str) -> int:
-    return len(text) + sum(character > "\uffff" for character in text)
-
-
-def _clipped(text: str, most: int) -> str:
-    if _units(text) <= most:
-        return text
-    text = text[:most]
-    while text and _units(text) >= most:
-        text = text[:-1]
-    return f"{text}…"

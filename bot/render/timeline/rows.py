@@ -1,10 +1,11 @@
 """Sharing a picture's height among the figures: a row each, then a row a group, then a row for the rest of a side."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
+from bot.grouping import grouped
 from bot.rules.orders import Action
 
 Kind = Literal["shot", "fend", "blow", "move", "spell"]
@@ -80,7 +81,7 @@ def height_of(sides: Sides) -> int:
 
 def arrange(acts: list[Act], place: Mapping[int, int]) -> Sides:
     """Each side's rows, soonest first. `place` gives a segment's column. Sides that find no room are left out."""
-    by_side = _split(acts, lambda act: act.side)
+    by_side = grouped(acts, lambda act: act.side)
     # The sides keep their places from round to round, whoever is first.
     order = sorted(by_side, key=lambda side: (side.casefold() != "party", side.casefold()))
     sides = _by_group({side: by_side[side] for side in order}, place)
@@ -92,9 +93,9 @@ def arrange(acts: list[Act], place: Mapping[int, int]) -> Sides:
 def _by_group(by_side: Mapping[str, list[Act]], place: Mapping[int, int]) -> Sides:
     """A row a figure, with the largest groups closed up until all fit."""
     groups = {
-        (side, group): [_row(name, own, place) for name, own in _split(members, lambda act: act.name).items()]
+        (side, group): [_row(name, own, place) for name, own in grouped(members, lambda act: act.name).items()]
         for side, acts in by_side.items()
-        for group, members in _split(acts, lambda act: act.group).items()
+        for group, members in grouped(acts, lambda act: act.group).items()
     }
     excess = HEADING * len(by_side) + sum(map(_height, groups.values())) - MOST_HEIGHT
     for (side, group), rows in sorted(groups.items(), key=lambda item: -len(item[1])):
@@ -180,10 +181,3 @@ def _soonest(row: Row) -> tuple[bool, tuple[int, int]]:
 
 def _height(rows: Iterable[Row]) -> int:
     return sum(row.height for row in rows)
-
-
-def _split(acts: list[Act], key: Callable[[Act], str]) -> dict[str, list[Act]]:
-    parts = defaultdict(list)
-    for act in acts:
-        parts[key(act)].append(act)
-    return parts

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from bot.grouping import grouped
 from bot.rules import combat
 from bot.rules.combat import Moment
 from bot.rules.events import Initiative, Schedule, Term, terms, total_of
@@ -82,9 +83,7 @@ def penalties(fight: SpeedState, figure: Figure, order: Order) -> list[Term]:
 
 
 def plan_round(play: Play, fight: SpeedState) -> None:
-    sides: dict[str, list[Figure]] = {}
-    for figure in fight.figures.values():
-        sides.setdefault(figure.side, []).append(figure)
+    sides = grouped(fight.figures.values(), lambda figure: figure.side)
     acting = {side: fight.scores[side] for side in sides if any(each.id in fight.orders for each in sides[side])}
     sharing = Counter(score.roll.score for score in acting.values())
     for side, score in sorted(acting.items(), key=lambda each: -each[1].roll.score):

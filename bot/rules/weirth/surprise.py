@@ -1,5 +1,6 @@
 """Who is caught unready."""
 
+from bot.grouping import grouped
 from bot.rules.events import Surprise
 from bot.rules.fight import Opening, Play
 from bot.rules.figure import Figure
@@ -7,9 +8,7 @@ from bot.rules.figure import Figure
 
 def settle(play: Play, opening: Opening) -> list[Figure]:
     """Roll for each side, or take the GM's word. Returns the surprised."""
-    sides: dict[str, list[Figure]] = {}
-    for figure in play.fight.standing():
-        sides.setdefault(figure.side, []).append(figure)
+    sides = grouped(play.fight.standing(), lambda figure: figure.side)
     named = {figure.id for figure in opening.surprised or []}
     surprised: list[Figure] = []
     for side, figures in sides.items():

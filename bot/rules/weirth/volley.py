@@ -19,8 +19,7 @@ def arc(fight: WeirthState, shooter: Figure, order: Order) -> list[Figure]:
 
 def _coverer(fight: WeirthState, ally: Figure, shooter: Figure) -> Figure | None:
     for figure in fight.figures.values() if ally.id in fight.covers.values() else ():
-        covering = fight.covers.get(figure.id) == ally.id and figure.side == ally.side
-        if covering and figure.shield and figure.able and not figure.hidden and figure is not shooter:
+        if fight.covered_by(figure) is ally and figure.able and not figure.hidden and figure is not shooter:
             return figure
     return None
 
