@@ -1,23 +1,18 @@
 """`/init`: a fight from its start to its end."""
 
-import asyncio
-from dataclasses import replace
 from typing import Literal
 
-import discord
 from discord import Interaction, app_commands
 
-from bot.render.pages import Message
-from bot.render.transcript import Format, log_file
+from bot.delivery.logs import log_reply
+from bot.render.transcript import Format
 from bot.rules.orders import Action
 from bot.rules.rulesets import Rules
 from bot.rules.settings import Attacks
 from bot.rules.sheet import Armor
 from bot.service import figures, lifecycle, orders, record
-from bot.service.context import Caller, Context
 from bot.service.orders import Request
-from bot.text import Refusal, listed
-from bot.views.replies import Receipt
+from cogs import access
 from cogs.options import given, options, sheet_of
 from cogs.responder import AnsweringGroup
 
@@ -26,40 +21,6 @@ StandingAction = Literal[
 ]
 
 _OTHER_WEAPON = "Default: the one in hand"
-
-
-def _require_permissions(interaction: Interaction) -> None:
-    held = interaction.app_permissions
-    in_thread = isinstance(interaction.channel, discord.Thread)
-    needed = {
-        "View Channel": held.view_channel,
-        "Send Messages in Threads": held.send_messages_in_threads or not in_thread,
-        "Send Messages": held.send_messages or in_thread,
-        "Embed Links": held.embed_links,
-        "Attach Files": held.attach_files,
-        "Read Message History": held.read_message_history,
-    }
-    if missing := [name for name, has in needed.items() if not has]:
-        raise Refusal(f"I lack these permissions here: {listed(missing)}. Ask a moderator for them, then ⟦init start⟧.")
-
-
-async def _start(
-    context: Context, caller: Caller, interaction: Interaction, name: str | None, **choices: object
-) -> Receipt:
-    _require_permissions(interaction)
-    roles = [role.id for role in getattr(interaction.user, "roles", ())]
-    receipt = await lifecycle.start(context, caller, name, choices, roles)
-    if interaction.app_permissions.pin_messages:
-        return receipt
-    return replace(
-        receipt, lines=[*receipt.lines, "I lack the Pin Messages permission here, so the tracker is unpinned."]
-    )
-
-
-async def _log(context: Context, caller: Caller, form: Format, fight: str | None) -> list[Message]:
-    log = await record.log(context, caller, fight)
-    copy = "the GM's copy, with every secret" if log.view.viewer.gm else "the log as you may see it"
-    return [Message(f"Here is {copy}.", files=[await asyncio.to_thread(log_file, log, form)])]
 
 
 class Init(AnsweringGroup, group_name="init", group_description="Run a fight, and play in one"):
@@ -75,7 +36,7 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         attacks: Attacks | None = None,
     ) -> None:
         choices = given(locals(), ("rules", "auto_roll", "deadline", "attacks"))
-        await self.answer(interaction, _start, interaction, name, **choices)
+        await self.answer(interaction, access.start, interaction, name, **choices)
 
     @app_commands.command(description="Bring your character into the fight")
     @options({"name": "character"}, name="Your character. A saved one needs nothing else")
@@ -217,7 +178,7 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
     @app_commands.command(description="Get the fight's record, with every die")
     @options({"fight": "fight"}, format="Default: markdown", fight="An earlier fight in this channel")
     async def log(self, interaction: Interaction, format: Format = "markdown", fight: str | None = None) -> None:
-        await self.answer(interaction, _log, format, fight)
+        await self.answer(interaction, log_reply, format, fight)
 
     @app_commands.command(description="GM: end the fight. Asks first")
     async def end(self, interaction: Interaction) -> None:

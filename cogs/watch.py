@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot.delivery import wire
 from bot.delivery.courier import Courier
-from bot.service import privacy
+from bot.service import servers
 
 listener = commands.Cog.listener
 
@@ -42,7 +42,7 @@ class Watch(commands.Cog):
         await self.courier.channel_deleted(deletion.thread_id)
 
     async def _guilds_changed(self, present: set[int], gone: set[int]) -> None:
-        await privacy.guilds_changed(self.context, wire.now(), present=present, gone=gone)
+        await servers.guilds_changed(self.context, wire.now(), present=present, gone=gone)
         self.courier.timers.check()
 
     @listener()
@@ -57,6 +57,6 @@ class Watch(commands.Cog):
     @listener()
     async def on_ready(self) -> None:
         """Catch up on servers that were left or joined while the bot was down. Those in an outage count as present."""
-        stored = await privacy.stored_guilds(self.context)
+        stored = await servers.stored_guilds(self.context)
         present = {guild.id for guild in self.client.guilds}
         await self._guilds_changed(present, stored - present)

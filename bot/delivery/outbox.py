@@ -6,11 +6,11 @@ import logging
 import discord
 
 from bot.delivery import wire
+from bot.delivery.logs import closing_files
 from bot.render import posts as render
 from bot.render.ink import Ink
 from bot.render.pages import File, Message
 from bot.render.timeline import draw_timeline
-from bot.render.transcript import log_file
 from bot.service import posts
 from bot.service.context import Context
 from bot.service.posts import Post
@@ -64,10 +64,8 @@ class Outbox:
             in_doubt = False
             if sent is None:
                 await _illustrate(message, post)
-                if last and post.log:
-                    message.files += [
-                        await asyncio.to_thread(log_file, post.log, form) for form in ("markdown", "json")
-                    ]
+                if last and post.bulletin.seed:
+                    message.files += [file async for file in closing_files(self.context, post.bulletin.view.encounter)]
                 sent = await self._send(channel, post, message, part, last=last)
             await posts.mark_sent(self.context, post, None if last else part + 1, sent)
 

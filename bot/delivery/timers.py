@@ -7,7 +7,7 @@ from collections.abc import Callable
 import discord
 
 from bot.delivery import wire
-from bot.service import clock, posts, privacy
+from bot.service import clock, posts, servers
 from bot.service.context import Context
 
 log = logging.getLogger(__name__)
@@ -72,7 +72,7 @@ class Timers:
                 return min(due, retry or due)
             try:
                 if kind == "purge":
-                    await privacy.purge(self.context, subject)
+                    await servers.purge(self.context, subject)
                 else:
                     await clock.timer_due(self.context, subject, wire.now(), self._up_since)
             except Exception:

@@ -6,13 +6,11 @@ from bot.dice.keyed import seed_hash
 from bot.rules.table import Trouble
 from bot.service.change import Change, transaction
 from bot.service.context import Caller, Context
-from bot.service.record import log_for
 from bot.storage import encounters, outbox, timers
 from bot.storage.records import Shelf
 from bot.text import NOBODY
 from bot.views.events import view_events
 from bot.views.fight import FightView, view_fight
-from bot.views.log import Log
 from bot.views.replies import Bulletin
 from bot.views.viewer import CHANNEL
 
@@ -24,7 +22,6 @@ class Post:
     parts_sent: int
     last_message: int | None
     bulletin: Bulletin
-    log: Log | None  # For the closing post.
 
 
 @dataclass(frozen=True)
@@ -41,12 +38,10 @@ async def first_owed(context: Context, channel: int) -> Post | None:
         owed = await outbox.first_owed(connection, channel)
         if owed is None:
             return None
-        ended = await encounters.by_id(connection, owed.encounter) if owed.fight.phase == "ended" else None
-        log = await log_for(connection, ended, CHANNEL) if ended else None
     view = view_fight(owed.encounter, owed.fight, owed.table, CHANNEL)
     events = view_events(owed.events, CHANNEL)
-    bulletin = Bulletin(view, events, owed.user, seed_hash(owed.seed), log.seed if log else None)
-    return Post(owed.id, owed.at, owed.parts_sent, owed.last_post, bulletin, log)
+    bulletin = Bulletin(view, events, owed.user, seed_hash(owed.seed), owed.seed if view.phase == "ended" else None)
+    return Post(owed.id, owed.at, owed.parts_sent, owed.last_post, bulletin)
 
 
 async def mark_sent(context: Context, post: Post, parts: int | None, message: int | None) -> None:

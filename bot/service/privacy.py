@@ -1,20 +1,16 @@
-"""Showing, exporting and deleting what is stored of a person, and deleting what is stored of a server."""
+"""Showing, exporting and deleting what is stored of a person."""
 
 import json
-from collections.abc import Collection
 from typing import Any
 
-from bot.rules.table import DAY
 from bot.service.change import Change, transaction
 from bot.service.context import Caller, Context
 from bot.service.record import log_for
-from bot.storage import encounters, erasure, timers
+from bot.storage import encounters, erasure
 from bot.text import NOBODY, counted
 from bot.views.log import event_record, figure_record
 from bot.views.replies import Draft, Offer, Receipt
 from bot.views.viewer import Viewer
-
-KEEP_AFTER_LEAVING = 30 * DAY
 
 
 async def _holdings(context: Context, user: int) -> list[str]:
@@ -80,25 +76,3 @@ async def delete(context: Context, caller: Caller) -> Receipt:
                 made.append(Change(context, connection, encounter, nobody))
                 made[0].runs_on = False
     return Receipt(["Your data is deleted. Messages that are already in Discord are for its moderators to remove."])
-
-
-async def guilds_changed(
-    context: Context, now: int, *, present: Collection[int] = (), gone: Collection[int] = ()
-) -> None:
-    """Start the count to deletion for servers that the bot has left, and stop it for those that it is in."""
-    async with context.db.writing() as connection:
-        counting = await timers.subjects(connection, "purge")
-        for guild in counting.intersection(present):
-            await timers.put(connection, "purge", guild, guild, None)
-        for guild in set(gone) - counting:
-            await timers.put(connection, "purge", guild, guild, now + KEEP_AFTER_LEAVING)
-
-
-async def stored_guilds(context: Context) -> set[int]:
-    async with context.db.reading() as connection:
-        return await erasure.guilds(connection, context.db.shards)
-
-
-async def purge(context: Context, guild: int) -> None:
-    async with context.db.writing() as connection:
-        await erasure.delete_guild(connection, guild)

@@ -18,7 +18,7 @@ from bot.views.events import view_events
 from bot.views.fight import view_fight
 from bot.views.log import Log
 from bot.views.replies import Status
-from bot.views.viewer import Viewer
+from bot.views.viewer import CHANNEL, Viewer
 
 
 async def status(context: Context, caller: Caller) -> Status:
@@ -37,6 +37,14 @@ async def log_for(connection: Connection, encounter: Encounter, viewer: Viewer) 
         return Log(view, events, seed_hash(encounter.seed), seed)
 
     return await asyncio.to_thread(read)
+
+
+async def public_log(context: Context, number: int) -> Log:
+    async with context.db.reading() as connection:
+        encounter = await encounters.by_id(connection, number)
+        if encounter is None:
+            raise Refusal("That fight has been deleted.")
+        return await log_for(connection, encounter, CHANNEL)
 
 
 async def fights_in(connection: Connection, channel: int) -> dict[str, int]:

@@ -1,0 +1,39 @@
+"""Starting a fight only where the bot can post."""
+
+from dataclasses import replace
+
+import discord
+from discord import Interaction
+
+from bot.service import lifecycle
+from bot.service.context import Caller, Context
+from bot.text import Refusal, listed
+from bot.views.replies import Receipt
+
+
+def _require_permissions(interaction: Interaction) -> None:
+    held = interaction.app_permissions
+    in_thread = isinstance(interaction.channel, discord.Thread)
+    needed = {
+        "View Channel": held.view_channel,
+        "Send Messages in Threads": held.send_messages_in_threads or not in_thread,
+        "Send Messages": held.send_messages or in_thread,
+        "Embed Links": held.embed_links,
+        "Attach Files": held.attach_files,
+        "Read Message History": held.read_message_history,
+    }
+    if missing := [name for name, has in needed.items() if not has]:
+        raise Refusal(f"I lack these permissions here: {listed(missing)}. Ask a moderator for them, then ⟦init start⟧.")
+
+
+async def start(
+    context: Context, caller: Caller, interaction: Interaction, name: str | None, **choices: object
+) -> Receipt:
+    _require_permissions(interaction)
+    roles = [role.id for role in getattr(interaction.user, "roles", ())]
+    receipt = await lifecycle.start(context, caller, name, choices, roles)
+    if interaction.app_permissions.pin_messages:
+        return receipt
+    return replace(
+        receipt, lines=[*receipt.lines, "I lack the Pin Messages permission here, so the tracker is unpinned."]
+    )
