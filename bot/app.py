@@ -68,7 +68,9 @@ class FirstSwing(commands.AutoShardedBot):
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        self.context = Context(Database(config.database.url, shards), dice)
+        self.context = Context(
+            Database(config.database.url, shards), dice, crossing_seconds=config.limits.crossing_seconds
+        )
         self.claim = Claim()
         self._command_ids: dict[str, int] = {}
         ink = Ink(self._command_ids)

@@ -69,6 +69,7 @@ class DiscordConfig(_Section):
 class LimitsConfig(_Section):
     commands_per_minute: int = Field(default=120, ge=1)
     tracker_seconds: float = Field(default=2, ge=0, allow_inf_nan=False)
+    crossing_seconds: float = Field(default=1.5, ge=0, le=60)
 
 
 class LogConfig(_Section):

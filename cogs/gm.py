@@ -5,7 +5,7 @@ from discord import Interaction, app_commands
 
 from bot.rules.settings import Attacks, DrawPenalty, FendTiming, Settings
 from bot.rules.sheet import Armor
-from bot.service import clock, figures, gm, lifecycle, monsters
+from bot.service import clock, figures, gm, monsters, undo
 from bot.service.context import Caller, Context
 from bot.text import Refusal
 from bot.views.replies import Receipt
@@ -147,7 +147,7 @@ class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands")
 
     @app_commands.command(description="Take back the last change")
     async def undo(self, interaction: Interaction) -> None:
-        await self.answer(interaction, lifecycle.undo)
+        await self.answer(interaction, undo.undo)
 
     @app_commands.command(description="Show or change this fight's house rules")
     @options()

@@ -39,7 +39,11 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         await self.answer(interaction, access.start, interaction, name, **choices)
 
     @app_commands.command(description="Bring your character into the fight")
-    @options({"name": "character"}, name="Your character. A saved one needs nothing else")
+    @options(
+        {"name": "character"},
+        name="Your character. A saved one needs nothing else",
+        elsewhere="If it is in another fight: move it here, or play a copy",
+    )
     async def join(
         self,
         interaction: Interaction,
@@ -58,8 +62,9 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         init_bonus: int | None = None,
         encumbered: bool | None = None,
         side: str | None = None,
+        elsewhere: figures.Elsewhere | None = None,
     ) -> None:
-        await self.answer(interaction, figures.join, sheet_of(locals()))
+        await self.answer(interaction, figures.join, sheet_of(locals()), elsewhere)
 
     @app_commands.command(description="Take your figure out of the fight")
     @options()

@@ -42,7 +42,7 @@ DESCRIPTIONS = {
     "target": "A figure, group or side",
     "spell": "The spell to cast",
     "casting_time": "Segments, for a spell that is not in the list",
-    "note": "Words to show when the round is rolled",
+    "note": "Words that everyone will see when it is done",
     "modifier": "Added to the roll",
     "rules": "Weirth d10 segments, or d12 sides with weapon speed",
     "auto_roll": "Roll the round as soon as all orders are in",

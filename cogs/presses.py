@@ -12,11 +12,10 @@ from discord.ext import commands
 from bot.delivery import wire
 from bot.render import panels
 from bot.render.buttons import Press
-from bot.service import lifecycle, picking, privacy, record
+from bot.service import figures, lifecycle, orders, picking, privacy, record
 from bot.service.context import Caller, Context
 from bot.service.sitting import for_draft
 from bot.text import Refusal, clean, quote
-from bot.views.picking import NOTHING
 from bot.views.replies import Receipt
 from cogs.responder import Answer, Answering
 
@@ -30,12 +29,12 @@ def _typed(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
         yield from _typed([*component.get("components", ()), *filter(None, [component.get("component")])])
 
 
-def _form_for(press: Press, values: list[str]) -> discord.ui.Modal | None:
+def _form_for(press: Press) -> discord.ui.Modal | None:
     """A form must be the first answer, so it opens unchecked. Its sending is checked like any order."""
     if press.kind == "note":
         return panels.note_form(press.draft)
     in_words = press.kind == "act" and press.draft.action in ("move", "withdraw", "other")
-    return panels.action_form(press.draft) if in_words or (press.kind == "spell" and values == [NOTHING]) else None
+    return panels.action_form(press.draft) if in_words or press.kind == "unlisted" else None
 
 
 async def _submitted(context: Context, caller: Caller, press: Press, typed: dict[str, str]) -> Receipt:
@@ -59,6 +58,12 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
             return await record.status(context, for_draft(caller, draft))
         case "continue":
             return await lifecycle.go_on(context, for_draft(caller, draft, press.stop))
+        case "roll":
+            return await lifecycle.roll(context, for_draft(caller, draft))
+        case "confirm":
+            return await orders.confirm(context, for_draft(caller, draft))
+        case "move" | "copy" as elsewhere:
+            return await figures.join_by_id(context, for_draft(caller, draft), draft.who, elsewhere)
         case "done":
             return await picking.done(context, caller, draft, press.stop)
         case "hits":
@@ -76,7 +81,7 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
         case "act" if draft.action == "hold":
             return await picking.give(context, caller, draft, [])
         case "who" | "weapon" | "spell":
-            picked: dict[str, Any] = {press.kind: values[0]}
+            picked: dict[str, Any] = {press.kind: ",".join(values)}
             draft = replace(draft, **picked)
     return await picking.panel(context, caller, draft)
 
@@ -96,7 +101,7 @@ class Presses(Answering):
             await self.answer(interaction, _unknown)
         elif interaction.type is discord.InteractionType.modal_submit:
             await self.answer(interaction, _submitted, press, dict(_typed(data["components"])), in_place=True)
-        elif form := _form_for(press, values):
+        elif form := _form_for(press):
             try:
                 await interaction.response.send_modal(form)
             except wire.FAILURES as error:

@@ -27,7 +27,8 @@ _FOES: list[dict[str, Any]] = [
 ]
 _GUIDE = """First Swing's demo is at {url}
 
-Pick a seat under "Viewing as". Press Declare, or type a command such as /fend.
+Pick a seat under "Viewing as", and press Declare.
+To enter a command, type / and pick it from the list, fill in its options, then press Send. A pasted line is only chat.
 The round rolls when Fighter, Archer, Mage and the GM have all given their orders.
 The simulated clock stands still, so deadlines do not fall. Ctrl-C ends the demo, and nothing is kept."""
 
@@ -38,7 +39,7 @@ async def demo_table(rules: str, port: int = 0, dice: Dice | None = None) -> Asy
     with tempfile.TemporaryDirectory() as folder:
         database = DatabaseConfig(url=f"sqlite:///{Path(folder, 'demo.db').as_posix()}")
         # The preview's clock stands still, so limits that count time would never lift.
-        limits = LimitsConfig(commands_per_minute=1_000_000, tracker_seconds=0)
+        limits = LimitsConfig(commands_per_minute=1_000_000, tracker_seconds=0, crossing_seconds=0)
         # Unvalidated, so that no FIRSTSWING_ variable can point the demo at a real database.
         bot = create_bot(Config.model_construct(database=database, limits=limits), dice)
         try:

@@ -1,5 +1,6 @@
 """Checking a JSON log's dice against its published seed."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,24 +9,22 @@ from pydantic import BaseModel, ValidationError
 
 from bot.dice.keyed import keyed_dice, seed_hash
 from bot.dice.notation import MAX_SIDES, parse
+from bot.grouping import grouped
+from bot.hosting.keys import Claim, RoundKeys
 from bot.rules.events import (
     Attack,
     Blow,
     Deed,
     Event,
-    FendReport,
     Initiative,
     Morale,
     Roll,
     Save,
     Schedule,
-    Surprise,
     total_of,
 )
 from bot.text import Refusal, clean, counted
 from bot.views.log import FORMAT
-
-_SIDES = {"surprise": {6}, "initiative": {10, 12}, "attack": {20}, "dex": {20}, "save": {20}, "morale": {6}}
 
 
 class _Log(BaseModel):
@@ -53,32 +52,33 @@ class Verdict:
         ]
 
 
-def _claims(event: Event) -> Iterator[tuple[str, list[int]]]:
-    """The faces that an event shows, each with the start of the key that they must have come from."""
-    match event:
-        case Surprise(die=int(die)):
-            yield f"surprise/{event.side}", [die]
-        case Initiative(fixed=False):
-            yield f"initiative/{event.name}", [event.die]
-        case Blow():
-            yield f"attack/{event.name}/", [event.die]
-            yield f"damage/{event.name}/", event.faces
-        case Save():
-            yield f"save/{event.name}/", [event.die]
-        case Morale():
-            yield f"morale/{event.name}/", event.faces
-        case Roll():
-            yield "roll/", event.faces
-    if isinstance(event, Blow | FendReport) and (check := getattr(event, "check_die", None)):
-        yield f"dex/{event.target}/{event.name}", [check]
+def _unfounded(event: Event, claim: Claim, *, renamed: bool) -> str | None:
+    """What is wrong with the dice behind some faces that an event shows."""
+    again, number = "(?:/again [2-9])?" if renamed else "", "/[0-9]+" if claim.pool else ""
+    pattern = re.compile(f"{event.round}/((?:{'|'.join(map(re.escape, claim.keys))}){again}){number}")
+    dice = [die for die in event.dice if pattern.fullmatch(die.key)]
+    key, rolled = dice[0].key if dice else f"{event.round}/{claim.keys[0]}", [die.face for die in dice]
+    if claim.faces != rolled:
+        return f"{key}: the event shows {claim.faces}, and its dice under that key were {rolled}."
+    stem = key.rpartition("/")[0]
+    if claim.pool and any(die.key != f"{stem}/{place}" for place, die in enumerate(dice, 1)):
+        return f"{key}: the dice of this roll are not numbered from 1."
+    if len(dice) != len(claim.sides) or any(
+        die.sides not in sides for die, sides in zip(dice, claim.sides, strict=True)
+    ):
+        return f"{key}: rolled on the wrong dice."
+    return None
 
 
-def _sides_hold(event: Event, kind: str, sides: list[int]) -> bool:
-    notation = event.damage_dice if isinstance(event, Blow) else event.expression if isinstance(event, Roll) else None
-    if kind in ("damage", "roll"):
-        pools = parse(notation).pools if notation else ()
-        return sides == [pool.sides for pool in pools for _ in range(pool.count)]
-    return set(sides) <= _SIDES[kind]
+def _keys_astray(events: list[Event]) -> Iterator[str]:
+    kept: dict[str, str] = {}
+    rolls: Counter[str] = Counter()
+    rounds = grouped(events, lambda event: event.round)
+    keys = {number: RoundKeys(each, kept, rolls) for number, each in rounds.items()}
+    for event in events:
+        if not (isinstance(event, Deed) and event.unseen and not event.dice):
+            claims = keys[event.round].claims(event)
+            yield from filter(None, (_unfounded(event, each, renamed=keys[event.round].renamed) for each in claims))
 
 
 def _slots_astray(events: list[Event]) -> Iterator[str]:
@@ -138,7 +138,7 @@ def verify_log(data: bytes) -> Verdict:
         verdict.faults.append("The seed is not the one whose hash was published.")
     keys = Counter(die.key for event in log.events for die in event.dice)
     verdict.faults += [f"{key}: used more than once." for key, uses in keys.items() if uses > 1]
-    verdict.faults += _slots_astray(log.events)
+    verdict.faults += [*_slots_astray(log.events), *_keys_astray(log.events)]
     for event in log.events:
         for die in event.dice:
             verdict.checked += 1
@@ -150,13 +150,6 @@ def verify_log(data: bytes) -> Verdict:
         if isinstance(event, Deed) and event.unseen and not event.dice:
             verdict.unseen += isinstance(event, Blow)
             continue
-        for start, shown in _claims(event):
-            dice = [die for die in event.dice if die.key.startswith(f"{event.round}/{start}")]
-            if shown != [die.face for die in dice]:
-                key, rolled = dice[0].key if dice else f"{event.round}/{start}", [die.face for die in dice]
-                verdict.faults.append(f"{key}: the event shows {shown}, and its dice were {rolled}.")
-            elif not _sides_hold(event, start.partition("/")[0], [die.sides for die in dice]):
-                verdict.faults.append(f"{event.round}/{start}: rolled on the wrong dice.")
         if not _sums_hold(event):
             key = event.dice[0].key if event.dice else f"Round {event.round}"
             verdict.faults.append(f"{key}: the {event.type}'s numbers do not add up from its dice.")

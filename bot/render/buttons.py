@@ -9,7 +9,7 @@ from bot.views.replies import Draft, Offer
 
 Kind = Literal[
     "declare", "status", "continue", "done", "end", "forget", "cancel", "note", "noted", "page", "back", "act",
-    "repeat", "form", "who", "weapon", "spell", "target", "hits",
+    "repeat", "form", "who", "weapon", "spell", "target", "hits", "roll", "confirm", "move", "copy", "unlisted",
 ]  # fmt: skip
 
 _PREFIX = "fs"
@@ -18,6 +18,10 @@ _OFFERS = {
     "continue": ("Continue", discord.ButtonStyle.success),
     "done": ("Done", discord.ButtonStyle.primary),
     "note": ("Add a note", discord.ButtonStyle.secondary),
+    "roll": ("Roll", discord.ButtonStyle.success),
+    "confirm": ("Confirm", discord.ButtonStyle.success),
+    "move": ("Move it here", discord.ButtonStyle.primary),
+    "copy": ("Play a copy", discord.ButtonStyle.secondary),
     "end": ("End the fight", discord.ButtonStyle.danger),
     "forget": ("Delete my data", discord.ButtonStyle.danger),
 }

@@ -61,8 +61,11 @@ def panel_message(ink: Ink, panel: Panel) -> Message:
     if pages > 1 and panel.picking != "hits":
         more = Press("page", replace(draft, page=(page + 1) % pages))
         items.append(button("More weapons" if panel.actions else "More", more, row=4))
-    if draft.action:
-        items.append(button("Back", Press("back", replace(draft, action="", spell="", page=0)), row=4))
+    if panel.picking == "spell":
+        # Not a choice in the list, which could not be picked again after its form was cancelled.
+        items.append(button("Another spell…", Press("unlisted", draft), row=4))
+    if panel.back:
+        items.append(button("Back", Press("back", panel.back), row=4))
     return Message(clip("\n".join(lines), 2000), buttons=row_of(items))
 
 
@@ -79,7 +82,7 @@ def _note(*, required: bool) -> ui.TextInput[Any]:
 
 
 def note_form(draft: Draft) -> ui.Modal:
-    return _form("Add a note", Press("noted", draft), ("Shown when the round is rolled", _note(required=True)))
+    return _form("Add a note", Press("noted", draft), ("Everyone sees it when the deed is done", _note(required=True)))
 
 
 def action_form(draft: Draft) -> ui.Modal:

@@ -4,9 +4,9 @@ from bot.render import story, tracker
 from bot.render.buttons import offer_buttons, row_of
 from bot.render.ink import Ink, escape
 from bot.render.pages import Colour, Message, Section, brief, with_pings
-from bot.rules.events import Event, Initiative, Notice, Schedule, Surprise, Wait
+from bot.rules.events import Down, Event, Initiative, Notice, Schedule, Surprise, Wait
 from bot.text import NOBODY, clip, listed
-from bot.views.fight import FightView
+from bot.views.fight import FightView, FigureView
 from bot.views.replies import Bulletin
 
 
@@ -39,9 +39,16 @@ def _told(event: Event, *, waits: bool) -> bool:
     return not (framing or isinstance(event, Wait) or (waits and isinstance(event, Initiative)))
 
 
+def _fallen(bulletin: Bulletin) -> list[FigureView]:
+    """The players' figures that this post drops."""
+    names = {event.name for event in bulletin.events if isinstance(event, Down)}
+    return [figure for figure in bulletin.view.figures if figure.owner and figure.name in names]
+
+
 def _pings(bulletin: Bulletin, *, waits: bool) -> list[int]:
     view = bulletin.view
     users = [user for event in bulletin.events if isinstance(event, Notice) for user in event.pings]
+    users += [figure.owner or NOBODY for figure in _fallen(bulletin)]
     if waits:
         users += view.awaited_players()
         gm_needed = view.awaits_gm or (view.phase == "orders" and not view.settings.auto_roll)
@@ -60,7 +67,9 @@ def _addressed(bulletin: Bulletin, sections: list[Section]) -> list[Message]:
     messages, waits = brief(sections), _waits(bulletin)
     if waits:
         messages[-1].buttons = row_of(offer_buttons(tracker.offers(bulletin.view, this_round=True)))
-    return with_pings(messages, _pings(bulletin, waits=waits), _lead(bulletin.view) * waits)
+    fallen = listed((figure.name for figure in _fallen(bulletin)), 4)
+    lead = [f"Down: {escape(fallen)}." if fallen else "", _lead(bulletin.view) if waits else ""]
+    return with_pings(messages, _pings(bulletin, waits=waits), " ".join(filter(None, lead)))
 
 
 def _waits(bulletin: Bulletin) -> bool:

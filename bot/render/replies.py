@@ -13,14 +13,18 @@ from bot.views.replies import Card, Receipt, Status
 _KINDS = {"rule": "", "ruling": " *(ruling)*", "house": " *(house rule)*"}
 _HELP = {
     "Playing": [
-        "⟦init join⟧ with your character's name. Add hp, ac, weapon and dex if you can.",
-        "⟦init declare⟧, or the Declare button, gives your secret order each round.",
-        "⟦init status⟧ shows the fight, and your order.",
+        "1. ⟦init join⟧ with your character's name. Add hp, ac, weapon and dex if you can.",
+        "2. ⟦init declare⟧, or the Declare button, gives your secret order each round.",
+        "3. ⟦init status⟧ shows the fight, and your order.",
+        "⟦character save⟧ keeps a character, and its wounds, from fight to fight.",
+        "Busy? ⟦init standing⟧ sets an order for when you give none, and ⟦init away⟧ stops rounds waiting for you.",
+        "Also: ⟦fend⟧, ⟦init card⟧, ⟦rules⟧ and ⟦privacy⟧.",
     ],
     "Running a fight": [
-        "⟦init start⟧ opens one in this channel, with you as its GM.",
-        "⟦gm add⟧ brings in foes, or ⟦gm paste⟧ reads their stat line.",
-        "⟦init begin⟧ calls for orders. The round rolls when all are in, yours too.",
+        "1. ⟦init start⟧ opens one in this channel, with you as its GM.",
+        "2. ⟦gm add⟧ brings in foes, or ⟦gm paste⟧ reads their stat line.",
+        "3. ⟦init begin⟧ calls for orders. The round rolls when all are in, yours too.",
+        "Later: ⟦init next⟧ after a ruling, ⟦gm hp⟧, ⟦gm undo⟧ and ⟦init end⟧.",
     ],
 }
 
@@ -84,10 +88,6 @@ def rules(ink: Ink, title: str, topic: Topic, others: list[str]) -> list[Message
 
 
 def help_message(ink: Ink) -> list[Message]:
-    sections = [
-        Section(title, [f"{number}. {ink(step)}" for number, step in enumerate(steps, 1)], Colour.CALL)
-        for title, steps in _HELP.items()
-    ]
-    sections[0].lines.append(GAP + ink("Also: ⟦fend⟧, ⟦init card⟧, ⟦rules⟧ and ⟦privacy⟧."))
-    sections[-1].lines.append(GAP + ink("Later: ⟦init next⟧ after a ruling, ⟦gm hp⟧, ⟦gm undo⟧ and ⟦init end⟧."))
-    return paginate(sections)
+    """Not in embeds, which some people have turned off, and in which a phone cannot tap a command."""
+    parts = ("\n".join([f"**{title}**", *(ink(f" {line}")[1:] for line in lines)]) for title, lines in _HELP.items())
+    return [Message("\n\n".join(parts))]

@@ -21,7 +21,8 @@ _SHOTS = {2: "second", 3: "third"}
 
 def _alike(slot: Slot) -> tuple[object, ...]:
     terms = tuple((term.label, term.value) for term in slot.terms)
-    return (slot.group, slot.action, slot.shot, slot.spell, slot.note, slot.source, slot.start, slot.die, terms)
+    doing = (slot.action, slot.shot, slot.spell, *slot.targets)
+    return (slot.group, doing, slot.source, slot.start, slot.die, terms)
 
 
 def _plural(verb_phrase: str) -> str:
@@ -33,12 +34,12 @@ def _initiative(slot: Slot) -> str:
     if slot.die is None or slot.segment is None:
         return ""
     lead = words.UNDER if slot.terms or slot.start is not None else " · "
-    text, raw = f"{lead}d10 `{slot.die}`{words.modifiers(slot.terms)}", slot.die + total_of(slot.terms)
+    text, raw = f"{lead}d10{words.GLUE}`{slot.die}`{words.modifiers(slot.terms)}", slot.die + total_of(slot.terms)
     if raw < 1:
         text += ", counts as 1"
     if slot.start is not None and slot.action == "cast":
-        return f"{text}{',' * (raw < 1)} +{slot.segment - slot.start} casting"
-    return text if slot.start is None else f"{text}, brought forward from {slot.start}"
+        return f"{text}{',' * (raw < 1)} +{slot.segment - slot.start}{words.GLUE}casting"
+    return text if slot.start is None else f"{text}, brought forward from{words.GLUE}{slot.start}"
 
 
 def _line(slots: list[Slot]) -> str:
@@ -46,13 +47,9 @@ def _line(slots: list[Slot]) -> str:
     who = words.members(first.group, [slot.name for slot in slots])
     if first.shot > 1:
         return f"{words.ICONS[first.action]} {who}, {_SHOTS[first.shot]} shot"
-    if first.source == "missing" and first.note:
-        return f"{words.ICONS[first.action]} {who}: {escape(first.note)}{_initiative(first)}"
-    doing = phrase(first.action, list(dict.fromkeys(name for slot in slots for name in slot.targets)), first.spell)
+    doing = phrase(first.action, first.targets, first.spell)
     doing = escape(_plural(doing) if slots[1:] else doing)
-    return (
-        f"{words.ICONS[first.action]} {who} {doing}{_SOURCES[first.source]}{words.note(first.note)}{_initiative(first)}"
-    )
+    return f"{words.ICONS[first.action]} {who} {doing}{_SOURCES[first.source]}{_initiative(first)}"
 
 
 def schedule_lines(schedule: Schedule) -> list[str]:

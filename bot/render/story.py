@@ -44,10 +44,12 @@ def _line(ink: Ink, event: Event) -> str | None:
             return words.side_score(event)
         case Save():
             roll = words.summed(f"`{event.die}`", event.terms, event.total)
-            return f"{escape(event.name)}: {roll} against {event.against}, {'saves' if event.saved else '**fails**'}"
+            outcome = "saves" if event.saved else "**fails**"
+            return f"{escape(event.name)}: {roll} against{words.GLUE}{event.against}, {outcome}"
         case Morale():
             outcome = {None: "", True: ", holds", False: ", **breaks**"}[event.holds]
-            roll = f"2d6 {words.faces(event.faces)}{words.modifiers(event.terms)} = {words.number(event.total)}"
+            roll = f"2d6{words.GLUE}{words.faces(event.faces)}{words.modifiers(event.terms)}"
+            roll += f" ={words.GLUE}{words.number(event.total)}"
             return f"{escape(event.name)}: {roll}{outcome}"
         case Roll():
             return roll_line(ink, event)

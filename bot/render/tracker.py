@@ -1,5 +1,6 @@
 """Where a fight stands: the tracker, the call for orders, a stop, and `/init status`."""
 
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -61,6 +62,14 @@ def _by_side(view: FightView) -> dict[str, dict[str, list[FigureView]]]:
     return sides
 
 
+def _health_lines(view: FightView) -> list[str]:
+    """Everyone if that is short, and always the players' figures."""
+    roster = roster_lines(view, marks=False)
+    if len(roster) <= _BRIEF_ROSTER:
+        return roster
+    return roster_lines(replace(view, figures=[each for each in view.figures if each.owner is not None]), marks=False)
+
+
 def roster_lines(view: FightView, *, marks: bool = True) -> list[str]:
     lines = []
     for side, groups in _by_side(view).items():
@@ -85,8 +94,8 @@ def _stop_lines(ink: Ink, view: FightView) -> list[str]:
     if view.stop is None:
         return []
     if view.stop.round_over:
-        sides = view.stop.standing_sides
-        left = f"Only one side is left standing: **{escape(sides[0])}**." if len(sides) == 1 else "The round is over."
+        sides = listed(view.stop.able_sides)
+        left = f"In sight and able to fight: **{escape(sides)}**." if sides else "Nobody in sight is able to fight."
         return [left, ink("GM: ⟦init end⟧, or Continue for another round.")]
     lines = [f"⚖️ {escape(ruling)}" for ruling in view.stop.rulings]
     if view.awaited:
@@ -117,9 +126,8 @@ def wait_section(ink: Ink, view: FightView) -> Section:
     if view.stop:
         moment = f" · {escape(view.stop.moment)}" if view.stop.moment else ""
         what = "Your rolls" if view.awaited else "Stopped"
-        return Section(f"{view.round_name}{moment} · {what}", _stop_lines(ink, view), Colour.STOP)
-    roster = roster_lines(view, marks=False)
-    lines = _round_lines(ink, view) + roster * (len(roster) <= _BRIEF_ROSTER)
+        return Section(f"{view.round_name}{moment} · {what}", _stop_lines(ink, view) + _health_lines(view), Colour.STOP)
+    lines = _round_lines(ink, view) + _health_lines(view)
     return Section(f"{view.round_name} · Orders", lines, Colour.CALL)
 
 

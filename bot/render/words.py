@@ -29,7 +29,7 @@ def number(value: int) -> str:
 
 
 def faces(values: list[int], most: int = MOST_FACES) -> str:
-    return " ".join(f"`{face}`" for face in values[:most]) + " …" * (len(values) > most)
+    return GLUE.join(f"`{face}`" for face in values[:most]) + f"{GLUE}…" * (len(values) > most)
 
 
 def modifiers(terms: list[Term]) -> str:
@@ -40,7 +40,7 @@ def modifiers(terms: list[Term]) -> str:
 
 
 def summed(die: str, terms: list[Term], total: int) -> str:
-    return f"{die}{modifiers(terms)} = {number(total)}" if terms else die
+    return f"{die}{modifiers(terms)} ={GLUE}{number(total)}" if terms else die
 
 
 def members(group: str, names: list[str], *, whole: bool = False) -> str:
@@ -53,4 +53,5 @@ def note(text: str | None) -> str:
 
 def side_score(roll: Initiative) -> str:
     roller = escape(roll.roller or UNSEEN)
-    return f"**{number(roll.score)}** · {escape(roll.name)} · {roller} rolls d12 `{roll.die}`{modifiers(roll.terms)}"
+    die = f"d12{GLUE}`{roll.die}`{modifiers(roll.terms)}"
+    return f"**{number(roll.score)}** · {escape(roll.name)} · {roller} rolls {die}"

@@ -38,11 +38,11 @@ class Weapon(BaseModel):
     def fends(self) -> bool:
         return self.length is not None and self.length > FEND_LENGTH
 
-    def summary(self) -> str:
+    def summary(self, damage: str | None = None) -> str:
         traits = [each.replace("_", "-") for each in ("small", "long", "two_handed", "heavy") if getattr(self, each)]
         length = "no melee" if self.length is None else f"{self.length:g} ft"
         shots = [f"rate of fire {self.rate_of_fire}"] if self.rate_of_fire else []
-        return ", ".join([self.damage, length, f"speed {self.speed}", *traits, *shots])
+        return ", ".join([damage or self.damage, length, f"speed {self.speed}", *traits, *shots])
 
 
 class Spell(BaseModel):

@@ -38,12 +38,14 @@ class Mark:
     """Whom a blow is rolled against, and how it came to them."""
 
     figure: Figure
-    turned_from: str | None = None
+    turned_from: Figure | None = None
     covering: str | None = None
     arc: int | None = None
 
     def story(self) -> dict[str, Any]:
-        return {"turned_from": self.turned_from, "covering": self.covering, "arc": self.arc}
+        fallen = self.turned_from
+        turned = {"turned_from": fallen.name, "turned_why": fallen.absence} if fallen else {}
+        return turned | {"covering": self.covering, "arc": self.arc}
 
 
 @dataclass(frozen=True)
@@ -78,13 +80,24 @@ def lapse(play: Play, figure: Figure, moment: Moment, reason: str) -> None:
     play.tell(Lapse(**moment.of(figure), reason=reason))
 
 
+def lose_spell(play: Play, figure: Figure, order: Order, moment: Moment) -> None:
+    spell = order.spell if figure.owner is not None else "its spell"
+    lapse(play, figure, moment, f"{figure.absence}, and loses {spell}")
+
+
+def take_note(order: Order) -> str | None:
+    """An order's note is told once, with its first deed."""
+    note, order.note = order.note, None
+    return note
+
+
 def find_mark(play: Play, figure: Figure, order: Order, moment: Moment) -> Mark | None:
     """Whom an attack, grapple or aimed shot goes to. With no one, it lapses."""
     target = play.fight.figures[order.targets[0]]
-    fallen = None if target.standing or target.hidden else target.name
+    fallen = None if target.standing or target.hidden else target
     if foe := play.fight.stand_in(figure, target):
         return Mark(foe, turned_from=fallen)
-    lapse(play, figure, moment, f"has no target: {fallen} is down" if fallen else "has no target")
+    lapse(play, figure, moment, f"has no target: {fallen.name} {fallen.absence}" if fallen else "has no target")
     return None
 
 
@@ -111,7 +124,7 @@ def roll_blow(
     penalties: list[Term],
     damage: str | None,
 ) -> Swing[B]:
-    die = play.die(f"attack/{figure.name}/{number}", 20)
+    die = play.die(f"attack/{figure.key}/{number}", 20)
     parts = figure.hit_terms() + penalties
     total, ac = die.face + total_of(parts), mark.figure.ac
     hit = die.face == 20 if play.fight.settings.naturals and die.face in (1, 20) else total >= ac
@@ -126,11 +139,13 @@ def roll_blow(
         terms=parts,
         total=total,
         ac=ac,
+        against=None if mark.figure.owner is None else ac,
+        note=take_note(order),
         hit=hit,
         natural=hit != (total >= ac),
     )
     if hit and damage:
-        rolled, dice = play.roll(f"damage/{figure.name}/{number}", damage)
+        rolled, dice = play.roll(f"damage/{figure.key}/{number}", damage)
         event.damage, event.damage_dice, event.faces = max(1, rolled.total), damage, rolled.faces
         event.dice += dice
     return Swing(figure, mark.figure, event)
@@ -145,10 +160,12 @@ def call_up(play: Play, figure: Figure, order: Order, marks: list[Mark], moment:
         action=order.action,
         weapon=weapon_name(play.fight, figure, order),
         targets=[each.name for each in targets if not each.hidden] or [each.name for each in targets],
+        note=take_note(order),
         terms=[term for term in figure.hit_terms() if term.label != "to hit"] + penalties,
     )
     play.tell(turn)
-    play.stop.up.append(Up(figure=figure.id, fends=[each.id for each in targets if order.action == "fend"]))
+    fends = [each.id for each in targets if order.action == "fend"]
+    play.stop.up.append(Up(figure=figure.id, fends=fends, in_tie=not figure.able))
     if order.action not in MISSILE:
         for target in targets:
             engage(play.fight, figure, target)
@@ -211,7 +228,7 @@ def cast(play: Play, figure: Figure, order: Order, moment: Moment, disturbed: in
 
 
 def manoeuvre(play: Play, figure: Figure, order: Order, moment: Moment) -> None:
-    """A move, a withdrawal or an `other`."""
+    """A move, a withdrawal, an `other`, or a hold that has a note."""
     targets = declare.target_names(play.fight, order)
     felt_by = _named_figures(play.fight, order) if figure.hidden and order.action == "other" else None
     play.tell(Manoeuvre(**moment.of(figure, felt_by), action=order.action, targets=targets, note=order.note))
@@ -235,7 +252,8 @@ def slot(fight: Fight, figure: Figure, order: Order, moment: Moment, **more: Any
         targets=targets,
         weapon=weapon_name(fight, figure, order),
         spell=order.spell,
-        note=order.note or (figure.stopped_by if order.source == "missing" else None),
+        note=order.note,
+        veiled=order.action == "cast" and figure.owner is None,
         source=order.source,
         secret=figure.hidden,
         **more,

@@ -1,5 +1,6 @@
-"""Giving orders, and filling in those that were not given."""
+"""Giving orders."""
 
+from bot.rules import workload
 from bot.rules.armoury import FEND_LENGTH, Weapon
 from bot.rules.fight import Fight
 from bot.rules.figure import Figure
@@ -30,11 +31,7 @@ def require_orders_open(fight: Fight) -> None:
 
 def why_not(fight: Fight, figure: Figure) -> str | None:
     """Why a figure takes no order this round."""
-    if not figure.standing:
-        return "is down"
-    if figure.conditions and figure.stopped_by:
-        return f"is {figure.stopped_by}"
-    return "is surprised" if fight.surprised(figure) else None
+    return figure.absence or ("is surprised" if fight.surprised(figure) else None)
 
 
 def _check_weapon(figure: Figure, action: Action, weapon: Weapon) -> None:
@@ -46,8 +43,8 @@ def _check_weapon(figure: Figure, action: Action, weapon: Weapon) -> None:
     if action == "fend" and not weapon.fends:
         length = "has no reach" if not weapon.length else f"is {weapon.length:g} ft"
         raise Refusal(
-            f"Fending needs a weapon more than {FEND_LENGTH} feet long, "
-            f"and {figure.name}'s {weapon.name} {length}. {other}"
+            f"{figure.name}'s {weapon.name} {length}, and fending needs a weapon more than {FEND_LENGTH} feet long. "
+            f"{other}"
         )
 
 
@@ -78,7 +75,8 @@ def _fended(fight: Fight, figure: Figure, order: Order, pools: list[list[Figure]
         if foe.id in singles or (room > 0 and foe.id not in foes):
             room -= foe.id not in singles
             foes[foe.id] = foe
-    return list(foes.values())
+    # The hidden come last, so that the numbers in the others' dice keys do not count them.
+    return sorted(foes.values(), key=lambda foe: foe.hidden)
 
 
 class Aim:
@@ -112,8 +110,10 @@ def _check_named(aim: Aim, figures: list[Figure], order: Order) -> None:
     if action == "other" and not order.note:
         raise Refusal("Say what the figure does in the note option, so that the GM can rule on it.")
     for ref in order.named:
-        if action not in ("cast", "other") and not aim.standing(ref):
-            gone = f"{fight.figures[ref.key].name} is down" if ref.kind == "figure" else f"All of {ref.key} are down"
+        members = [] if aim.standing(ref) else fight.members(ref)
+        may_be_down = action in ("cast", "other") and not all(each.fled or each.removed for each in members)
+        if not aim.standing(ref) and not may_be_down:
+            gone = f"{members[0].name} {members[0].absence}" if ref.kind == "figure" else f"None of {ref.key} stands"
             raise Refusal(f"{gone}. Name someone who is standing: ⟦init status⟧ shows who is.")
     if fight.is_volley(action):
         if len(order.named) > 1:
@@ -124,13 +124,13 @@ def _check_named(aim: Aim, figures: list[Figure], order: Order) -> None:
         raise Refusal(f"{figures[0].name} can {action} only one figure in a round. Name just one.")
 
 
-def _prepared(fight: Fight, figures: list[Figure], order: Order) -> list[tuple[Figure, Order]]:
+def _prepared(fight: Fight, figures: list[Figure], order: Order, first_place: int = 0) -> list[tuple[Figure, Order]]:
     for figure in figures:
         _check_weapon(figure, order.action, fight.weapon_of(figure, order))
     aim = Aim(fight)
     _check_named(aim, figures, order)
     prepared = []
-    for place, figure in enumerate(figures):
+    for place, figure in enumerate(figures, first_place):
         own = order.model_copy(update={"place": place})
         own.targets = aim.targets(figure, own)
         if order.action in STRIKING and not own.targets and not fight.is_volley(order.action):
@@ -153,85 +153,54 @@ def ready_to_act(fight: Fight, figures: list[Figure]) -> list[Figure]:
 
 def give(fight: Fight, figures: list[Figure], order: Order) -> list[Figure]:
     ready = ready_to_act(fight, figures)
-    for figure, own in _prepared(fight, ready, order):
-        fight.check(figure, own)
-        fight.orders[figure.id] = own
+    with workload.limited(fight, ready):
+        for figure, own in _prepared(fight, ready, order):
+            fight.check(figure, own)
+            fight.orders[figure.id] = own
     return ready
+
+
+def carried_over(fight: Fight, figure: Figure, order: Order) -> Order | None:
+    """An order from before an undo, if its player could give it in the fight as it now is."""
+    named = [fight.figures.get(ref.key) for ref in order.named if ref.kind == "figure"]
+    if not all(each and not each.hidden for each in named):
+        return None
+    try:
+        ((_, own),) = _prepared(fight, [figure], order, order.place)
+    except Refusal:
+        return None
+    return own
 
 
 def set_standing(fight: Fight, figures: list[Figure], order: Order) -> None:
     if order.action == "cast":
         raise Refusal("A standing order never spends a spell. Choose another action, such as aim or hold.")
-    for figure, own in _prepared(fight, figures, order):
-        figure.standing_order = own
+    with workload.limited(fight, figures):
+        for figure, own in _prepared(fight, figures, order):
+            figure.standing_order = own.model_copy(update={"targets": []})
 
 
-def repeatable(fight: Fight, figure: Figure) -> Order | None:
-    """Last round's order, if it is of a kind that repeats and is still allowed."""
-    last = fight.last_orders.get(figure.id)
-    if last is None or last.action not in ARMED:
-        return None
-    # Striking a prisoner, or a back, is a choice that nobody should have made for them.
-    foes = [foe for target in fight.by_ids(last.targets) if (foe := fight.stand_in(figure, target))]
-    if foes and all(any(each.out_of_the_fight for each in foe.conditions) for foe in foes):
-        return None
-    # Last round's weapon is the one in hand by now.
-    order = last.model_copy(update={"source": "repeated", "weapon": None, "note": None, "by_player": False})
-    return order if _still_allowed(fight, figure, order) else None
-
-
-def worth_repeating(fight: Fight, figure: Figure) -> Order | None:
-    """Last round's order, aimed at those who stand now. None if it cannot be repeated, or would only lapse."""
-    order = repeatable(fight, figure)
-    if order is None:
-        return None
-    if fight.is_volley(order.action):
-        return order if arc_core(fight, order) else None
-    targets = fight.by_ids(order.targets)
-    if order.action == "fend":
-        standing = [foe for foe in targets if foe.standing]
-    else:
-        standing = [foe for target in targets if (foe := fight.stand_in(figure, target))]
-    return order.model_copy(update={"targets": [foe.id for foe in standing]}) if standing else None
+def volley_group(fight: Fight, order: Order) -> list[Figure]:
+    """The group or side that a volley names, the fallen too. One figure means its group."""
+    (ref,) = order.named
+    if ref.kind != "figure":
+        return fight.members(ref)
+    named = fight.figures[ref.key]
+    return [each for each in fight.members(Ref(kind="group", key=named.group)) if each.side == named.side]
 
 
 def arc_core(fight: Fight, order: Order) -> list[Figure]:
-    """The standing figures of the group or side that a volley names. One figure means its group."""
-    (ref,) = order.named
-    if ref.kind != "figure":
-        return [each for each in fight.members(ref) if each.standing]
-    named = fight.figures[ref.key]
-    group = fight.members(Ref(kind="group", key=named.group))
-    return [each for each in group if each.standing and each.side == named.side]
+    """The standing figures that a volley goes into. A volley never chooses, so a group of one is its whole side."""
+    group = volley_group(fight, order)
+    standing = [each for each in group if each.standing]
+    if len(standing) > 1 or not group:
+        return standing
+    return [each for each in fight.members(Ref(kind="side", key=(standing or group)[0].side)) if each.standing]
 
 
-def _still_allowed(fight: Fight, figure: Figure, order: Order) -> bool:
+def still_allowed(fight: Fight, figure: Figure, order: Order) -> bool:
     limit = fight.fend_limit(figure) if order.action == "fend" else None
     return allowed(fight, figure, order) and (limit is None or len(order.targets) <= limit)
-
-
-def _standing_order(aim: Aim, figure: Figure) -> Order | None:
-    if figure.standing_order is None:
-        return None
-    order = figure.standing_order.model_copy(update={"source": "standing"})
-    try:
-        order.targets = aim.targets(figure, order)
-    except Refusal:
-        return None
-    has_target = order.targets or (aim.fight.is_volley(order.action) and arc_core(aim.fight, order))
-    return order if (has_target or order.action not in STRIKING) and allowed(aim.fight, figure, order) else None
-
-
-def fill_missing(fight: Fight) -> None:
-    """Leave exactly one order for each standing figure that is not surprised, in joining order."""
-    aim, given, fight.orders = Aim(fight), fight.orders, {}
-    for figure in fight.standing():
-        if fight.surprised(figure):
-            continue
-        order = given.get(figure.id)
-        if order is None and figure.able:
-            order = _standing_order(aim, figure) or repeatable(fight, figure)
-        fight.orders[figure.id] = order or Order(action="hold", source="missing")
 
 
 def drop_forbidden(fight: Fight, figures: list[Figure]) -> list[str]:
@@ -239,7 +208,7 @@ def drop_forbidden(fight: Fight, figures: list[Figure]) -> list[str]:
     if fight.phase != "orders":
         return []
     ordered = [figure for figure in figures if figure.id in fight.orders]
-    dropped = [figure for figure in ordered if not _still_allowed(fight, figure, fight.orders[figure.id])]
+    dropped = [figure for figure in ordered if not still_allowed(fight, figure, fight.orders[figure.id])]
     for figure in dropped:
         del fight.orders[figure.id]
     names = listed(figure.name for figure in dropped)
@@ -248,6 +217,10 @@ def drop_forbidden(fight: Fight, figures: list[Figure]) -> list[str]:
 
 def target_names(fight: Fight, order: Order, *, hidden_too: bool = False) -> list[str]:
     """The names of an order's targets; a volley's is its group or side."""
+    if fight.is_volley(order.action) and order.named[0].kind != "side":
+        core = arc_core(fight, order)
+        if len({each.group for each in core}) > 1:
+            return [core[0].side]
     names = []
     for ref in [Ref(kind="figure", key=each) for each in order.targets] or order.named:
         figure = fight.figures[ref.key] if ref.kind == "figure" else None
@@ -273,11 +246,19 @@ def describe(fight: Fight, figure: Figure, order: Order) -> str:
     return f"{text}: “{order.note}”" if order.note else text
 
 
-def allies_named(fight: Fight, figure: Figure, order: Order) -> list[str]:
-    """Say which targets are allies: as a warning, when the order is a blow."""
+def _allies(fight: Fight, figure: Figure, order: Order) -> list[str]:
     targets = fight.by_ids(order.targets) or [each for ref in order.named for each in fight.members(ref)]
     seen = (each for each in targets if not each.removed and (figure.owner is None or not each.hidden))
-    allies = [each.name for each in seen if each.side == figure.side and each is not figure]
+    return [each.name for each in seen if each.side == figure.side and each is not figure]
+
+
+def strikes_ally(fight: Fight, figure: Figure, order: Order) -> bool:
+    return order.action in STRIKING and bool(_allies(fight, figure, order))
+
+
+def allies_named(fight: Fight, figure: Figure, order: Order) -> list[str]:
+    """Say which targets are allies: as a warning, when the order is a blow."""
+    allies = _allies(fight, figure, order)
     if not allies:
         return []
     sign = "⚠️ " * (order.action in STRIKING)

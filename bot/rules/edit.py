@@ -1,7 +1,8 @@
 """Correcting a figure's stats."""
 
-from bot.rules import declare, roster
+from bot.rules import declare, roster, workload
 from bot.rules.armoury import Armoury
+from bot.rules.events import Notice
 from bot.rules.fight import Fight, Play
 from bot.rules.figure import Figure
 from bot.rules.names import fold
@@ -30,6 +31,9 @@ def _rename(play: Play, figures: list[Figure], name: str) -> None:
     figure.name = figure.group = ""  # So that a hidden figure does not make way for itself.
     roster.make_way_for_one(play, name)
     figure.name, figure.group = name, group
+    if figure.key != name:
+        text = f"{name} keeps the dice of {figure.key}."
+        play.tell(Notice(type="edit", text=text, quiet=True, keys={name: figure.key}))
 
 
 def _apply(fight: Fight, figure: Figure, sheet: Sheet, armoury: Armoury) -> None:
@@ -50,7 +54,7 @@ def _apply(fight: Fight, figure: Figure, sheet: Sheet, armoury: Armoury) -> None
     if sheet.ac:
         figure.own_ac = parse_ac(sheet.ac, fight.settings.ac_base)
     if sheet.hp or sheet.max_hp:
-        figure.max_guessed = False
+        figure.max_guessed = figure.hp_rolled = False
     if sheet.hp:
         unhurt = figure.hp == figure.max_hp and fight.phase == "setup"
         figure.hp, figure.max_hp = sheet.hp, sheet.hp if unhurt else max(sheet.hp, figure.max_hp or 0)
@@ -86,8 +90,9 @@ def edit(play: Play, figures: list[Figure], sheet: Sheet, armoury: Armoury) -> l
     lots = [(lot, hidden, roster.roll_call(lot)) for lot, hidden in roster.split_hidden(figures)]
     if sheet.name:
         _rename(play, figures, sheet.name)
-    for figure in figures:
-        _apply(fight, figure, sheet, armoury)
+    with workload.limited(fight, figures):
+        for figure in figures:
+            _apply(fight, figure, sheet, armoury)
 
     replies = []
     for lot, hidden, who in lots:

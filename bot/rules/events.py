@@ -69,7 +69,8 @@ class Slot(BaseModel):
     targets: list[str] = Field(default_factory=list)
     weapon: str | None = None
     spell: str | None = None
-    note: str | None = None
+    note: str | None = None  # Players are told it with its deed.
+    veiled: bool = False  # The GM's spell: what it is, and on whom, is told when it goes off.
     source: Source = "given"
     die: int | None = None
     terms: list[Term] = Field(default_factory=list)
@@ -96,13 +97,16 @@ class Blow(Deed):
     action: Action
     weapon: str | None = None
     target: str
+    note: str | None = None
     turned_from: str | None = None  # The fallen figure that was its target.
+    turned_why: str | None = None
     covering: str | None = None  # The ally whose volley shot the target took.
     arc: int | None = None  # How many figures a volley chose among.
     die: int
     terms: list[Term]
     total: int
     ac: int | None = None
+    against: int | None = None  # The same, where it is no secret.
     hit: bool
     natural: bool = False  # A natural 1 or 20 overruled the total.
     damage: int = 0
@@ -117,6 +121,8 @@ class Attack(Blow):
 class Fend(Blow):
     type: Literal["fend"] = "fend"
     check_die: int | None = None
+    check_against: int | None = None  # The foe's DEX, where it is no secret.
+    no_check: str | None = None  # Why a hit forced none.
     blocked: bool = False
 
 
@@ -127,6 +133,8 @@ class FendReport(Deed):
     target: str
     damage: int = 0
     check_die: int | None = None
+    check_against: int | None = None  # The foe's DEX, where it is no secret.
+    no_check: str | None = None  # Why a hit forced none.
     blocked: bool = False
 
 
@@ -137,7 +145,9 @@ class Turn(Deed):
     action: Action
     weapon: str | None = None
     targets: list[str]
+    note: str | None = None
     turned_from: str | None = None
+    turned_why: str | None = None
     covering: str | None = None
     arc: int | None = None
     terms: list[Term]
@@ -218,6 +228,7 @@ class Notice(BaseEvent):
     detail: str | None = None  # The sentence as the GMs may read it.
     pings: list[int] = Field(default_factory=list)
     quiet: bool = False  # Logged, but not posted.
+    keys: dict[str, str] | None = None  # For a figure's new name, the one that its dice keep.
 
 
 Event = Annotated[

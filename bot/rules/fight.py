@@ -34,6 +34,7 @@ class Up(BaseModel):
 
     figure: str
     fends: list[str] = Field(default_factory=list)
+    in_tie: bool = False  # It has fallen in a tie, and acts all the same.
 
 
 class Stop(BaseModel):
@@ -75,6 +76,7 @@ class Fight(BaseModel, ABC):
     blocked: list[str] = Field(default_factory=list)
     stop: Stop | None = None
     stops: int = 0  # How many this round has had.
+    sides_at_call: int = 2  # How many could be seen to fight when this round's orders were called for.
     away: list[int] = Field(default_factory=list)
     repeats: dict[str, int] = Field(default_factory=dict)  # How often each key has been rolled this round.
     morale_marks: dict[str, int] = Field(default_factory=dict)
@@ -95,18 +97,22 @@ class Fight(BaseModel, ABC):
         kind, key = ref.kind, ref.key
         return [each for each in self.figures.values() if getattr(each, kind) == key and not each.hidden]
 
+    def able_sides(self) -> list[str]:
+        return list(dict.fromkeys(each.side for each in self.figures.values() if each.able and not each.hidden))
+
     def stand_in(self, figure: Figure, target: Figure) -> Figure | None:
-        """The target if it stands; else the first of its group, or the first enemy engaged with `figure`."""
-        if target.standing:
-            return target
-        engaged, enemy = self.engaged.get(figure.id, ()), None
-        for each in self.figures.values():
-            if each.standing and not each.hidden and each is not figure:
-                if each.group == target.group and each.side == target.side:
-                    return each
-                if enemy is None and each.id in engaged and each.side != figure.side:
-                    enemy = each
-        return enemy
+        return target if target.standing else self.redirected(figure, target)
+
+    def redirected(self, figure: Figure, target: Figure) -> Figure | None:
+        """The first able one of the target's group, of the enemies engaged with `figure`, or of an enemy's side."""
+        able = [each for each in self.figures.values() if each.able and not each.hidden and each is not figure]
+        engaged, side = self.engaged.get(figure.id, ()), [each for each in able if each.side == target.side]
+        found = (
+            [each for each in side if each.group == target.group]
+            or [each for each in able if each.id in engaged and each.side != figure.side]
+            or (side if target.side != figure.side else [])
+        )
+        return found[0] if found else None
 
     def weapon_of(self, figure: Figure, order: Order) -> Weapon:
         """The weapon, and the grip, that an order would use."""
@@ -138,6 +144,14 @@ class Fight(BaseModel, ABC):
     @abstractmethod
     def advance(self, play: "Play") -> bool:
         """Play the next step. False when none is left."""
+
+    @abstractmethod
+    def still_to_act(self, figure: Figure) -> bool:
+        """Whether some of its order is still to come, in a round that is rolled."""
+
+    @abstractmethod
+    def weapon_cost(self, figure: Figure, weapon: Weapon) -> str:
+        """What using a weapon would cost the figure this round."""
 
     @abstractmethod
     def fend_hit(self, play: "Play", fender: Figure, foes: list[Figure], stop: Stop) -> None:

@@ -23,10 +23,6 @@ class Condition(BaseModel):
     ac: int = 0
     initiative: int = 0  # Positive is faster, as with `init_bonus`.
 
-    @property
-    def out_of_the_fight(self) -> bool:
-        return self.name.casefold() in ("fled", "fleeing", "surrendered")
-
 
 class Figure(BaseModel):
     id: str
@@ -34,8 +30,7 @@ class Figure(BaseModel):
     group: str  # Its own name, for a figure that came alone.
     side: str
     owner: int | None = None  # None for the GM's.
-    saved_by: int | None = None  # With `saved_as`, the saved character that carries its wounds.
-    saved_as: str | None = None
+    joined_as: str | None = None  # A player's figure keeps its first name in its dice keys.
     hidden: bool = False
     removed: bool = False
     dex: int = 10
@@ -45,6 +40,7 @@ class Figure(BaseModel):
     hp: int | None = None  # None while HP is not tracked.
     max_hp: int | None = None
     max_guessed: bool = False  # It fell with its HP not tracked, so nobody has given a maximum.
+    hp_rolled: bool = False
     tally: int = 0  # Damage taken while HP is not tracked.
     own_ac: int | None = None
     to_hit: int = 0
@@ -59,8 +55,34 @@ class Figure(BaseModel):
     standing_order: Order | None = None
 
     @property
+    def key(self) -> str:
+        return self.joined_as or self.name
+
+    def has(self, condition: str) -> bool:
+        return any(each.name.casefold() == condition for each in self.conditions)
+
+    @property
+    def down(self) -> bool:
+        return self.hp is not None and self.hp <= 0
+
+    @property
+    def fled(self) -> bool:
+        return bool(self.conditions) and self.has("fled")
+
+    @property
     def standing(self) -> bool:
-        return not self.removed and (self.hp is None or self.hp > 0)
+        return not (self.removed or self.down or self.fled)
+
+    @property
+    def absence(self) -> str | None:
+        """Why it takes no part, in words that follow its name."""
+        if self.removed:
+            return "has left"
+        if self.down:
+            return "is down"
+        if self.fled:
+            return "has fled"
+        return self.stopped_by and f"is {self.stopped_by}"
 
     @property
     def stopped_by(self) -> str | None:
@@ -88,7 +110,7 @@ class Figure(BaseModel):
 
     @property
     def wounds(self) -> Wounds:
-        if not self.standing:
+        if self.down:
             return "down"
         if self.hp is None or self.max_hp is None:
             return "hurt" if self.tally else "unhurt"

@@ -11,3 +11,7 @@ KIT = 12
 HP = 100_000
 BONUS = 50
 CASTING_TIME = 100
+
+# What one round, or one command, may cost. Past these it would hold up other tables.
+BLOWS = 1000
+DICE = 15_000

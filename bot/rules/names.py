@@ -1,5 +1,6 @@
 """Matching what people type to the names that they mean."""
 
+import base64
 import difflib
 import hashlib
 import re
@@ -30,6 +31,11 @@ def token(name: str) -> str:
     return hashlib.blake2s(name.encode(), digest_size=4).hexdigest()
 
 
+def handle(name: str) -> str:
+    """The same in four letters, so that several fit in a button."""
+    return base64.urlsafe_b64encode(hashlib.blake2s(name.encode(), digest_size=3).digest()).decode()
+
+
 def valid_name(text: str, what: str = "A name") -> str:
     name = limited(text, limits.NAME, what)
     if not fold(name).strip(", "):
@@ -37,40 +43,43 @@ def valid_name(text: str, what: str = "A name") -> str:
     return name
 
 
-def numbers(group: str, names: Iterable[str]) -> list[str]:
-    """What tells members of a group apart: `1–4` and `7` for five Goblins."""
-    tails = [name.removeprefix(f"{group} ") for name in names]
-    plain = sorted(int(tail) for tail in tails if re.fullmatch("[1-9][0-9]*", tail))
+def number_in(group: str, name: str) -> int | None:
+    """2 for Goblin 2 of the group Goblin. None for a member with a name of its own."""
+    tail = name.removeprefix(f"{group} ")
+    return int(tail) if tail != name and re.fullmatch("[1-9][0-9]*", tail) else None
+
+
+def _spans(numbers: list[int]) -> list[str]:
+    """`1–4` and `7` for five Goblins."""
     parts = []
-    for _, run in groupby(enumerate(plain), key=lambda each: each[1] - each[0]):
+    for _, run in groupby(enumerate(sorted(numbers)), key=lambda each: each[1] - each[0]):
         span = [str(value) for _, value in run]
         parts += [f"{span[0]}–{span[-1]}"] if len(span) > 2 else span
-    known = set(map(str, plain))
-    return parts + [tail for tail in tails if tail not in known]
+    return parts
 
 
 def group_call(group: str, names: list[str], most: int = 8) -> str:
     """`Goblin 1–4, 7`, which a `who` option takes back; or a count, where the numbers would be a blur."""
     if len(names) == 1:
         return names[0]
-    parts = numbers(group, names)
-    return f"{len(names)} × {group}" if len(parts) > most else f"{group} {', '.join(parts)}"
+    numbers = {name: number_in(group, name) for name in names}
+    spans, own = _spans(list(filter(None, numbers.values()))), [name for name in names if not numbers[name]]
+    if len(spans) + len(own) > most:
+        return f"{len(names)} × {group}"
+    return ", ".join([f"{group} {', '.join(spans)}", *own] if spans else own)
 
 
-def starting(text: str, names: Iterable[str]) -> list[str]:
-    """The names that start with `text`; failing that, those with a word that does."""
+def starting(text: str, names: Iterable[str], *, any_word: bool = False) -> list[str]:
+    """The names that start with `text`, or that have a word that does."""
     # "Goblin 1" must never stand for "Goblin 12".
     start = re.escape(fold(text)) + (r"(?![0-9])" if text.strip()[-1:].isdigit() else "")
-    folded = {name: fold(name) for name in names}
-    for pattern in (re.compile(f"^{start}"), re.compile(rf"(?<!\w){start}")):
-        if found := [name for name, plain in folded.items() if pattern.search(plain)]:
-            return found
-    return []
+    pattern = re.compile(rf"(?<!\w){start}" if any_word else f"^{start}")
+    return [name for name in names if pattern.search(fold(name))]
 
 
-def closest(text: str, names: Iterable[str]) -> list[str]:
+def closest(text: str, names: Iterable[str], cutoff: float = 0.6) -> list[str]:
     folded = {fold(name): name for name in names}
-    return [folded[each] for each in difflib.get_close_matches(fold(text[:100]), folded, n=3)]
+    return [folded[each] for each in difflib.get_close_matches(fold(text[:100]), folded, 3, cutoff)]
 
 
 def exactly(text: str, choices: Mapping[str, T]) -> T | None:
@@ -93,8 +102,8 @@ def choose(
         return choices[candidates[0]]
     if candidates:
         raise Refusal(f"{quote(text)} could be {listed(candidates, 8, 'or')}. Type the whole name.")
-    near = closest(text, choices)
-    guess = f" Did you mean {listed(near, last='or')}?" if near else ""
+    near = (starting(text, choices, any_word=True) if fold(text) else []) or closest(text, choices)
+    guess = f" Did you mean {listed(near, 8, 'or')}?" if near else ""
     raise Refusal(f"There is no {what} called {quote(text)}.{guess} {advice}")
 
 

@@ -35,3 +35,4 @@ class Order(BaseModel):
     note: str | None = None
     source: Source = "given"
     by_player: bool = False
+    unconfirmed: bool = False  # A blow at an ally, which the round waits to have confirmed.

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from bot.rules import limits
+from bot.rules import limits, workload
 from bot.rules.armoury import Armoury
 from bot.rules.events import Die, Notice
 from bot.rules.fight import Fight, Play
 from bot.rules.figure import Figure
-from bot.rules.names import fold, group_call, token
+from bot.rules.names import fold, group_call, number_in, token
 from bot.rules.sheet import Sheet
 from bot.rules.stats import parse_ac, parse_hit_dice
 from bot.text import Refusal, listed, quote
@@ -111,21 +111,50 @@ def make_way_for_one(play: Play, name: str) -> None:
 def _names(fight: Fight, name: str, count: int, side: str, owner: int | None, hidden: bool) -> tuple[str, list[str]]:
     """The group and the names of new figures. More of an existing group carry on its numbers."""
     rivals = [each for each in fight.present() if hidden or not each.hidden]
-    if len(rivals) + count > limits.FIGURES:
+    if len(fight.present()) + count > limits.FIGURES:
         raise Refusal(
             f"A fight holds at most {limits.FIGURES} figures. Take some out with ⟦gm remove⟧, or add fewer.", "count"
         )
     if len(fight.figures) + count > limits.FIGURES_EVER:
         raise Refusal(f"At most {limits.FIGURES_EVER:,} figures can pass through one fight. Start a new one.", "count")
-    check_name(name, side if owner is None else None, rivals)
     kin = next((each for each in rivals if fold(each.group) == fold(name)), None)
+    numbers_on = owner is None and kin is not None and (kin.owner is None or kin.name != kin.group)
+    check_name(name, side if owner is None else None, [] if numbers_on else rivals)
     if kin and (owner is not None or kin.side != side):
         raise Refusal(f"{quote(name)} is the name of a group on the side {kin.side}. Pick another name.")
     if kin is None and count == 1:
         return name, [name]
     group = kin.group if kin else name
     taken = {fold(each.name) for each in fight.figures.values() if hidden or not each.hidden}
-    return group, _numbered(group, count, taken)
+    return group, _numbered(group, count, taken | {fold(f"{group} 1")} if kin else taken)
+
+
+def first_of_group(fight: Fight, name: str) -> Figure | None:
+    """The first of the GM's figures that came under this name, even if it has since left."""
+    kin = [each for each in fight.figures.values() if each.owner is None and fold(each.group) == fold(name)]
+    return min(kin, key=lambda each: each.removed, default=None)
+
+
+def sheet_of(figure: Figure) -> Sheet:
+    """What would make another like one of the GM's figures, unhurt."""
+    same = {"dex", "strength", "hd", "to_hit", "armor", "shield", "weapon", "kit", "init_bonus", "encumbered", "morale"}
+    return Sheet(
+        hp=None if figure.hp_rolled or figure.max_guessed else figure.max_hp,
+        ac=None if figure.own_ac is None else f"[{figure.own_ac}]",
+        **figure.model_dump(include=same),
+    )
+
+
+def _number_first(play: Play, group: str) -> None:
+    """A lone Troll becomes Troll 1 once there are more, so that `Troll` names them all."""
+    present = play.fight.present()
+    members, name = [each for each in present if each.group == group], f"{group} 1"
+    first = next((each for each in members if each.name == group and each.owner is None), None)
+    if first is None or not any(each is not first and (first.hidden or not each.hidden) for each in members):
+        return
+    if not any(fold(each.name) == fold(name) for each in present):
+        first.name = name
+        play.notice("edit", f"{group} is now called {name}.", secret=first.hidden)
 
 
 def _new_id(fight: Fight, name: str) -> str:
@@ -144,7 +173,9 @@ def add(play: Play, sheet: Sheet, armoury: Armoury, owner: int | None = None) ->
     count, hidden = sheet.count or len(sheet.hp_each or [0]), bool(sheet.hidden)
     if sheet.hp_each and len(sheet.hp_each) != count:
         raise Refusal(f"There are {len(sheet.hp_each)} HP totals for {count} figures. Make the two agree.")
-    side = side_named(fight, sheet.side or (FOES if monster else PARTY), hidden=hidden)
+    kin = first_of_group(fight, sheet.name) if monster else None
+    usual_side = kin.side if kin and (hidden or not kin.hidden) else FOES if monster else PARTY
+    side = side_named(fight, sheet.side or usual_side, hidden=hidden)
     group, names = _names(fight, sheet.name, count, side, owner, hidden)
     if names == [group]:
         make_way_for_one(play, group)
@@ -157,13 +188,15 @@ def add(play: Play, sheet: Sheet, armoury: Armoury, owner: int | None = None) ->
     hit_dice = parse_hit_dice(sheet.hd or "1")
     to_hit = to_hit_of(sheet, fight.settings.ac_base)
     rolls_hp = monster and (sheet.hd is not None or fight.settings.attacks == "bot")
+    rolls_hp = rolls_hp and not (sheet.hp or sheet.hp_each)
+    workload.require_few_dice(rolls_hp * count * workload.dice_in(hit_dice.hp), "Give hp, or add fewer.")
     same = sheet.model_dump(include={"dex", "level", "armor", "shield", "init_bonus", "encumbered"}, exclude_none=True)
 
     added: list[Figure] = []
     dice: list[Die] = []
     for place, name in enumerate(names):
         hp = sheet.hp_each[place] if sheet.hp_each else sheet.hp
-        if hp is None and rolls_hp:
+        if rolls_hp:
             rolled, faces = play.roll(f"hp/{name}", hit_dice.hp)
             hp, dice = max(1, rolled.total), dice + faces
         figure = Figure(
@@ -172,6 +205,8 @@ def add(play: Play, sheet: Sheet, armoury: Armoury, owner: int | None = None) ->
             group=group,
             side=side,
             owner=owner,
+            joined_as=None if monster else name,
+            hp_rolled=rolls_hp,
             hidden=hidden,
             strength=sheet.strength or (None if monster else 10),
             hd=hit_dice.text if monster else None,
@@ -186,6 +221,7 @@ def add(play: Play, sheet: Sheet, armoury: Armoury, owner: int | None = None) ->
         )
         fight.figures[figure.id] = figure
         added.append(figure)
+    _number_first(play, group)
     play.notice("join", f"Joining the side {side}: {roll_call(added)}.", secret=hidden)
     if dice:
         totals = ", ".join(f"{figure.name} {figure.hp}" for figure in added)
@@ -204,7 +240,13 @@ def reveal(play: Play, figures: list[Figure]) -> list[Figure]:
     hidden = [figure for figure in figures if figure.hidden]
     if not hidden:
         raise Refusal(f"Nobody there is hidden: {roll_call(figures)}. ⟦init status⟧ marks those who are.")
+    known = {figure.group for figure in play.fight.figures.values() if not figure.hidden}
     for figure in hidden:
         figure.hidden = False
+        # One that was renamed is in disguise, which its group's name would spoil.
+        if figure.group not in known and number_in(figure.group, figure.name) is None:
+            figure.group = figure.name
+    for group in dict.fromkeys(figure.group for figure in hidden):
+        _number_first(play, group)
     play.notice("reveal", f"Revealed: {roll_call(hidden)}.")
     return hidden

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bot.grouping import grouped
-from bot.rules import combat, declare
+from bot.rules import combat, declare, limits, missing
 from bot.rules.events import Wait
 from bot.rules.fight import Fight, Opening, Play, Stop
 from bot.rules.figure import Figure
@@ -26,13 +26,14 @@ def _open(play: Play, number: int) -> None:
         fight.repeats = {}
     fight.round, fight.phase, fight.stop, fight.stops = number, "orders", None, 0
     fight.last_orders, fight.orders, fight.blocked = fight.orders, {}, []
+    fight.sides_at_call = len(fight.able_sides())
     fight.open_round(play)
     play.tell(Wait(type="call"))
 
 
 def _owing(fight: Fight) -> Iterator[Figure]:
     for key, figure in fight.figures.items() if fight.phase == "orders" else ():
-        if key not in fight.orders and declare.why_not(fight, figure) is None:
+        if (key not in fight.orders or fight.orders[key].unconfirmed) and declare.why_not(fight, figure) is None:
             yield figure
 
 
@@ -48,13 +49,13 @@ def is_away(fight: Fight, figure: Figure, gms: list[int]) -> bool:
 def ready(fight: Fight, gms: list[int]) -> bool:
     """Whether no one is left to wait for. A round in which nobody gave an order is never ready."""
     nobody_left = fight.phase == "orders" and all(is_away(fight, figure, gms) for figure in _owing(fight))
-    return nobody_left and any(figure.standing for figure in fight.by_ids(fight.orders))
+    return nobody_left and any(figure.able for figure in fight.by_ids(fight.orders))
 
 
 def roll(play: Play) -> None:
     fight = play.fight
     declare.require_orders_open(fight)
-    declare.fill_missing(fight)
+    missing.fill_in(fight)
     fight.close_orders(play)
     for figure in fight.by_ids(fight.orders):
         order = fight.orders[figure.id]
@@ -62,6 +63,8 @@ def roll(play: Play) -> None:
         same_weapon = fight.weapons[order.weapon].family == fight.weapons[figure.weapon].family
         if not (same_weapon and fight.keeps_grip(order)):
             figure.weapon = order.weapon
+        if not same_weapon and len(figure.kit) < limits.KIT:
+            figure.kit.setdefault(order.weapon, None)
     _run(play)
 
 
@@ -86,7 +89,7 @@ def _run(play: Play) -> None:
             return
     suggest_morale(play)
     _expire_conditions(play)
-    if len({figure.side for figure in fight.standing() if not figure.hidden}) < 2:
+    if len(fight.able_sides()) < min(2, fight.sides_at_call):
         _halt(play, Stop(round_over=True))
     else:
         _open(play, fight.round + 1)
@@ -100,9 +103,19 @@ def _halt(play: Play, stop: Stop) -> None:
 
 def still_up(fight: Fight) -> list[Figure]:
     """Those whose own rolls a stop is waiting for."""
-    ids = dict.fromkeys(up.figure for up in fight.stop.up) if fight.stop else {}
-    free = (figure for figure in fight.by_ids(ids) if figure.id not in fight.blocked)
-    return [figure for figure in free if not figure.removed and not figure.stopped_by]
+    in_tie = {up.figure: up.in_tie for up in fight.stop.up} if fight.stop else {}
+    free = (figure for figure in fight.by_ids(in_tie) if figure.id not in fight.blocked)
+    return [each for each in free if each.able or (in_tie[each.id] and not each.removed and not each.fled)]
+
+
+def first_round_of_condition(fight: Fight, figure: Figure) -> int:
+    """The round under way, unless the figure has nothing left to do in it."""
+    if fight.phase == "setup":
+        return 1
+    if fight.phase == "orders":
+        return fight.round + fight.surprised(figure)
+    acts = figure.able and figure.id not in fight.blocked and fight.still_to_act(figure)
+    return fight.round if acts or figure in still_up(fight) else fight.round + 1
 
 
 def _awaited(fight: Fight, gms: list[int]) -> Iterator[Figure]:
@@ -130,8 +143,8 @@ def turns_taken(fight: Fight) -> bool:
     return not still_up(fight)
 
 
-def done(play: Play, figures: list[Figure], hits: list[Figure]) -> None:
-    """These figures have made their rolls. `hits` are the foes that their fends hit."""
+def done(play: Play, figures: list[Figure], hits: list[Figure], first: int | None = None) -> None:
+    """These figures have made their rolls. `hits` are the foes that their fends hit, or of the `first` so many."""
     fight, stop = play.fight, play.fight.stop
     ids = {figure.id for figure in figures}
     finished = [up for up in stop.up if up.figure in ids] if stop else []
@@ -140,7 +153,8 @@ def done(play: Play, figures: list[Figure], hits: list[Figure]) -> None:
     fended = {foe for up in finished for foe in up.fends}
     if stray := [foe for foe in hits if foe.id not in fended]:
         raise Refusal(f"{roll_call(stray)} is not being fended now. Name only the foes that the fend hit.")
-    stop.up = [up for up in stop.up if up.figure not in ids]
+    rest = [up.model_copy(update={"fends": up.fends[first:]}) for up in finished if first and up.fends[first:]]
+    stop.up = rest + [up for up in stop.up if up.figure not in ids]
     for up in finished:
         if foes := [foe for foe in hits if foe.id in up.fends]:
             fight.fend_hit(play, fight.figures[up.figure], foes, stop)
@@ -175,5 +189,5 @@ def suggest_morale(play: Play) -> None:
         may_break = any(figure.standing and figure.owner is None for figure in figures)
         if may_break and mark > fight.morale_marks.get(side, 0):
             fight.morale_marks[side] = mark
-            reason = f"{lost} of {len(figures)} down" if mark == 2 else "first loss"
+            reason = f"{lost} of {len(figures)} lost" if mark == 2 else "first loss"
             play.notice("morale_due", f"Morale check for {side}? ({reason}) ⟦gm morale⟧")

@@ -4,11 +4,11 @@ import re
 
 from bot.dice.notation import parse
 from bot.grouping import grouped
-from bot.rules import limits, rounds
+from bot.rules import limits, rounds, workload
 from bot.rules.events import Morale, Notice, Save, terms, total_of
 from bot.rules.fight import Play
 from bot.rules.figure import Condition, Figure
-from bot.rules.names import fold, valid_name
+from bot.rules.names import fold, round_in_words, valid_name
 from bot.rules.roster import roll_call, split_hidden
 from bot.rules.sheet import checked, within
 from bot.text import Refusal, listed, plain_dashes, quote, signed
@@ -24,9 +24,9 @@ def disables(name: str) -> bool:
 def _health(figure: Figure) -> str:
     if figure.hp is None:
         return f"{figure.name} has {figure.tally} damage"
-    if figure.max_guessed and not figure.standing:
+    if figure.max_guessed and figure.down:
         return f"{figure.name} is down"
-    return f"{figure.name} {figure.hp}/{figure.max_hp} HP{'' if figure.standing else ', down'}".replace(" -", " −")
+    return f"{figure.name} {figure.hp}/{figure.max_hp} HP{', down' if figure.down else ''}".replace(" -", " −")
 
 
 def _public_health(figure: Figure) -> str:
@@ -56,9 +56,10 @@ def change_hp(play: Play, figures: list[Figure], change: str) -> list[str]:
     sign, notation = found[1], str(parse(found[2]))
     if sign != "=" and notation.startswith("-"):
         raise Refusal(f"{quote(change)} has two signs. Write -3 to wound, +1d6 to heal, or =5 to set.")
-    results, capped = {}, False
+    workload.require_few_dice(len(figures) * workload.dice_in(notation), "Name fewer figures.")
+    results, capped, stood = {}, False, [figure for figure in figures if not figure.down]
     for figure in figures:
-        rolled, dice = play.roll(play.numbered(f"change/{figure.name}"), notation)
+        rolled, dice = play.roll(play.numbered(f"change/{figure.key}"), notation)
         amount = within("HP", rolled.total if sign == "=" else max(0, rolled.total), -limits.HP, limits.HP)
         most = limits.HP if figure.max_guessed else figure.max_hp or limits.HP
         capped |= sign == "+" and (figure.hp or 0) + amount > most
@@ -69,7 +70,9 @@ def change_hp(play: Play, figures: list[Figure], change: str) -> list[str]:
             play.tell(Notice(type="hp", text=text, dice=dice, quiet=True, secret=figure.owner is None))
     for lot, hidden in split_hidden(figures):
         public, detail = listed(map(_public_health, lot)), listed((results[each.id] for each in lot), len(lot))
-        play.notice("hp", f"By the GM's word: {public}.", detail=f"By the GM's word: {detail}.", secret=hidden)
+        pings = [figure.owner for figure in stood if figure.down and figure.owner and not hidden]
+        told, detail = f"By the GM's word: {public}.", f"By the GM's word: {detail}."
+        play.notice("hp", told, detail=detail, secret=hidden, pings=pings)
     if play.fight.phase != "setup":
         rounds.suggest_morale(play)
     ceiling = ["Healing stops at the maximum. To go past it, set the number, as in =20."] if capped else []
@@ -86,36 +89,40 @@ def jostle(play: Play, figures: list[Figure]) -> None:
 def _effects(condition: Condition, *, with_ac: bool) -> str:
     numbers = (("to hit", condition.to_hit), ("AC", condition.ac * with_ac), ("initiative", condition.initiative))
     parts = ["cannot act"] * condition.stops + [f"{signed(value)} {label}" for label, value in numbers if value]
-    ends = "until lifted" if condition.last_round is None else f"until the end of round {condition.last_round}"
+    last = condition.last_round
+    ends = "until lifted" if last is None else f"until the end of {round_in_words(last)}"
     return ", ".join([*parts, ends])
 
 
 def impose(play: Play, figures: list[Figure], condition: Condition, rounds_long: int | None) -> str:
-    """Put a condition on figures. The round under way counts as its first."""
     fight = play.fight
     condition.name = valid_name(condition.name, "A condition")
     for field in ("to_hit", "ac", "initiative"):
         within(field, getattr(condition, field), -limits.BONUS, limits.BONUS)
-    if rounds_long is not None:
-        first = max(1, fight.round + bool(fight.stop and fight.stop.round_over))
-        condition.last_round = first + within("rounds", rounds_long, 1, 10_000) - 1
-    for figure in figures:
-        others = [each for each in figure.conditions if fold(each.name) != fold(condition.name)]
-        if len(others) >= limits.CONDITIONS:
-            raise Refusal(f"{figure.name} has {limits.CONDITIONS} conditions, the most it can. Lift one first.")
-        figure.conditions = [*others, condition]
-    for lot, hidden in split_hidden(figures):
-        text, detail = (
-            f"{roll_call(lot)}: {condition.name} ({_effects(condition, with_ac=with_ac)})."
-            for with_ac in (all(figure.owner is not None for figure in lot), True)
-        )
-        play.notice("condition", text, detail=detail, secret=hidden)
-    reply = f"{roll_call(figures)}: {condition.name} ({_effects(condition, with_ac=True)})."
-    if not (condition.stops or condition.to_hit or condition.ac or condition.initiative):
-        return f"{reply} This is only a label, and they still act: can_act:False stops them."
-    if condition.out_of_the_fight:
-        return f"{reply} They can still be struck, and count as standing, until you ⟦gm remove⟧ them."
-    return reply
+    more = None if rounds_long is None else within("rounds", rounds_long, 1, 10_000) - 1
+    ends = grouped(figures, lambda each: None if more is None else rounds.first_round_of_condition(fight, each) + more)
+    replies = []
+    for last_round, bearers in ends.items():
+        own = condition.model_copy(update={"last_round": last_round})
+        for figure in bearers:
+            others = [each for each in figure.conditions if fold(each.name) != fold(own.name)]
+            if len(others) >= limits.CONDITIONS:
+                raise Refusal(f"{figure.name} has {limits.CONDITIONS} conditions, the most it can. Lift one first.")
+            figure.conditions = [*others, own]
+        for lot, hidden in split_hidden(bearers):
+            text, detail = (
+                f"{roll_call(lot)}: {own.name} ({_effects(own, with_ac=with_ac)})."
+                for with_ac in (all(figure.owner is not None for figure in lot), True)
+            )
+            play.notice("condition", text, detail=detail, secret=hidden)
+        replies.append(f"{roll_call(bearers)}: {own.name} ({_effects(own, with_ac=True)}).")
+    if fold(condition.name) == "fled":
+        replies.append("They count as fallen until you lift it.")
+    elif fold(condition.name) == "surrendered":
+        replies.append("They can still be struck, by an order that names them, until you ⟦gm remove⟧ them.")
+    elif not (condition.stops or condition.to_hit or condition.ac or condition.initiative):
+        replies.append("This is only a label, and they still act: can_act:False stops them.")
+    return " ".join(replies)
 
 
 def lift(play: Play, figures: list[Figure], name: str) -> str:
@@ -142,7 +149,7 @@ def save(play: Play, figures: list[Figure], against: int, modifier: int, *, dodg
     within("modifier", modifier, -limits.BONUS, limits.BONUS)
     saves = []
     for figure in _standing(figures):
-        die = play.die(play.numbered(f"save/{figure.name}"), 20)
+        die = play.die(play.numbered(f"save/{figure.key}"), 20)
         parts = terms(("modifier", modifier)) + (play.fight.dodge_terms(figure) if dodge else [])
         total = die.face + total_of(parts)
         saves.append(

@@ -1,5 +1,6 @@
 """A figure's stats as someone gave them: typed, pasted, imported or saved."""
 
+from itertools import cycle, islice
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -86,12 +87,21 @@ class Sheet(BaseModel):
     def given(self) -> dict[str, Any]:
         return {field: value for field, value in self if value is not None and value != {}}
 
+    @property
+    def has_stats(self) -> bool:
+        return bool(self.given().keys() - {"name", "count", "side", "hidden"})
+
     def checked(self) -> Self:
         return self.model_copy(update={field: checked(field, value) for field, value in self.given().items()})
 
     def under(self, other: "Sheet") -> Self:
         """These stats, with those of `other` in their place wherever it gives one."""
         changes = other.given()
+        if other.hd and self.hd and checked("hd", other.hd) != checked("hd", self.hd):
+            changes = dict.fromkeys(("hp", "hp_each", "to_hit", "thac0")) | changes
+        if other.count and self.hp_each:
+            changes = {"hp_each": list(islice(cycle(self.hp_each), checked("count", other.count)))} | changes
+            changes |= {"hp_each": None} if "hp" in changes else {}
         if "to_hit" in changes or "thac0" in changes:
             changes = {"to_hit": None, "thac0": None} | changes
         if "hp" in changes or (self.hp_each and len(set(self.hp_each)) == 1):

@@ -53,6 +53,10 @@ class Table(BaseModel):
     halted_at: int | None = None
     held_round: int | None = None  # An undone round, which only the GM may move on.
     rolls: dict[str, int] = Field(default_factory=dict)
+    lapsed: bool = False  # The deadline passed with no player's order, so the first one restarts it.
+    set_off: bool = False  # An order came while the fight was halted, so the round may roll once it is not.
+    opened_at: float | None = None  # When this wait took the place of another, and on whose command.
+    opened_by: int | None = None
 
     @property
     def halted(self) -> bool:
@@ -72,7 +76,7 @@ class Table(BaseModel):
         return self.held_round == fight.round
 
     def set_due(self, now: int, seconds: int | None, *, remind: bool = True) -> None:
-        self.due = None if seconds is None else now + seconds
+        self.due, self.lapsed = None if seconds is None else now + seconds, False
         self.remind_at = now + seconds * 3 // 4 if seconds and remind else None
         self.halted_at = None if self.halted_at is None else now
 

@@ -102,15 +102,10 @@ async def import_roster(context: Context, caller: Caller, name: str, filename: s
 
 def _sheet_of(figures: list[Figure]) -> Sheet:
     first = figures[0]
-    same = {"side", "dex", "strength", "hd", "to_hit", "armor", "shield", "weapon", "kit", "init_bonus", "encumbered"}
     totals = [figure.max_hp for figure in figures if figure.max_hp]
-    return Sheet(
-        name=first.group if len(figures) > 1 else first.name,
-        count=len(figures),
-        hp_each=totals if len(totals) == len(figures) else None,
-        ac=None if first.own_ac is None else f"[{first.own_ac}]",
-        **first.model_dump(include=same | {"morale", "hidden"}),
-    )
+    group = {"name": first.group if len(figures) > 1 else first.name, "count": len(figures), "side": first.side}
+    hp = {"hp": None, "hp_each": totals if len(totals) == len(figures) else None}
+    return roster.sheet_of(first).model_copy(update=group | hp | {"hidden": first.hidden})
 
 
 async def keep(context: Context, caller: Caller, name: str) -> Receipt:

@@ -1,9 +1,6 @@
-"""Players' saved characters, and the wounds that they carry from fight to fight."""
+"""Players' saved characters."""
 
-import secrets
 from dataclasses import replace
-
-from pydantic import BaseModel, Field
 
 from bot.rules import limits, names, roster
 from bot.rules.armoury import Armoury
@@ -11,9 +8,10 @@ from bot.rules.fight import Play
 from bot.rules.figure import Figure
 from bot.rules.sheet import Sheet
 from bot.rules.table import Table
-from bot.service import armouries, defaults
+from bot.service import armouries, defaults, wounds
 from bot.service.context import Caller, Context
-from bot.service.sitting import Sitting
+from bot.service.wounds import Character, Fighting
+from bot.storage import encounters
 from bot.storage.database import Connection
 from bot.storage.records import Shelf
 from bot.text import Refusal, listed, quote
@@ -24,34 +22,21 @@ from bot.views.viewer import Viewer
 MOST_CHARACTERS = 100
 
 
-class Character(BaseModel):
-    id: str = Field(default_factory=lambda: secrets.token_hex(4))  # What a figure knows it by, through a rename.
-    name: str
-    sheet: Sheet
-    wounds: int = 0
-
-    def health(self) -> str:
-        if self.sheet.hp is None:
-            return f"{self.wounds} damage taken" if self.wounds else "unhurt"
-        return f"{self.sheet.hp - self.wounds}/{self.sheet.hp} HP"
-
-
 def _shelf(caller: Caller) -> Shelf:
     return Shelf("character", caller.guild, caller.user)
 
 
-async def saved(connection: Connection, caller: Caller) -> dict[str, Character]:
-    bodies = (await _shelf(caller).all(connection)).values()
-    return {character.name: character for character in map(Character.model_validate_json, bodies)}
+async def saved(connection: Connection, caller: Caller, *, lock: bool = False) -> dict[str, Character]:
+    return await wounds.saved(connection, caller.guild, caller.user, lock=lock)
 
 
-async def _named(connection: Connection, caller: Caller, text: str) -> Character:
-    mine = await saved(connection, caller)
+async def _named(connection: Connection, caller: Caller, text: str, *, lock: bool = False) -> Character:
+    mine = await saved(connection, caller, lock=lock)
     return names.choose(text, mine, "saved character of yours", "⟦character list⟧ shows them.")
 
 
 async def _put(connection: Connection, caller: Caller, character: Character) -> None:
-    await _shelf(caller).put(connection, names.fold(character.name), character.model_dump_json())
+    await wounds.put(connection, caller.guild, caller.user, character)
 
 
 def unknown_weapons(sheet: Sheet, armoury: Armoury) -> list[str]:
@@ -68,24 +53,12 @@ def bring_in(play: Play, character: Character, given: Sheet, armoury: Armoury, u
     """Add a saved character with its wounds. An `hp` that is given is its HP now."""
     sheet = _usable(character.sheet, armoury).under(given.model_copy(update={"name": None, "hp": None}))
     (figure,) = roster.add(play, sheet, armoury, user)
-    figure.saved_by, figure.saved_as = user, character.id
+
     if given.hp is None:
         figure.wound(character.wounds)
     else:
         figure.hp, figure.max_hp = given.hp, max(given.hp, figure.max_hp or 0)
     return figure
-
-
-async def keep_wounds(sitting: Sitting, figures: list[Figure]) -> None:
-    """Write wounds back to the saved characters of figures that are leaving a fight."""
-    for figure in figures:
-        if not figure.saved_by:
-            continue
-        owner = replace(sitting.caller, user=figure.saved_by)
-        for character in (await saved(sitting.connection, owner)).values():
-            if character.id == figure.saved_as:
-                character.wounds = figure.tally if figure.hp is None else (figure.max_hp or 0) - figure.hp
-                await _put(sitting.connection, owner, character)
 
 
 def _with_kit(sheet: Sheet, weapons: str | None, armoury: Armoury) -> Sheet:
@@ -116,6 +89,16 @@ async def _stored(connection: Connection, caller: Caller, character: Character, 
     return Receipt([f"{character.name} is {verb}."], f"⟦init join⟧ with name:{character.name}", cards=[card])
 
 
+async def _namesake(connection: Connection, caller: Caller, name: str, mine: list[Character]) -> Fighting | None:
+    """The caller's figure of that name in an open fight, this channel's first, that plays no saved character."""
+    for encounter in await encounters.open_with(connection, caller.guild, caller.user, first=caller.channel):
+        taken = {character.figure_in(encounter.id) for character in mine}
+        for figure in encounter.fight.present():
+            if figure.owner == caller.user and names.fold(figure.name) == names.fold(name) and figure.id not in taken:
+                return Fighting(encounter, figure)
+    return None
+
+
 async def save(context: Context, caller: Caller, sheet: Sheet, weapons: str | None) -> Receipt:
     sheet = sheet.checked()
     async with context.db.writing() as connection:
@@ -125,7 +108,15 @@ async def save(context: Context, caller: Caller, sheet: Sheet, weapons: str | No
         if len(mine) >= MOST_CHARACTERS:
             raise Refusal(f"You can save {MOST_CHARACTERS} characters in a server. Make room with ⟦character delete⟧.")
         sheet = _with_kit(sheet, weapons, await armouries.of_guild(connection, caller.guild))
-        return await _stored(connection, caller, Character(name=sheet.name or "", sheet=sheet), "saved")
+        character = Character(name=sheet.name or "", sheet=sheet)
+        fighting = await _namesake(connection, caller, character.name, list(mine.values()))
+        if fighting is None:
+            return await _stored(connection, caller, character, "saved")
+        character.link(fighting.encounter.id, fighting.figure)
+        character.take_wounds(fighting.figure)
+        receipt = await _stored(connection, caller, character, "saved")
+    linked = f"Your {fighting.figure.name} {fighting.where} is this character, so its wounds will carry over."
+    return replace(receipt, lines=[*receipt.lines, linked], next_step="⟦character show⟧")
 
 
 async def edit(context: Context, caller: Caller, text: str, changes: Sheet, weapons: str | None) -> Receipt:
@@ -133,28 +124,37 @@ async def edit(context: Context, caller: Caller, text: str, changes: Sheet, weap
     if not changes.given() and weapons is None:
         raise Refusal("That changes nothing. Give a stat as well, such as level:4 or hp:22.")
     async with context.db.writing() as connection:
-        old = await _named(connection, caller, text)
+        old = await _named(connection, caller, text, lock=True)
         armoury = await armouries.of_guild(connection, caller.guild)
         sheet = _with_kit(_usable(old.sheet, armoury).under(changes), weapons, armoury)
         await _shelf(caller).remove(connection, names.fold(old.name))
         if names.exactly(sheet.name or "", await saved(connection, caller)):
             raise Refusal(f"You have another character called {quote(sheet.name or '')}. Pick another name.")
-        new = Character(id=old.id, name=sheet.name or old.name, sheet=sheet, wounds=old.wounds)
+        new = old.model_copy(update={"name": sheet.name or old.name, "sheet": sheet})
+        fighting = await wounds.follow(connection, new)
         receipt = await _stored(connection, caller, new, "changed")
-    return replace(receipt, lines=[*receipt.lines, "In a fight that it is already in, use ⟦init edit⟧."])
+    if fighting is None:
+        return receipt
+    return replace(receipt, lines=[*receipt.lines, f"It is {fighting.where}. To change it there, use ⟦init edit⟧."])
 
 
 async def show(context: Context, caller: Caller, text: str) -> Receipt:
     async with context.db.reading() as connection:
         character = await _named(connection, caller, text)
+        fighting = await wounds.follow(connection, character)
         card = await _card(connection, caller, character)
+    if fighting:
+        return Receipt([f"{character.name} is {fighting.where}."], "⟦init status⟧ there", done=False, cards=[card])
     return Receipt([], f"⟦init join⟧ with name:{character.name}, or ⟦character edit⟧", done=False, cards=[card])
 
 
 async def listing(context: Context, caller: Caller) -> Receipt:
     async with context.db.reading() as connection:
-        mine = (await saved(connection, caller)).values()
-    lines = [f"{each.name}: level {each.sheet.level or 1}, {each.health()}, {listed(each.sheet.kit)}" for each in mine]
+        lines = []
+        for each in (await saved(connection, caller)).values():
+            fighting = await wounds.follow(connection, each)
+            line = f"{each.name}: level {each.sheet.level or 1}, {each.health()}, {listed(each.sheet.kit)}"
+            lines.append(f"{line}; {fighting.where}" if fighting else line)
     if not lines:
         return Receipt(["You have no saved characters in this server."], "⟦character save⟧", done=False)
     return Receipt(lines, "⟦init join⟧ with a name, or ⟦character show⟧", done=False)
@@ -173,11 +173,17 @@ async def rest(context: Context, caller: Caller, text: str | None, hp: int | Non
     if hp is not None and hp < 1:
         raise Refusal("hp is how much is healed, so it is 1 or more. Leave it out to heal everything.")
     async with context.db.writing() as connection:
-        resting = [await _named(connection, caller, text)] if text else list((await saved(connection, caller)).values())
-        if not resting:
+        mine = await saved(connection, caller, lock=True)
+        if not mine:
             raise Refusal("You have no saved characters in this server. Make one with ⟦character save⟧.")
-        for character in resting:
+        rested, busy = [], []
+        for character in [await _named(connection, caller, text)] if text else mine.values():
+            if fighting := await wounds.follow(connection, character):
+                busy.append(f"{character.name} is {fighting.where} with {character.health()}, and cannot rest.")
+                continue
             character.wounds = max(0, character.wounds - hp) if hp else 0
             await _put(connection, caller, character)
-    lines = [f"{character.name}: {character.health()}." for character in resting]
-    return Receipt([*lines, "A figure that is still in a fight keeps its wounds there."], "⟦init join⟧")
+            rested.append(f"{character.name}: {character.health()}.")
+        if not rested:
+            raise Refusal("\n".join([*busy, "Rest once it ends, or after ⟦init leave⟧."]))
+    return Receipt([*rested, *busy], "⟦init join⟧")

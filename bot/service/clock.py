@@ -79,13 +79,14 @@ async def pause(context: Context, caller: Caller, *, paused: bool) -> Receipt:
 def _at_deadline(change: Change) -> None:
     fight = change.fight
     change.table.set_due(change.caller.now, None)
-    given = (order.by_player and fight.figures[each].standing for each, order in fight.orders.items())
+    given = (order.by_player and fight.figures[each].able for each, order in fight.orders.items())
     if fight.phase == "orders" and any(given):
         change.play.notice("deadline", "The deadline has passed, so the round runs.")
         change.roll()
         return
     if fight.phase == "orders":
-        text = "The deadline has passed with no order from any player. The round waits for the GM's ⟦init roll⟧."
+        change.table.lapsed = True
+        text = "The deadline has passed with no order from any player. The first order restarts it, or ⟦init roll⟧."
     else:
         text = "The deadline has passed, and not everyone is done. The round waits for the GM's ⟦init next⟧."
     change.play.notice("deadline", text, pings=change.table.gms)

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass, field
 
+import discord
+
 from bot.dice.keyed import Dice
 from bot.storage.database import Database
 from bot.storage.database import Unavailable as Unavailable
+
+_OLDEST = 3  # Discord gives up on a command after this many seconds.
 
 
 class Repeat(Exception):
@@ -26,6 +30,11 @@ class Context:
     db: Database
     dice: Dice | None = None  # In place of the dice derived from each encounter's seed.
     news: list[News] = field(default_factory=list)
+    crossing_seconds: float = 0  # How long it takes to see a wait that someone else has opened.
+
+
+def exact_time() -> float:
+    return discord.utils.utcnow().timestamp()
 
 
 @dataclass(frozen=True)
@@ -43,3 +52,10 @@ class Caller:
     encounter: int | None = None
     round: int | None = None
     stop: int | None = None
+    received: float = field(default_factory=exact_time)
+
+    @property
+    def sent(self) -> float:
+        """By this machine's clock, which may not agree with Discord's."""
+        age = self.received - discord.utils.snowflake_time(self.interaction or 0).timestamp()
+        return self.received - age if 0 <= age <= _OLDEST else self.received

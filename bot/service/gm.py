@@ -26,6 +26,7 @@ async def hp(context: Context, caller: Caller, who: str, amount: str) -> Receipt
 
 async def jostle(context: Context, caller: Caller, who: str) -> Receipt:
     async with changing(context, caller, gm=True) as change:
+        change.require_seen()
         figures = change.lookup().figures(who)
         rulings.jostle(change.play, figures)
         change.record_about("the jostling of", figures)
@@ -80,7 +81,7 @@ async def morale(context: Context, caller: Caller, who: str, score: int | None, 
         else f"{each.name} rolled {each.total}, and has no morale score. It holds if its score is that or more."
         for each in checks
     ]
-    return change.receipt(*lines, "If any flee, ⟦gm remove⟧ takes them out, or ⟦gm condition⟧ marks them as fled.")
+    return change.receipt(*lines, "If any flee, ⟦gm condition⟧ marks them as fled.")
 
 
 async def settings(context: Context, caller: Caller, choices: dict[str, Any]) -> Receipt:

@@ -5,13 +5,12 @@ from typing import Any
 
 from bot.dice.keyed import new_seed
 from bot.rules import limits, rounds
-from bot.rules.events import Notice, Wait
 from bot.rules.fight import Opening
 from bot.rules.names import fold
-from bot.rules.rulesets import RULE_SETS, load_fight
+from bot.rules.rulesets import RULE_SETS
 from bot.rules.sheet import within
 from bot.rules.table import Table
-from bot.service import characters, defaults
+from bot.service import defaults, wounds
 from bot.service.change import Change, changing, transaction
 from bot.service.context import Caller, Context
 from bot.service.sitting import looking
@@ -81,6 +80,7 @@ async def begin(
 async def roll(context: Context, caller: Caller) -> Receipt:
     async with changing(context, caller, gm=True) as change:
         change.require_posting()
+        change.require_seen()
         name = change.fight.round_name() if change.fight.round else "The free action"
         change.roll()
     return change.receipt(f"{name} is rolled.", *_waiting_for_ruling(change))
@@ -94,35 +94,11 @@ def _waiting_for_ruling(change: Change) -> list[str]:
 async def go_on(context: Context, caller: Caller) -> Receipt:
     async with changing(context, caller, gm=True) as change:
         change.require_posting()
+        change.require_seen()
         unreported = change.fight.stop is not None and any(up.fends for up in change.fight.stop.up)
         change.go_on()
     notes = ["A fend that was not reported with ⟦init done⟧ counts as a miss."] * unreported
     return change.receipt("The fight goes on.", *notes, *_waiting_for_ruling(change))
-
-
-async def undo(context: Context, caller: Caller) -> Receipt:
-    async with changing(context, caller, gm=True) as change:
-        encounter = change.encounter
-        last = await encounters.last_undoable(change.connection, encounter.id)
-        if last is None:
-            raise Refusal("There is nothing left to undo: this is how the fight started. ⟦init end⟧ closes it.")
-        await encounters.mark_undone(change.connection, encounter.id, last.version)
-        waited_at = (change.fight.phase, change.fight.round, change.fight.stops)
-        fight = encounter.fight = change.play.fight = load_fight(last.before)
-        if last.label.rolled or rounds.turns_taken(fight):
-            change.table.held_round = fight.round
-        told, detail = (f"Undo: the GM took back {what}." for what in ("the last change", last.label.text))
-        pings = [user for user in last.label.pings if user != caller.user]
-        change.play.tell(Notice(type="undo", text=detail if last.label.public else told, detail=detail, pings=pings))
-        if fight.phase != "setup" and waited_at != (fight.phase, fight.round, fight.stops):
-            change.play.tell(Wait(type="call" if fight.phase == "orders" else "stop"))
-        change.runs_on = False
-        change.record()
-        following = await encounters.last_undoable(change.connection, encounter.id)
-    lines = [f"Took back {last.label.text}."]
-    lines += ["Its orders are back, and it waits for you. The same dice will come."] * last.label.rolled
-    lines += [f"Another ⟦gm undo⟧ takes back {following.label.text}."] if following else []
-    return change.receipt(*lines)
 
 
 async def ask_to_end(context: Context, caller: Caller) -> Receipt:
@@ -134,7 +110,7 @@ async def ask_to_end(context: Context, caller: Caller) -> Receipt:
 
 async def end(context: Context, caller: Caller) -> Receipt:
     async with changing(context, caller, gm=True) as change:
-        await characters.keep_wounds(change, change.fight.present())
+        await wounds.write_back(change, change.fight.present())
         change.fight.phase, change.fight.stop = "ended", None
         change.play.notice("end", f"{change.fight.name} is over.")
         change.record()

@@ -1,11 +1,8 @@
 """The GM's figures coming in: typed, saved, pasted or imported."""
 
-import difflib
-
 from bot.readers.statline import read_stat_line
-from bot.rules import roster
+from bot.rules import names, roster
 from bot.rules.figure import Figure
-from bot.rules.names import fold
 from bot.rules.roster import roll_call
 from bot.rules.sheet import Sheet
 from bot.rules.stats import both_acs
@@ -43,28 +40,33 @@ def _record(change: Change, lots: list[list[Figure]]) -> list[str]:
 
 
 async def _not_a_typo(change: Change, name: str) -> None:
-    saved = {fold(each): each for each in await bestiary.saved(change.connection, change.caller)}
-    if near := difflib.get_close_matches(fold(name), saved, n=1, cutoff=0.8):
-        raise Refusal(
-            f"Did you mean {saved[near[0]]}, from your bestiary? For a new monster, give a stat too, such as hd:1."
-        )
+    saved = await bestiary.saved(change.connection, change.caller)
+    here = [figure.group for figure in change.fight.present() if figure.owner is None]
+    if near := names.closest(name, [*saved, *here], cutoff=0.8):
+        where = "from your bestiary" if near[0] in saved else "who is in this fight"
+        raise Refusal(f"Did you mean {near[0]}, {where}? For a new monster, give a stat too, such as hd:1.")
 
 
 async def add(context: Context, caller: Caller, given: Sheet) -> Receipt:
-    """Add figures. A name from the GM's bestiary brings its stats, under any that are given."""
+    """Add figures. With no stat, they are like those of their name in the fight, or else as the bestiary has them."""
     given = given.checked()
     async with changing(context, caller, gm=True) as change:
         prepared = await bestiary.named(change.connection, caller, given.name or "")
-        if prepared is None and given.given().keys() <= {"name", "count", "side", "hidden"}:
-            await _not_a_typo(change, given.name or "")
+        first = None if given.has_stats else roster.first_of_group(change.fight, given.name or "")
+        sheets, notes = [given], []
         if prepared and prepared.encounter and given.count:
             raise Refusal(f"{prepared.name} is a prepared encounter, with its own numbers. Leave out count.")
-        sheets = (
-            [each.under(given.model_copy(update={"name": None})) for each in prepared.sheets] if prepared else [given]
-        )
+        if first and not (prepared and prepared.encounter):
+            count = Sheet(count=prepared.sheets[0].count if prepared else None)
+            sheets, notes = [roster.sheet_of(first).under(count).under(given)], [f"The stats are {first.name}'s."]
+        elif prepared:
+            sheets = [each.under(given.model_copy(update={"name": None})) for each in prepared.sheets]
+            notes = ["The stats are from your bestiary."]
+        elif not given.has_stats:
+            await _not_a_typo(change, given.name or "")
         armoury = await change.armoury()
         lines = _record(change, [roster.add(change.play, sheet, armoury) for sheet in sheets])
-    return change.receipt(*lines, *["The stats are from your bestiary."] * bool(prepared))
+    return change.receipt(*lines, *notes)
 
 
 def _assumed(sheet: Sheet, figure: Figure) -> list[str]:

@@ -2,6 +2,7 @@
 
 from bot.rules import declare, rounds
 from bot.rules.fight import Fight, Stop
+from bot.rules.figure import Figure
 from bot.rules.roster import roll_call
 from bot.views.replies import Draft, Offer
 from bot.views.viewer import Viewer
@@ -25,10 +26,23 @@ def _at_stop(fight: Fight, stop: Stop, viewer: Viewer, draft: Draft) -> NextStep
     return step, [Offer("continue", draft, fight.stops)]
 
 
-def _in_orders(fight: Fight, viewer: Viewer, draft: Draft) -> NextStep:
+def to_confirm(fight: Fight, viewer: Viewer) -> list[Figure]:
+    """The figures that the viewer has ordered to strike an ally, and has been asked about."""
+    asked = (figure for figure in rounds.owing(fight) if figure.id in fight.orders)
+    return [each for each in asked if (viewer.runs(each) if fight.orders[each.id].by_player else viewer.gm)]
+
+
+def _in_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
     owing, away = rounds.owing(fight), viewer.user in fight.away
+    if viewer.gm and rounds.ready(fight, gms):
+        return "Every order is in. ⟦init roll⟧ runs the round.", [Offer("roll", draft)]
     if viewer.gm and len({figure.side for figure in fight.standing()}) < 2:
         return "Only one side is standing. ⟦gm add⟧ brings in more, and ⟦init end⟧ closes the fight.", []
+    if to_confirm(fight, viewer):
+        return "Press Confirm, or give the same order again. Or change it with ⟦init declare⟧.", [
+            Offer("confirm", draft),
+            Offer("declare", draft),
+        ]
     if not away and (mine := [figure for figure in owing if viewer.runs(figure)]):
         return f"An order for {roll_call(mine)}: ⟦init declare⟧", [Offer("declare", draft)]
     if viewer.gm:
@@ -40,11 +54,11 @@ def _in_orders(fight: Fight, viewer: Viewer, draft: Draft) -> NextStep:
     return ("You have no order to give this round. ⟦init status⟧ shows the fight." if own else _JOIN), []
 
 
-def next_step(fight: Fight, viewer: Viewer, draft: Draft) -> NextStep:
+def next_step(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
     if fight.phase == "ended":
         return "⟦init log⟧ gives the record, and ⟦init start⟧ opens a new fight.", []
     if fight.phase != "setup":
-        return _at_stop(fight, fight.stop, viewer, draft) if fight.stop else _in_orders(fight, viewer, draft)
+        return _at_stop(fight, fight.stop, viewer, draft) if fight.stop else _in_orders(fight, gms, viewer, draft)
     if viewer.gm:
         return "Add foes with ⟦gm add⟧ or ⟦gm paste⟧, and let players ⟦init join⟧. Then ⟦init begin⟧.", []
     if any(map(viewer.runs, fight.present())):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.rules import declare as declaring
-from bot.rules import limits, names, roster, rounds
+from bot.rules import limits, missing, names, roster, rounds
 from bot.rules.armoury import Armoury
 from bot.rules.events import Notice
 from bot.rules.fight import Fight
@@ -11,8 +11,10 @@ from bot.rules.figure import Figure
 from bot.rules.orders import Action, Order
 from bot.rules.roster import roll_call
 from bot.rules.sheet import within
+from bot.rules.table import DAY
 from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
+from bot.service.next_step import to_confirm
 from bot.storage.encounters import Label
 from bot.text import Refusal, limited, listed, person
 from bot.views.lookup import Lookup
@@ -26,8 +28,8 @@ class Request:
     """An order as it was typed or picked."""
 
     action: Action
-    who: str | None = None
-    target: str | list[str] | None = None  # A list is of whole names.
+    who: str | list[str] | None = None  # A list is of whole names.
+    target: str | list[str] | None = None
     weapon: str | None = None
     spell: str | None = None
     casting_time: int | None = None
@@ -75,24 +77,42 @@ def _described(change: Change, kind: str, orders: list[tuple[Figure, Order]]) ->
     return [*lines[:MOST_LINES], f"…and {rest} more."] if rest > 0 else lines
 
 
-def _given(change: Change, figures: list[Figure]) -> list[str]:
-    fight = change.fight
+def _ask_first(change: Change, figures: list[Figure], had: dict[str, Order]) -> list[str]:
+    """A blow at an ally does not roll the round in the same reply that warns of it. Giving it again confirms it."""
+    fight, asked = change.fight, False
+    for figure in figures if change.would_roll else ():
+        order, old = fight.orders[figure.id], had.get(figure.id)
+        again = old is not None and (old.action, old.named) == (order.action, order.named)
+        if not again and declaring.strikes_ally(fight, figure, order):
+            order.unconfirmed = asked = True
+    return ["That is the last order, so the round waits until you confirm it."] if asked else []
+
+
+def _given(change: Change, figures: list[Figure], had: dict[str, Order]) -> list[str]:
+    fight, table = change.fight, change.table
     orders = [(figure, fight.orders[figure.id]) for figure in figures]
     lines = _described(change, "Order", orders)
-    notes = dict.fromkeys(note for each in orders[:MOST_LINES] for note in declaring.warnings(fight, *each))
-    owners = list(dict.fromkeys(figure.owner for figure in figures if figure.owner))
-    public = all(figure.owner is not None for figure in figures)
-    change.record(Label(text=f"the order for {roll_call(figures)}", public=public, pings=owners))
-    return [*lines, *notes]
+    lines[0] = f"{fight.round_name()}: {lines[0]}"
+    lines += dict.fromkeys(note for each in orders[:MOST_LINES] for note in declaring.warnings(fight, *each))
+    if any(order.note for _, order in orders):
+        lines.append("The note will be public, when the deed is done.")
+    lines += _ask_first(change, figures, had)
+    if table.lapsed and any(order.by_player for _, order in orders):
+        table.set_due(change.caller.now, table.deadline or DAY)
+        change.play.notice("deadline", f"An order is in, so the clock runs again. Due ⟦t:{table.due}⟧.")
+    change.record_order("the order for", "round", figures)
+    change.set_off()
+    return lines
 
 
 async def declare_in(change: Change, request: Request) -> list[str]:
+    change.require_seen()
     declaring.require_orders_open(change.fight)
-    lookup = change.lookup()
+    lookup, had = change.lookup(), dict(change.fight.orders)
     figures, spared = lookup.to_order(request.who)
     for figure in declaring.give(change.fight, figures, await _order(change, lookup, request)):
         change.fight.orders[figure.id].by_player = figure.owner == change.caller.user
-    lines = _given(change, figures)
+    lines = _given(change, figures, had)
     if spared:
         lines.append(f"Left as their players ordered: {roll_call(spared)}. Name a figure itself to replace its order.")
     return lines
@@ -106,15 +126,28 @@ async def declare(context: Context, caller: Caller, request: Request) -> Receipt
 
 def repeat_in(change: Change, figures: list[Figure]) -> list[str]:
     """Give each figure last round's order again."""
-    repeated = []
+    repeated, had = [], dict(change.fight.orders)
     for figure in figures:
-        if order := declaring.worth_repeating(change.fight, figure):
+        if order := missing.repeated(change.fight, figure):
             by_player = figure.owner == change.caller.user
             change.fight.orders[figure.id] = order.model_copy(update={"source": "given", "by_player": by_player})
             repeated.append(figure)
     if not repeated:
         raise Refusal("Last round's order cannot be given again. Press Declare and pick another.")
-    return _given(change, repeated)
+    return _given(change, repeated, had)
+
+
+async def confirm(context: Context, caller: Caller) -> Receipt:
+    async with changing(context, caller) as change:
+        fight = change.fight
+        mine = to_confirm(fight, change.viewer)
+        if not mine:
+            raise Refusal("No order of yours is waiting to be confirmed. ⟦init status⟧ shows the fight.")
+        for figure in mine:
+            fight.orders[figure.id].unconfirmed = False
+        change.record_order("confirming the order for", "round", mine)
+        change.set_off()
+    return change.receipt(f"{names.round_title(caller.round or 0)}: the order for {roll_call(mine)} stands.")
 
 
 def note_in(change: Change, figures: list[Figure], note: str) -> list[str]:
@@ -123,8 +156,10 @@ def note_in(change: Change, figures: list[Figure], note: str) -> list[str]:
     if not ordered:
         raise Refusal("There is no order to add a note to. Give one with ⟦init declare⟧.")
     for figure in ordered:
-        fight.orders[figure.id].note = limited(note, limits.NOTE, "A note") or fight.orders[figure.id].note
-    return _given(change, ordered)
+        order = fight.orders[figure.id]
+        whole = " — ".join(filter(None, (order.note, note.strip())))
+        order.note = limited(whole, limits.NOTE, "A note, with the words that the order has,") or None
+    return _given(change, ordered, fight.orders)
 
 
 async def standing(context: Context, caller: Caller, request: Request) -> Receipt:
@@ -135,7 +170,8 @@ async def standing(context: Context, caller: Caller, request: Request) -> Receip
         orders = [(figure, figure.standing_order) for figure in figures if figure.standing_order]
         lines = _described(change, "Standing order", orders)
         lines += dict.fromkeys(note for each in orders for note in declaring.allies_named(change.fight, *each))
-        change.record(Label(text=f"the standing order for {roll_call(figures)}", public=False))
+        lines += ["The note will be public, each time that the deed is done."] if request.note else []
+        change.record_order("the standing order for", "standing", figures)
     hint = "It is used in any round with no order of yours. To be not waited for at all: ⟦init away⟧."
     return change.receipt("Standing order:", *lines, hint)
 
@@ -145,7 +181,7 @@ async def clear_standing(context: Context, caller: Caller, who: str | None) -> R
         figures = change.lookup().commanded(who)
         for figure in figures:
             figure.standing_order = None
-        change.record(Label(text=f"clearing the standing order for {roll_call(figures)}", public=False))
+        change.record_order("clearing the standing order for", "standing", figures)
     return change.receipt(f"No standing order for {roll_call(figures)}.")
 
 
@@ -160,7 +196,7 @@ async def cover(context: Context, caller: Caller, who: str | None, ally_name: st
         text = f"{roll_call(figures)}: {f'covering {ally.name} from volleys' if ally else 'covering nobody'}."
         concerned = [*figures, ally] if ally else figures
         change.play.tell(Notice(type="cover", text=text, quiet=True, secret=any(each.hidden for each in concerned)))
-        change.record_about("the cover of", concerned)
+        change.record_order("the cover of", "cover", figures)
     return change.receipt(text)
 
 
@@ -173,6 +209,8 @@ async def away(context: Context, caller: Caller, *, back: bool) -> Receipt:
         fight.away = [user for user in fight.away if user != caller.user] + [caller.user] * (not back)
         change.play.notice("away", f"{person(caller.user)} is {'back' if back else 'away, and is not waited for'}.")
         change.record(Label(text=f"{person(caller.user)} {'coming back' if back else 'going away'}"))
+        if not back:
+            change.set_off()
     if back:
         return change.receipt("Welcome back. Rounds wait for you again.")
     lines = ["Rounds will not wait for your orders, or ask for them, until ⟦init away⟧ with back:True."]
@@ -181,17 +219,18 @@ async def away(context: Context, caller: Caller, *, back: bool) -> Receipt:
     return change.receipt(*lines)
 
 
-def done_in(change: Change, figures: list[Figure] | None, hits: list[Figure]) -> str:
+def done_in(change: Change, figures: list[Figure] | None, hits: list[Figure], first: int | None = None) -> str:
     """Mark figures as having rolled. None means all of the caller's own that are up."""
     if figures is None:
         figures = [figure for figure in rounds.still_up(change.fight) if change.viewer.runs(figure)]
-    rounds.done(change.play, figures, hits)
+    rounds.done(change.play, figures, hits, first)
     change.record_about("the Done of", figures)
     return f"Done: {roll_call(figures)}."
 
 
 async def done(context: Context, caller: Caller, who: str | None, hits: str | None) -> Receipt:
     async with changing(context, caller) as change:
+        change.require_seen()
         lookup = change.lookup()
         foes = lookup.figures(hits) if hits and names.fold(hits) != "none" else []
         line = done_in(change, lookup.commanded(who) if who else None, foes)

@@ -9,7 +9,7 @@ from bot.service.context import Caller, Context
 from bot.service.orders import Request
 from bot.service.sitting import Sitting, for_draft, looking
 from bot.text import Refusal
-from bot.views.picking import NOTHING, Picker, untoken
+from bot.views.picking import HITS_AT_ONCE, NOTHING, Picker, untoken
 from bot.views.replies import Draft, Offer, Panel, Receipt
 
 
@@ -58,7 +58,7 @@ async def give(
         picker = await _picker(change, draft)
         request = Request(
             action=_action(draft),
-            who=picker.name(draft.who),
+            who=picker.names(draft.who),
             target=[picker.name(value) for value in targets if value != NOTHING],
             weapon=picker.weapon(),
             spell=spell or (untoken(draft.spell, picker.armoury.spells) if draft.spell else None),
@@ -90,9 +90,11 @@ async def done(context: Context, caller: Caller, draft: Draft, stop: int) -> Pan
     return await orders.done(context, caller, None, None)
 
 
-async def fend_hits(context: Context, caller: Caller, draft: Draft, stop: int, values: list[str]) -> Receipt:
+async def fend_hits(context: Context, caller: Caller, draft: Draft, stop: int, values: list[str]) -> Panel | Receipt:
+    """A fend of more foes than one list holds is asked about again, for the rest."""
     async with changing(context, for_draft(caller, draft, stop)) as change:
         picker = await _picker(change, draft)
         foes = [picker.lookup.figure(picker.name(value)) for value in values if value != NOTHING]
-        line = orders.done_in(change, picker.lookup.commanded(picker.name(draft.who)), foes)
-    return change.receipt(line)
+        line = orders.done_in(change, picker.lookup.commanded(picker.name(draft.who)), foes, HITS_AT_ONCE)
+        rest = picker.fends_up()
+    return rest or change.receipt(line)

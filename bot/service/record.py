@@ -62,6 +62,7 @@ async def log(context: Context, caller: Caller, fight: str | None) -> Log:
         fights = await fights_in(connection, caller.channel)
         number = next(iter(fights.values()), 0)
         if fight and fights:
+            (fight,) = found if len(found := names.starting(fight, fights, any_word=True)) == 1 else [fight]
             number = names.choose(fight, fights, "fight in this channel", "Pick one from the list as you type.")
         encounter = await encounters.by_id(connection, number)
         if encounter is None:

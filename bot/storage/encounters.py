@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 from sqlalchemy import bindparam, insert, select, update
@@ -26,6 +26,9 @@ class Label(BaseModel):
     public: bool = True
     rolled: bool = False
     pings: list[int] = Field(default_factory=list)
+    # A player's order is never undone itself. It is given again over the change that is.
+    order: Literal["round", "standing", "cover"] | None = None
+    figures: list[str] = Field(default_factory=list)
 
 
 @dataclass
@@ -95,6 +98,13 @@ async def by_id(connection: Connection, encounter: int, *, lock: bool = False) -
     return _loaded((await connection.execute(query.with_for_update() if lock else query)).first())
 
 
+async def open_with(connection: Connection, guild: int, user: int, *, first: int) -> list[Encounter]:
+    """The open fights in a server that someone has a part in, that of the channel `first` first."""
+    query = _ALL.join(people).where(people.c.user_id == user, encounters.c.guild_id == guild)
+    query = query.where(encounters.c.open_in.is_not(None)).order_by(encounters.c.open_in != first, encounters.c.id)
+    return list(filter(None, map(_loaded, await connection.execute(query))))
+
+
 async def in_channel(connection: Connection, channel: int) -> list[tuple[int, str, int]]:
     """The id, name and starting time of each of a channel's fights, newest first."""
     query = select(*encounters.c["id", "name", "started_at"]).where(encounters.c.channel_id == channel)
@@ -153,9 +163,17 @@ async def last_undoable(connection: Connection, encounter: int) -> Undoable | No
     return Undoable(row[0], Label.model_validate_json(row[1]), unpack(row[2])) if row else None
 
 
-async def mark_undone(connection: Connection, encounter: int, version: int) -> None:
-    this = (changes.c.encounter_id == encounter) & (changes.c.version == version)
-    await connection.execute(update(changes).where(this).values(undone=True, before=None))
+async def orders_since(connection: Connection, encounter: int, version: int) -> dict[int, Label]:
+    """The players' orders that stand, by version, from after that one."""
+    query = select(*changes.c["version", "label"]).where(changes.c.encounter_id == encounter, ~changes.c.undone)
+    rows = await connection.execute(query.where(changes.c.version > version).order_by(changes.c.version))
+    labels = {number: Label.model_validate_json(label) for number, label in rows}
+    return {number: label for number, label in labels.items() if label.order}
+
+
+async def mark_undone(connection: Connection, encounter: int, versions: list[int]) -> None:
+    these = (changes.c.encounter_id == encounter) & changes.c.version.in_(versions)
+    await connection.execute(update(changes).where(these).values(undone=True, before=None))
 
 
 async def stored_events(connection: Connection, encounter: Encounter) -> list[str]:

@@ -24,8 +24,9 @@ class Shelf:
     def _mine(self) -> ColumnElement[bool]:
         return (records.c.guild_id == self.guild) & (records.c.user_id == self.user) & (records.c.kind == self.kind)
 
-    async def all(self, connection: Connection) -> dict[str, str]:
-        rows = await connection.execute(select(records.c.key, records.c.body).where(self._mine()))
+    async def all(self, connection: Connection, *, lock: bool = False) -> dict[str, str]:
+        query = select(records.c.key, records.c.body).where(self._mine())
+        rows = await connection.execute(query.with_for_update() if lock else query)
         return dict(sorted((key, body) for key, body in rows))
 
     async def get(self, connection: Connection, key: str) -> str | None:

@@ -28,8 +28,9 @@ from bot.views.viewer import Viewer
 UNSEEN = "someone unseen"
 
 _DEED = "name group moment segment unseen"
-_MARK = "action weapon turned_from covering arc terms"
-_BLOW = f"{_DEED} {_MARK} target die total hit natural damage damage_dice faces"
+_MARK = "action weapon note turned_from turned_why covering arc terms"
+_CHECK = "check_die check_against no_check blocked"
+_BLOW = f"{_DEED} {_MARK} target die total against hit natural damage damage_dice faces"
 _PUBLIC = {
     kind: ("type", "round", "dice", "user", "secret", *fields.split())
     for kind, fields in {
@@ -37,8 +38,8 @@ _PUBLIC = {
         Initiative: "name roller die terms modifier score fixed",
         Schedule: "title slots",
         Attack: _BLOW,
-        Fend: f"{_BLOW} check_die blocked",
-        FendReport: f"{_DEED} target damage check_die blocked",
+        Fend: f"{_BLOW} {_CHECK}",
+        FendReport: f"{_DEED} target damage {_CHECK}",
         Turn: f"{_DEED} {_MARK} targets",
         SpellCast: f"{_DEED} spell targets note disturbed dc",
         Manoeuvre: f"{_DEED} action targets note",
@@ -48,7 +49,7 @@ _PUBLIC = {
         Morale: "name faces terms total holds",
         Roll: "expression faces dropped total reason",
         Wait: "",
-        Notice: "text pings quiet",
+        Notice: "text pings quiet keys",
     }.items()
 }
 # A die's key holds its roller's name, so the dice go too.
@@ -65,7 +66,10 @@ def view_event(event: Event, viewer: Viewer) -> Event | None:
         return None
     fields = {name: getattr(event, name) for name in _PUBLIC[type(event)]}
     if isinstance(event, Schedule):
-        fields["slots"] = [slot for slot in event.slots if not slot.secret]
+        seen = (slot.model_copy(update={"note": None}) for slot in event.slots if not slot.secret)
+        fields["slots"] = [
+            each.model_copy(update={"spell": None, "targets": []}) if each.veiled else each for each in seen
+        ]
     elif isinstance(event, Deed) and event.unseen:
         fields |= {name: blank for name, blank in _MASK.items() if name in fields}
         if "terms" in fields:

@@ -57,7 +57,7 @@ class StopView:
     moment: str
     rulings: list[str]
     round_over: bool
-    standing_sides: list[str]
+    able_sides: list[str]
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class FightView:
 def _stats(fight: Fight, figure: Figure) -> Stats:
     return Stats(
         hp=figure.hp,
-        max_hp=None if figure.max_guessed and not figure.standing else figure.max_hp,
+        max_hp=None if figure.max_guessed and figure.down else figure.max_hp,
         tally=figure.tally,
         ac=figure.ac,
         both_acs=both_acs(figure.ac, fight.settings.ac_base),
@@ -145,7 +145,7 @@ def _stop(fight: Fight, viewer: Viewer) -> StopView | None:
         moment=fight.stop.moment if in_sight else "",
         rulings=[f"{fight.figures[ruling.figure].name} {ruling.text}" for ruling in rulings],
         round_over=fight.stop.round_over,
-        standing_sides=list(dict.fromkeys(figure.side for figure in fight.standing() if not figure.hidden)),
+        able_sides=fight.able_sides(),
     )
 
 

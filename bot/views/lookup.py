@@ -70,8 +70,10 @@ class Lookup:
             return self._find(",".join(pieces), stem)
         return [names.choose(text, self.entries, "figure", _ADVICE, self._whole_groups)]
 
-    def _find(self, text: str, stem: str = "") -> list[Entry]:
+    def _find(self, text: str | list[str], stem: str = "") -> list[Entry]:
         """The names in a list. A name that has commas of its own wins over a split."""
+        if isinstance(text, list):
+            return [entry for each in text for entry in self._find(each)]
         if whole := self.entries.get(text):
             return [whole]
         parts, found, start = text.split(","), [], 0
@@ -95,7 +97,7 @@ class Lookup:
             raise Refusal(f"{quote(text)} names nobody. {_ADVICE}")
         return list(dict.fromkeys(found))
 
-    def figures(self, text: str, *, narrowed: bool = False) -> list[Figure]:
+    def figures(self, text: str | list[str], *, narrowed: bool = False) -> list[Figure]:
         """Everyone that `text` names, in joining order. `narrowed`, a group or side is the viewer's share of it."""
         lots = [self.members(entry) for entry in self._find(text)]
         if narrowed:
@@ -114,8 +116,7 @@ class Lookup:
     def refs(self, text: str | list[str] | None) -> list[Ref]:
         """Targets. A group of which nobody is in sight stands for its figures, since only a GM can name it."""
         found = []
-        typed = [text] if isinstance(text, str) else text or []
-        for kind, key in (entry for each in typed for entry in self._find(each)):
+        for kind, key in self._find([] if text is None else text):
             members = [] if kind == "figure" or not self.viewer.gm else self.members((kind, key))
             if members and all(figure.hidden for figure in members):
                 hidden = [figure for figure in members if figure.standing] or members
@@ -127,7 +128,7 @@ class Lookup:
     def side(self, text: str) -> str:
         return names.choose(text, {each.side: each.side for each in self.seen}, "side", _ADVICE)
 
-    def commanded(self, text: str | None) -> list[Figure]:
+    def commanded(self, text: str | list[str] | None) -> list[Figure]:
         """The figures that `who` names, all of which the viewer must be allowed to order."""
         if text is not None:
             figures = self.figures(text, narrowed=True)
@@ -147,7 +148,7 @@ class Lookup:
             raise Refusal(f"You run more than one figure. Say which in the who option: {groups}.")
         return standing
 
-    def to_order(self, text: str | None) -> tuple[list[Figure], list[Figure]]:
+    def to_order(self, text: str | list[str] | None) -> tuple[list[Figure], list[Figure]]:
         """Those who take an order given to `who`, and those who keep the one that their player gave.
 
         A GM replaces a player's order by naming the figure, or a group or side with nobody else to order.

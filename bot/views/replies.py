@@ -31,7 +31,7 @@ class Draft:
 class Offer:
     """A button under a private reply."""
 
-    kind: Literal["declare", "note", "continue", "done", "end", "forget"]
+    kind: Literal["declare", "note", "continue", "done", "end", "forget", "roll", "confirm", "move", "copy"]
     draft: Draft
     stop: int = 0
 
@@ -74,6 +74,7 @@ class Panel:
     actions: list[str] = field(default_factory=list)
     repeat: str | None = None
     stop: int = 0
+    back: Draft | None = None  # The step before.
 
 
 @dataclass(frozen=True)

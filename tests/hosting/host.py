@@ -23,7 +23,8 @@ class Host:
     program: str = "firstswing"
 
     def start(self, url=None, *, env=None, **options):
-        settings = {"FIRSTSWING_DATABASE__URL": url, "FIRSTSWING_LIMITS__TRACKER_SECONDS": 0} | (env or {})
+        settings = {"FIRSTSWING_DATABASE__URL": url, "FIRSTSWING_LIMITS__TRACKER_SECONDS": 0}
+        settings |= {"FIRSTSWING_LIMITS__CROSSING_SECONDS": 0} | (env or {})
         return launch(self.standin, [self.program], cwd=self.folder, env=settings, wait=WAIT, **options)
 
     async def fails(self, url=None, **options):

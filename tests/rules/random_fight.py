@@ -5,7 +5,7 @@ import random
 from bot.dice.keyed import keyed_dice, seed_hash
 from bot.render import posts, replies, tracker
 from bot.render.ink import Ink
-from bot.rules import declare, edit, roster, rounds, rulings
+from bot.rules import declare, edit, missing, roster, rounds, rulings
 from bot.rules.armoury import WEAPONS, Armoury
 from bot.rules.fight import Opening, Play
 from bot.rules.figure import Condition
@@ -166,7 +166,7 @@ class RandomFight:
 
     def repeat(self, _):
         for figure in declare.ready_to_act(self.fight, self._figures()):
-            if order := declare.worth_repeating(self.fight, figure):
+            if order := missing.repeated(self.fight, figure):
                 self._by, self.fight.orders[figure.id] = Viewer(figure.owner) if figure.owner else GM, order
                 self._tell(declare.describe(self.fight, figure, order), *declare.warnings(self.fight, figure, order))
 

@@ -15,6 +15,7 @@ async def test_a_condition_lasts_its_rounds_counting_the_one_under_way(weirth):
         gm: /gm condition who:Orc name:asleep rounds:2
         refused gm: /init declare who:Orc action:hold
         gm: /init roll
+        gm: /init next
         gm: /init roll
         count 0 attack
         shown No longer asleep
@@ -27,6 +28,7 @@ async def test_a_condition_with_no_length_lasts_until_it_is_lifted(weirth):
     await weirth(f"""{DUEL}
         gm: /gm condition who:Orc name:webbed can_act:false
         gm: /init roll
+        gm: /init next
         refused gm: /gm condition who:Orc name:held lift:true
         gm: /gm condition who:Orc 2 name:Webbed lift:true
         gm: /init roll
@@ -58,7 +60,7 @@ async def test_a_figure_that_is_stopped_is_not_waited_for_to_roll(play):
         gm: /init roll
         gm: /gm condition who:Orc name:held
         ann: /init done
-        shown Round 2 · Orders
+        shown In sight and able to fight: party
     """)
 
 

@@ -12,7 +12,10 @@ async def test_figures_take_their_default_sides_and_groups_are_numbered(weirth):
         figure name:Goblin 3 side:foes group:Goblin
         figure name:Goblin 4 side:foes group:Goblin
         figure name:Wolf side:beasts
-        refused gm: /gm add name:wolf
+        gm: /gm add name:wolf
+        figure name:Wolf 1 side:beasts group:Wolf
+        figure name:Wolf 2 side:beasts group:Wolf
+        refused gm: /gm add name:able
         refused bob: /init join name:Able
     """)
 

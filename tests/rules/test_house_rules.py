@@ -70,9 +70,9 @@ async def test_an_interrupting_fend_meets_a_foe_that_is_woken_during_a_stop(weir
         ann: /fend targets:Orc
         bob: /init declare action:cast spell:Sleep
         gm: /init declare who:Orc action:attack target:Able
-        gm: /gm condition who:Orc name:asleep
         dice 1/initiative/Able=10, 1/initiative/Orc=5
         gm: /init roll
+        gm: /gm condition who:Orc name:asleep
         gm: /gm condition who:Orc name:asleep lift:true
         gm: /init next
         expect fend segment:5

@@ -60,7 +60,7 @@ async def test_a_check_is_suggested_at_the_first_loss_and_at_half_and_never_deci
         gm: /init roll
         count 1 morale_due
         gm: /init roll
-        shown 3 of 6 down
+        shown 3 of 6 lost
         gm: /init roll
         count 2 morale_due
         count 0 morale

@@ -58,9 +58,10 @@ async def test_a_held_attack_goes_to_the_first_named_standing_or_is_redirected(s
         gm: /gm hp who:Orc 2 change:=0
         gm: /init roll
         expect attack round:1 name:Brand target:Orc 3
+        ann: /fend targets:Orc 3
         gm: /gm hp who:Orc 3 change:=0
         gm: /init roll
-        expect attack round:2 name:Brand target:Orc 1 turned_from:Orc 2
+        expect attack round:2 name:Brand target:Orc 1 turned_from:Orc 3
     """)
 
 

@@ -72,7 +72,7 @@ async def test_a_shot_or_an_ally_does_not_draw_the_blow_so_it_lapses(weirth):
         ann: /init join name:Able
         bob: /init join name:Blake
         gm: /gm add name:Imp hp:5
-        gm: /gm add name:Slinger hp:5 weapon:sling
+        gm: /gm add name:Slinger hp:5 weapon:sling side:bandits
         gm: /init begin surprised:none
         ann: /init declare action:attack target:Imp
         bob: /init declare action:attack target:Able
@@ -81,7 +81,7 @@ async def test_a_shot_or_an_ally_does_not_draw_the_blow_so_it_lapses(weirth):
         dice 1/initiative/Able=5
         gm: /init roll
         count 0 attack name:Able
-        shown Able has no target: Imp is down
+        shown Able has no target: Imp has left
     """)
 
 

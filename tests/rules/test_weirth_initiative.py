@@ -84,7 +84,7 @@ async def test_a_heavy_weapon_tires_hit_or_miss_without_str_15(weirth):
 async def test_a_heavy_weapon_that_makes_no_hit_roll_does_not_tire(weirth):
     await weirth("""
         ann: /init join name:Weak weapon:halberd
-        gm: /gm add name:Imp
+        gm: /gm add name:Imp side:fiends
         gm: /gm add name:Orc
         gm: /init begin surprised:none
         ann: /init declare action:attack target:Imp

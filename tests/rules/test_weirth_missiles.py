@@ -44,7 +44,7 @@ async def test_the_arc_takes_in_engaged_friends_but_never_the_shooter(weirth):
 async def test_a_shot_with_no_one_in_the_arc_lapses(weirth):
     await weirth(f"""{BAND}
         bob: /init declare action:shoot target:Orc
-        gm: /gm hp who:Orc change:=0
+        gm: /gm hp who:foes change:=0
         gm: /init roll
         count 0 attack
         shown no one to shoot at

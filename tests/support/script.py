@@ -6,6 +6,8 @@ dice 1/initiative/Able=5, ...       faces by key; each must get rolled, unless i
 expect attack name:Able hit:true    the GM's log has this event, after the last one expected
 count 0 attack round:2 name:Able    the GM's log has exactly this many such events
 figure name:Able hp:7               the GM's log has this figure
+press gm End the fight              gm presses this button on the last reply
+told round 2                        the last reply has this text, in any letter case
 replied −4                          the last command's reply has this text
 shown Segment 4                     a public message has this text, in any letter case
 secret Shaman                       nothing that a player can get at has this word
@@ -78,6 +80,13 @@ class Script:
 
     async def do_replied(self, text):
         assert text in self.reply, self.reply.text
+
+    async def do_told(self, text):
+        assert text.casefold() in self.reply.text.casefold(), self.reply.text
+
+    async def do_press(self, rest):
+        user, _, label = rest.partition(" ")
+        self.reply = await self.table.press(user, self.reply, label)
 
     async def do_dice(self, rest):
         for key, face in re.findall(r"\s*(.+?)=(\d+)(?:,|$)", rest):

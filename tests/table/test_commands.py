@@ -66,7 +66,7 @@ async def test_every_command_of_a_fight_needs_one_and_every_gm_command_needs_the
     ("line", "cause"),
     [
         ("ann: /init declare action:attack target:Gobiln 2", "Did you mean Goblin 2"),
-        ("ann: /init declare action:attack target:Goblin 1 weapon:sword", "could be"),
+        ("ann: /init declare action:attack target:Goblin 1 weapon:sword", "Did you mean short sword, long sword"),
         ("ann: /init declare action:attack", "needs a target"),
         ("ann: /init declare action:attack target:Able", "its own target"),
         ("ann: /init declare action:attack target:Goblin 1, Goblin 2", "only one figure"),
@@ -140,7 +140,7 @@ async def test_an_absent_player_does_not_strike_one_who_has_surrendered(table):
     await table.do(FIGHT + "ann: /init declare action:attack target:Goblin 1 \n gm: /init roll")
     assert "/gm remove" in await table.do("gm: /gm condition who:Goblin name:surrendered")
     await table.do("gm: /init roll")
-    assert await table.events("attack", round=2) == [] and "Goblin 1–3: surrendered" in table.last_post()
+    assert await table.events("attack", round=2) == [] and "Goblin 1–3: surrendered" in table.shown()
 
 
 async def test_a_removed_figures_name_never_stands_for_a_longer_number(table):
@@ -232,8 +232,8 @@ async def test_a_horde_is_summarised_and_split_at_discords_limits(table):
     await table.do("gm: /gm add name:Wight count:200 hp:9 to_hit:20 \n gm: /gm hp who:Able change:=900")
     mark = table.mark()
     await table.do("gm: /init declare who:Wight action:attack target:Able \n gm: /init roll")
-    assert 1 < len(table.sends(mark)) <= 3 and table.pings("ann", mark) == 1
-    assert table.shown().count(" attacks Able · 1 +20 = 21, hit") == 200
+    assert 1 < len(table.sends(mark)) <= 4 and table.pings("ann", mark) == 1
+    assert table.shown().count(" attacks Able · 1 +20 = 21 vs AC 10, hit") == 200
 
 
 async def test_an_edit_is_announced_without_a_monsters_numbers(table):
@@ -294,7 +294,7 @@ async def test_the_transcript_is_readable_markdown(table):
     transcript = await table.log_text("bob", "markdown")
     assert transcript.startswith("# The Crypt\n")
     assert (
-        "## Round 1 · Results\n\n**Segment 1**\n\n- ⚔️ Able attacks Goblin 1 · `15`, **hit**, **1 HP** (1d8\u00a0`1`)"
+        "## Round 1 · Results\n\n**Segment 1**\n\n- ⚔️ Able attacks Goblin 1 · `15`, **hit**,\u00a0**1\u00a0HP** (1d8\u00a0`1`)"
         in transcript
     )
 
@@ -322,8 +322,9 @@ async def test_a_flood_is_refused_and_others_are_not(table):
     await table.do("ann: /init declare action:hold")
 
 
-async def test_help_gives_three_commands_to_each(table):
+async def test_help_gives_three_commands_to_each_and_needs_no_embed(table):
     reply = await table.do("ann: /help")
     steps = [line.split(". ")[1].split(",")[0].split()[:2] for line in reply.text.splitlines() if line[:1].isdigit()]
     wanted = ["/init join", "/init declare", "/init status", "/init start", "/gm add", "/init begin"]
-    assert [" ".join(step) for step in steps] == wanted and "</init join:" in reply.raw
+    assert [" ".join(step) for step in steps] == wanted and not reply.message.embeds
+    assert all(f"</{name}:" in reply.raw for name in ("init join", "character save", "init standing", "init away"))

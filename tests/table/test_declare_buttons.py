@@ -58,10 +58,10 @@ async def test_a_spell_is_picked_from_a_later_list(fight):
 
 async def test_an_unlisted_spell_is_typed_into_a_form(fight):
     spells = await fight.press("bob", await declare(fight, "bob"), "Cast")
-    form = await fight.pick("bob", spells, "Another spell…")
+    form = await fight.press("bob", spells, "Another spell…")
     refusal = await fight.submit("bob", form, spell="Zorbo's Zap", casting_time="two", note="at the ceiling")
     assert refusal.refused and "not a casting time" in refusal and "You wrote: at the ceiling" in refusal
-    form = await fight.pick("bob", spells, "Another spell…")
+    form = await fight.press("bob", spells, "Another spell…")
     reply = await fight.submit("bob", form, spell="Zorbo's Zap", casting_time="4", note="at the ceiling")
     assert "Mora casts Zorbo's Zap: “at the ceiling”" in reply and "4 segments" in reply
 
@@ -122,7 +122,7 @@ async def test_the_speed_rules_offer_one_way_to_shoot_and_any_number_of_foes(tab
     assert "Aim" not in (await declare(table, "bob")).buttons
     foes = await table.press("ann", await declare(table, "ann"), "Fend")
     reply = await table.pick("ann", foes, "Goblin (all 3)")
-    assert "Brand fends Goblin 1, Goblin 2 and Goblin 3" in reply and "To hit −4 (slow weapon)" in reply
+    assert "Brand fends Goblin 1, Goblin 2 and Goblin 3" in reply and "−4 to hit (slow weapon)" in reply
 
 
 async def test_a_target_deep_in_a_horde_is_reached_by_paging(fight):
@@ -164,3 +164,41 @@ async def test_only_the_gm_continues_and_only_once(fight):
     assert not (await fight.press("gm", stop, "Continue")).refused
     assert (await fight.press("gm", stop, "Continue")).refused
     assert "Round 2 · Orders" in fight.last_post()
+
+
+async def test_several_figures_are_picked_at_once_and_back_retraces_each_step(fight):
+    actions = await fight.pick("gm", await declare(fight, "gm"), "Goblin 1", "Goblin 3")
+    spells = await fight.press("gm", actions, "Cast")
+    panel = await fight.pick("gm", spells, "Bless")
+    for question in ("Which spell?", "Pick an action", "Whose order?"):
+        panel = await fight.press("gm", panel, "Back")
+        assert question in panel
+    actions = await fight.pick("gm", panel, "Goblin 1", "Goblin 3")
+    reply = await fight.pick("gm", await fight.press("gm", actions, "Attack"), "Mora")
+    assert "Goblin 1 attacks Mora" in reply and "Goblin 3 attacks Mora" in reply and "Goblin 2 attacks" not in reply
+    assert "Back" not in (await declare(fight, "ann")).buttons
+
+
+async def test_a_missing_action_is_explained(fight):
+    panel = await declare(fight, "bob")
+    assert "No attack: Mora's sling is no melee weapon." in panel and "No fend: Mora's sling has no reach" in panel
+
+
+async def test_weapons_that_it_has_used_come_first_each_with_its_cost(table):
+    await table.do(FIGHT.replace("start", "start rules:speed"))
+    for weapon in ("sling", "war hammer"):
+        await table.do(f"ann: /init declare action:hold weapon:{weapon} \n gm: /init roll")
+    (menu,) = [item for item in (await declare(table, "ann")).controls if "options" in item]
+    assert [(each["label"], each["description"].rpartition(" · ")[0]) for each in menu["options"][:4]] == [
+        ("war hammer", "in hand · −4 to hit (slow weapon)"),
+        ("spear", "carried · −7 to hit (drawing)"),
+        ("sling", "carried · −4 to hit (drawing)"),
+        ("fist", "−4 to hit (drawing)"),
+    ]
+
+
+@pytest.mark.parametrize("action", ["Other", "Move"])
+async def test_a_note_is_added_to_the_words_that_an_order_has(fight, action):
+    given = await fight.submit("ann", await fight.press("ann", await declare(fight, "ann"), action), note="the lever")
+    reply = await fight.submit("ann", await fight.press("ann", given, "Add a note"), note="quietly")
+    assert "“the lever — quietly”" in reply and "will be public" in reply

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli import main
-from bot.dice.keyed import seed_hash
+from bot.dice.keyed import keyed_dice, seed_hash
 from tests.support.script import Script
 from tests.support.table import text_of
 
@@ -40,7 +40,7 @@ async def test_an_undone_round_keeps_its_orders_and_dice_and_waits_for_the_gm(se
 async def test_undo_goes_back_step_by_step_to_the_start(any_table):
     table, states = any_table, []
     await table.do("gm: /init start auto_roll:false")
-    for line in [*FIGHT.splitlines()[2:], *ORDERS.split("\n"), "gm: /init roll", "gm: /gm remove who:Orc 1"]:
+    for line in [*FIGHT.splitlines()[2:], ORDERS.split("\n")[0], "gm: /init roll", "gm: /gm remove who:Orc 1"]:
         states.append(await table.log())
         await table.do(line)
     for state in reversed(states):
@@ -52,11 +52,12 @@ async def test_undo_goes_back_step_by_step_to_the_start(any_table):
     assert "nothing left to undo" in await table.refused("gm: /gm undo")
 
 
-async def test_a_player_whose_order_is_undone_is_pinged_and_it_stays_secret(table):
+async def test_a_player_whose_order_cannot_outlast_an_undo_is_pinged_and_it_stays_secret(table):
     await table.do(FIGHT + "ann: /init declare action:move note:to the lever")
     mark = table.mark()
     await table.do("gm: /gm undo")
-    assert table.pings("ann", mark) == 1 and "the order for Able" in table.last_post() and "lever" not in table.shown()
+    assert table.pings("ann", mark) == 1 and "order for Able no longer stands" in table.last_post()
+    assert "lever" not in table.shown() and await table.events("order") == []
 
 
 async def test_a_co_gm_sees_secrets_and_undo_does_not_unseat_them(table):
@@ -251,3 +252,19 @@ async def test_the_gm_replaces_the_orders_of_a_side_that_has_given_them_all(tabl
 async def test_a_gm_with_a_character_can_change_their_own_order_to_the_party(table):
     await table.do(FIGHT + "gm: /init join name:Hal hp:9 \n gm: /init declare who:party action:move")
     assert "Able holds" in await table.do("gm: /init declare who:party action:hold")
+
+
+@pytest.mark.parametrize("kind", ["attack", "fend", "initiative", "save", "roll"])
+@pytest.mark.parametrize("forged", ["{stem}/{number}", "{key}{number}", "{key}/again {number}", "{stem}{number}/1"])
+async def test_verify_takes_a_die_under_no_key_but_its_own(seeded_table, tmp_path, kind, forged):
+    table = seeded_table
+    await table.do(FIGHT + "gm: /init declare who:Orc action:attack target:Able \n ann: /fend targets:Orc 1")
+    await table.do("gm: /gm save who:Able against:9 \n ann: /roll dice:1d20")
+    await table.end()
+    log = await table.log("ann")
+    assert verify(tmp_path, log).exit_code == 0
+    die = next(each for each in log["events"] if each["type"] == kind)["dice"][0]
+    # Another key with the same face, so that only the key is wrong.
+    keys = (forged.format(key=die["key"], stem=die["key"].rpartition("/")[0], number=n) for n in range(2, 2000))
+    die["key"] = next(key for key in keys if keyed_dice(log["seed"])(key, die["sides"]) == die["face"])
+    assert verify(tmp_path, log).exit_code == 1

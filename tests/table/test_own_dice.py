@@ -32,8 +32,8 @@ async def test_the_bot_stops_at_each_segment_and_pings_who_is_up(fight):
     assert [fight.pings(user, mark) for user in ("ann", "bob")] == [0, 1]
     assert "no roll of yours" in await fight.press("ann", fight.posts()[-1], "Done")
     assert "Everyone is done" in await fight.press("bob", fight.posts()[-1], "Done")
-    assert "Segment 4 · Your rolls" in fight.last_post() and fight.pings("ann", mark) == fight.pings("gm", mark) == 1
-    await fight.do("gm: /init next \n gm: /init next")
+    assert "Segment 4 · Your rolls" in fight.last_post() and fight.pings("ann", mark) == 1
+    await fight.do("gm: /init next \n gm: /init next \n gm: /init next")
     assert "Round 2 · Orders" in fight.last_post()
     assert not [key for key in fight.rolled if "/initiative/" not in key]
 
@@ -56,9 +56,37 @@ async def test_a_segment_waits_until_all_are_done(fight):
     assert "Segment 7 · Your rolls" in fight.last_post()
 
 
-async def test_a_figure_that_the_gm_drops_loses_its_turn(fight):
-    await fight.do("gm: /init roll \n gm: /gm hp who:Orc 2 change:=0 \n gm: /init next \n gm: /init next")
-    assert await fight.events("turn", name="Orc 2") == [] and "Round 2 · Orders" in fight.last_post()
+async def test_a_figure_that_the_gm_drops_loses_its_turn_and_is_not_waited_for(fight):
+    await fight.do("gm: /init roll \n gm: /gm hp who:Orc 2 change:=0 \n bob: /init done \n ann: /init done")
+    assert "Orc 1 attacks Brand" in fight.last_post()
+    assert "the round goes on" in await fight.do("gm: /gm hp who:Orc 1 change:=0")
+    assert await fight.events("turn", name="Orc 2") == [] and "able to fight: party" in fight.last_post()
+
+
+async def test_a_fend_is_settled_before_the_melee_and_its_2_hp_are_taken_off(fight):
+    await fight.do("gm: /gm hp who:Orc 1 change:=5 \n gm: /gm hp who:Orc 2 change:=2")
+    await fight.do("gm: /init roll \n bob: /init done")
+    assert "no roll of yours" in await fight.refused("gm: /init done who:Orc 1")
+    await fight.do("ann: /init done hits:Orc")
+    assert [(await fight.figure(name))["hp"] for name in ("Orc 1", "Orc 2")] == [3, 0]
+    assert "Orc 2, 2 HP · no DEX check: it is down\n💀 Orc 2 is down" in fight.last_post()
+    assert await fight.events("turn", action="attack") == []
+
+
+async def test_done_asks_about_every_foe_of_a_long_fend(table):
+    await table.do("""
+        gm: /init start attacks:players
+        ann: /init join name:Able level:60 weapon:spear
+        gm: /gm add name:Rat count:30
+        gm: /init begin surprised:none
+        ann: /fend targets:Rat
+        gm: /init roll
+    """)
+    first = await table.press("ann", table.posts()[-1], "Done")
+    rest = await table.pick("ann", first, "Rat 2")
+    assert "The other 6 come next" in first and rest.options == ["Nobody", *(f"Rat {n}" for n in range(25, 31))]
+    assert "the round goes on" in await table.pick("ann", rest, "Rat 30")
+    assert [each["target"] for each in await table.events("fend_report")] == ["Rat 2", "Rat 30"]
 
 
 async def test_a_late_turn_is_reminded_and_then_left_to_the_gm(fight):

@@ -56,11 +56,16 @@ class PlayByPost:
 
     async def step(self, doing, *, undoable=False, order=None):
         before, rounds_before, _ = self.stored()
-        reply = await doing
+        reply, wait = await doing, (before["round"], before["phase"])
         if reply is not None and reply.refused:
             assert "went wrong" not in reply and self.stored()[0] == before
-        elif undoable:
-            self.history.append((before, dict(self.orders)))
+        elif undoable or order is not None:
+            if undoable:
+                self.history.append([before, dict(self.orders), wait])
+            for earlier in [] if undoable else self.history:
+                # A player's order outlasts the undoing of anything earlier in its round.
+                earlier[0] = None
+                earlier[1] |= order if earlier[2] == wait else {}
             self.orders |= order or {}
             before = None
         _, rounds, notes = self.stored()
@@ -68,7 +73,7 @@ class PlayByPost:
         assert len(rounds) - len(rounds_before) in (0, 1), "the fight played itself on"
         if len(rounds) > len(rounds_before):
             assert notes[-1] == self.orders, "an accepted order was lost"
-            self.history.append((before, self.orders))
+            self.history.append([before, self.orders, wait])
             self.rolls.append(rounds[-1])
             self.authors = {note: user for note, user in self.authors.items() if note not in self.orders.values()}
             self.authors |= {note: "gm" for name, note in self.orders.items() if name == "Grizzlewick"}
@@ -97,10 +102,11 @@ class PlayByPost:
             move = self.chance.choice(MOVES).format(foe="Able" if user == "gm" else "Orc")
             self.authors[note] = user
             line = f"{user}: /init declare {move} who:{name} note:{note}"
-            await self.step(self.table.attempt(line), undoable=True, order={name: note})
+            await self.step(self.table.attempt(line), undoable=user == "gm", order={name: note})
 
     async def change(self):
-        await self.step(self.table.attempt(self.chance.choice(OTHER_CHANGES)), undoable=True)
+        line = self.chance.choice(OTHER_CHANGES)
+        await self.step(self.table.attempt(line), undoable="standing" not in line, order={})
 
     async def other_command(self):
         await self.step(self.table.attempt(self.chance.choice(UNRECORDED)))
@@ -111,7 +117,7 @@ class PlayByPost:
 
     async def undo(self):
         for _ in range(min(len(self.history), self.chance.randint(1, 3))):
-            fight, self.orders = self.history.pop()
+            fight, self.orders, _ = self.history.pop()
             await self.table.do("gm: /gm undo")
             assert fight in (None, self.stored()[0]), "the undo did not restore the earlier state"
             self.check()

@@ -60,7 +60,7 @@ async def test_characters_belong_to_one_server(table):
 
 async def test_the_speed_card_gives_each_weapons_chance_of_the_penalty(table):
     card = await table.do("gm: /init start rules:speed \n ann: /init join name:Able dex:13 weapon:battle axe")
-    assert "41.7% to be at −4 when Able rolls d12 +1 (50% on an unmodified roll)" in card
+    assert "41.7% to be at −4 to hit when Able rolls d12 +1 (50% on an unmodified roll)" in card
 
 
 async def test_a_paste_says_what_was_read_assumed_ignored_and_unread(table):
@@ -115,7 +115,7 @@ async def test_the_sample_roster_is_imported_now_or_saved_for_later(table):
     ("data", "faults"),
     [
         (b"name,hd,ac\nOrc,1,6\nRat,lots,7\nBat,1,wings\n", ["Row 3", "Row 4", "hd", "ac"]),
-        (b"name,hd,side\nOrc,1,\nOgre,1,\nBat,1,Orc\n", ["Row 3, column name", "Row 4, column side"]),
+        (b"name,hd,side\nOrc,1,\nparty,1,\nBat,1,Orc\n", ["Row 3, column name", "Row 4, column side"]),
         (b"name\n" + b"x" * 2**20, ["at most 1 MB"]),
     ],
     ids=["cells", "clashes", "size"],
@@ -129,7 +129,7 @@ async def test_a_bad_roster_imports_nothing(table, data, faults):
 
 async def test_wounds_follow_a_character_through_a_rename_and_a_raised_maximum(table):
     await table.do(f"{ABLE} \n gm: /init start \n ann: /init join name:Able \n ann: /init edit hp:30")
-    await table.do("gm: /gm hp who:Able change:-4 \n ann: /character edit name:Able rename:Abel")
+    await table.do("gm: /gm hp who:Able change:-14 \n ann: /character edit name:Able rename:Abel")
     await table.end()
     assert "Abel: level 3, 16/20 HP" in await table.do("ann: /character list")
 

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Literal
 
+from bot.grouping import grouped
 from bot.rules.armoury import Weapon
 from bot.rules.card import CardLine, percent
 from bot.rules.combat import Moment
@@ -13,11 +14,13 @@ from bot.rules.orders import ACTIONS, STRIKING, Action, Order
 from bot.rules.roster import roll_call
 from bot.rules.speed import initiative, turns
 from bot.rules.speed.state import SpeedState
-from bot.text import Refusal, signed
+from bot.text import Refusal, listed, signed
 
 
 def _cost(parts: list[Term]) -> str:
-    return f"{signed(total_of(parts))} ({', '.join(part.label for part in parts)})"
+    if not parts:
+        return "no penalty to hit"
+    return f"{signed(total_of(parts))} to hit ({', '.join(part.label for part in parts)})"
 
 
 class SpeedFight(SpeedState):
@@ -59,7 +62,7 @@ class SpeedFight(SpeedState):
             return []
         parts, score = initiative.penalties(self, figure, order), self.scores[figure.side].roll.score
         speed = initiative.GRAPPLE_SPEED if order.action == "grapple" else self.weapon_of(figure, order).speed
-        notes = [f"{f'To hit {_cost(parts)}' if parts else 'No penalty to hit'}: score {score}, speed {speed}."]
+        notes = [f"Score {score}, speed {speed}: {_cost(parts)}."]
         barred = [foe for foe in self.by_ids(order.targets) if not self.may_fend(figure, foe)]
         if order.action == "fend" and barred:
             notes.append(f"Already inside the guard, so not fended: {roll_call(barred)}.")
@@ -71,6 +74,16 @@ class SpeedFight(SpeedState):
     def advance(self, play: Play) -> bool:
         return turns.advance(play, self)
 
+    def still_to_act(self, figure: Figure) -> bool:
+        if not any(go.figure == figure.id for go in self.plan):
+            return False
+        action = self.orders[figure.id].action
+        return figure.id in self.holding if action == "fend" else action != "hold"
+
+    def weapon_cost(self, figure: Figure, weapon: Weapon) -> str:
+        self.weapons.setdefault(weapon.name, weapon)
+        return _cost(initiative.penalties(self, figure, Order(action="attack", weapon=weapon.name)))
+
     def fend_hit(self, play: Play, fender: Figure, foes: list[Figure], stop: Stop) -> None:
         turns.fends_reported(play, self, fender, foes, Moment(stop.moment))
 
@@ -79,8 +92,9 @@ class SpeedFight(SpeedState):
         rolls = []
         for side, score in self.scores.items():
             # A side that rolled while wholly hidden shows its score once any of it is seen.
-            unseen_roller = self.figures[score.roller].hidden and side in seen
-            change = {"secret": score.roll.secret and side not in seen} | ({"roller": None} if unseen_roller else {})
+            roller = self.figures[score.roller]
+            name = None if roller.hidden and side in seen else roller.name
+            change = {"secret": score.roll.secret and side not in seen, "roller": name}
             rolls.append(score.roll.model_copy(update=change))
         return sorted(rolls, key=lambda roll: -roll.score)
 
@@ -92,7 +106,12 @@ class SpeedFight(SpeedState):
                 if parts := initiative.penalties(self, figure, Order(action="attack")):
                     slowed.setdefault(f"{_cost(parts)} with {weapon.name}, speed {weapon.speed}", []).append(figure)
         lines = [f"{roll_call(figures)}: {cost}." for cost, figures in slowed.items()]
-        return lines or ["Nobody is at a penalty with the weapon in hand."]
+        return self._sequence() + (lines or ["Nobody is at a penalty with the weapon in hand."])
+
+    def _sequence(self) -> list[str]:
+        scores = grouped(self.able_sides(), lambda side: self.scores[side].roll.score)
+        turns = [listed(sides) + " together" * (len(sides) > 1) for _, sides in sorted(scores.items(), reverse=True)]
+        return [f"First to act: {', then '.join(turns)}."] if turns else []
 
     def dodge_terms(self, figure: Figure) -> list[Term]:
         return terms(("encumbered", initiative.PENALTY * figure.encumbered))
@@ -105,7 +124,7 @@ class SpeedFight(SpeedState):
         facts += ["fends"] if weapon and weapon.fends else []
         facts += [f"{signed(initiative.PENALTY)} encumbered"] if figure.encumbered else []
         others = f" ({percent(plain)} on an unmodified roll)" if plain != chance else ""
-        chance_of = f"to be at {signed(initiative.PENALTY)} when {figure.name} rolls d12 {signed(own)}{others}"
+        chance_of = f"to be at {signed(initiative.PENALTY)} to hit when {figure.name} rolls d12 {signed(own)}{others}"
         name = weapon.name if weapon else None
         return CardLine(name or "grapple", action, name, None, chance, chance_of, facts)
 

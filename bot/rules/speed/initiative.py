@@ -31,9 +31,9 @@ def _from(figures: list[Figure], first: str | None) -> list[Figure]:
 def _seats(figures: list[Figure]) -> set[str]:
     present = [figure for figure in figures if not figure.removed]
     firsts = {figure.owner: figure for figure in reversed(present) if figure.owner is not None}
-    standing = [figure for figure in present if figure.standing]
-    seated = [figure for figure in firsts.values() if figure.standing]
-    return {figure.id for figure in seated or [each for each in standing if not each.hidden] or standing}
+    able = [figure for figure in present if figure.able]
+    seated = [figure for figure in firsts.values() if figure.able]
+    return {figure.id for figure in seated or [each for each in able if not each.hidden] or able}
 
 
 def _next_roller(fight: SpeedState, side: str) -> Figure:
@@ -42,14 +42,14 @@ def _next_roller(fight: SpeedState, side: str) -> Figure:
     table = _from(figures, last or fight.point_men.get(side))
     if table[0].id == last:
         table = table[1:] + table[:1]
-    elif table[0].id == fight.point_men.get(side) and table[0].standing and not table[0].hidden:
+    elif table[0].id == fight.point_men.get(side) and table[0].able and not table[0].hidden:
         return table[0]
     return next(figure for figure in table if figure.id in seats)
 
 
 def roll_sides(play: Play, fight: SpeedState) -> None:
-    """Roll for each side that has someone standing and no score yet."""
-    for side in dict.fromkeys(figure.side for figure in fight.standing()):
+    """Roll for each side that has someone able and no score yet."""
+    for side in dict.fromkeys(figure.side for figure in fight.figures.values() if figure.able):
         if side in fight.scores:
             continue
         roller = _next_roller(fight, side)

@@ -30,4 +30,4 @@ class SpeedState(Fight):
     holding: list[str] = Field(default_factory=list)  # Fenders that still have their attack.
     bars: dict[str, list[str]] = Field(default_factory=dict)  # For each figure, the foes that it cannot fend.
     tie_score: int | None = None
-    stood: list[str] = Field(default_factory=list)  # Who was standing when that tie began.
+    stood: list[str] = Field(default_factory=list)  # Who was able when that tie began.

@@ -22,23 +22,23 @@ def advance(play: Play, fight: SpeedState) -> bool:
 
 
 def _in_time(fight: SpeedState, figure: Figure) -> bool:
-    """Whether it stands, or fell only in the tie that is being played."""
-    return figure.standing or (figure.id in fight.stood and not figure.removed)
+    """Whether it is able, or was when the tie that is being played began."""
+    return figure.able or (figure.id in fight.stood and not figure.removed and not figure.fled)
 
 
 def _turn(play: Play, fight: SpeedState, go: Go) -> None:
     tie = go.score if go.tied else None
     if tie != fight.tie_score:
-        fight.tie_score, fight.stood = tie, [figure.id for figure in fight.standing() if go.tied]
+        fight.tie_score, fight.stood = tie, [each.id for each in fight.figures.values() if go.tied and each.able]
     figure, order, moment = fight.figures[go.figure], fight.orders[go.figure], Moment(go.moment)
     waiting = order.action == "fend" and not (go.held and figure.id in fight.holding)
-    if waiting or order.action == "hold" or figure.removed:
+    if waiting or figure.removed or (order.action == "hold" and not (order.note and figure.able)):
         return
     if not _in_time(fight, figure):
-        if order.action == "cast":
-            combat.lapse(play, figure, moment, f"is down before casting {order.spell}")
-    elif figure.stopped_by:
-        combat.lapse(play, figure, moment, f"is {figure.stopped_by}")
+        if figure.standing:
+            combat.lapse(play, figure, moment, f"is {figure.stopped_by}")
+        elif order.action == "cast":
+            combat.lose_spell(play, figure, order, moment)
     elif go.held:
         fight.holding.remove(figure.id)
         first = next((foe.id for foe in fight.by_ids(order.targets) if foe.standing), order.targets[0])
@@ -74,7 +74,7 @@ def _kept_off(play: Play, fight: SpeedState, fender: Figure, foe: Figure, attack
     reach = 0 if attack.action == "grapple" else fight.weapon_of(foe, attack).length or 0
     watching = foe.id in order.targets and fight.may_fend(fender, foe)
     longer = reach < (fight.weapon_of(fender, order).length or 0)
-    if not (watching and longer and _in_time(fight, fender)) or fender.stopped_by:
+    if not (watching and longer and _in_time(fight, fender)):
         return False
     fight.holding.remove(fender.id)
     penalties = fight.penalties.get(fender.id, [])

@@ -93,6 +93,15 @@ class WeirthFight(WeirthState):
     def advance(self, play: Play) -> bool:
         return steps.advance(play, self)
 
+    def still_to_act(self, figure: Figure) -> bool:
+        return any(act.figure == figure.id for act in self.plan) and self.orders[figure.id].action != "hold"
+
+    def weapon_cost(self, figure: Figure, weapon: Weapon) -> str:
+        if self._resting(figure, weapon):
+            return "too heavy this round"
+        parts = initiative.modifiers(figure, "aim" if weapon.length is None else "attack", weapon, self.settings)
+        return f"initiative {signed(total_of(parts))}" if self.round else ""
+
     def fend_hit(self, play: Play, fender: Figure, foes: list[Figure], stop: Stop) -> None:
         steps.fends_reported(play, self, fender, foes, Moment(stop.moment, stop.segment))
 
@@ -120,7 +129,7 @@ class WeirthFight(WeirthState):
         elif ally is figure or ally.side != figure.side:
             raise Refusal(f"{figure.name} can cover only another figure of the side {figure.side}. Name one.")
         elif not ally.standing:
-            raise Refusal(f"{ally.name} is down, and no volley picks the fallen. Name someone who is standing.")
+            raise Refusal(f"{ally.name} {ally.absence}, and no volley picks the fallen. Name someone who is standing.")
         else:
             self.covers[figure.id] = ally.id
 

@@ -47,7 +47,7 @@ def segment_of(die: int, modifier: int) -> int:
 
 def _roll(play: Play, fight: WeirthState, figure: Figure, order: Order) -> Initiative:
     parts = modifiers(figure, order.action, fight.weapon_of(figure, order), fight.settings)
-    dice = [] if fight.all_caught and fight.round == 1 else [play.die(f"initiative/{figure.name}", 10)]
+    dice = [] if fight.all_caught and fight.round == 1 else [play.die(f"initiative/{figure.key}", 10)]
     face, modifier = dice[0].face if dice else 1, total_of(parts)
     return Initiative(
         name=figure.name,

@@ -5,10 +5,10 @@ from itertools import takewhile
 
 from bot.rules import combat
 from bot.rules.combat import Mark, Moment, Swing
-from bot.rules.events import Blow, Fend, FendReport, terms
+from bot.rules.events import Blow, Down, Fend, FendReport, terms
 from bot.rules.fight import Play
 from bot.rules.figure import Figure
-from bot.rules.orders import CLOSING, LEAVING, STRIKING, Order
+from bot.rules.orders import LEAVING, STRIKING, Order
 from bot.rules.weirth import volley
 from bot.rules.weirth.initiative import at, first_threat, sort_plan
 from bot.rules.weirth.state import Act, Step, WeirthState
@@ -23,8 +23,10 @@ def advance(play: Play, fight: WeirthState) -> bool:
     segment = fight.plan[0].segment
     play.stop.moment, play.stop.segment = at(segment).name, segment
     _step(play, fight)
-    # A table that rolls its own attacks gets a whole segment at once, and its spells once those are rolled.
-    while play.stop.up and fight.plan and fight.plan[0].segment == segment and fight.plan[0].step != Step.SPELLS:
+    # A table that rolls its own attacks gets a whole segment at once. But melee waits for fends, and spells for both.
+    while play.stop.up and fight.plan and fight.plan[0].segment == segment:
+        if fight.plan[0].step == Step.SPELLS or any(up.fends for up in play.stop.up):
+            break
         _step(play, fight)
     return True
 
@@ -44,11 +46,11 @@ def _take_step(fight: WeirthState) -> list[Act]:
 
 
 def _acts_now(play: Play, fight: WeirthState, figure: Figure, order: Order, moment: Moment) -> bool:
-    if order.action == "hold" or figure.removed:
+    if figure.removed or (order.action == "hold" and not (order.note and figure.able)):
         return False
     if not figure.standing:
         if order.action == "cast":
-            combat.lapse(play, figure, moment, f"is down, and loses {order.spell}")
+            combat.lose_spell(play, figure, order, moment)
     elif figure.stopped_by:
         combat.lapse(play, figure, moment, f"is {figure.stopped_by}")
     elif figure.id in fight.blocked:
@@ -80,7 +82,7 @@ def _step(play: Play, fight: WeirthState) -> None:
     for swing in hits:
         disturb(fight, swing.target)
     if fends := [(hit.event, hit.figure, hit.target) for hit in hits if isinstance(hit.event, Fend)]:
-        _check_fended(play, fight, fends, _to_come(fight))
+        _check_fended(play, fight, fends)
 
 
 def _strike(
@@ -126,32 +128,35 @@ def disturb(fight: WeirthState, figure: Figure) -> None:
     fight.disturbed[figure.id] = fight.disturbed.get(figure.id, 0) + 1
 
 
-def _to_come(fight: WeirthState) -> set[str]:
-    return {act.figure for act in fight.plan if fight.orders[act.figure].action in STRIKING}
-
-
-def _check_fended(
-    play: Play, fight: WeirthState, hits: Sequence[tuple[Fend | FendReport, Figure, Figure]], to_come: set[str]
-) -> None:
+def _check_fended(play: Play, fight: WeirthState, hits: Sequence[tuple[Fend | FendReport, Figure, Figure]]) -> None:
     """Each fend that hit forces its own DEX check, on a foe that still had an attack to make."""
-    free = to_come - set(fight.blocked)
+    to_come = {act.figure for act in fight.plan if fight.orders[act.figure].action in STRIKING}
+    blocked = set(fight.blocked)
     for event, fender, foe in hits:
-        if foe.able and foe.id in free:
-            die = play.die(f"dex/{foe.name}/{fender.name}", 20)
+        if not foe.able:
+            event.no_check = f"it {foe.absence}"
+        elif foe.id in blocked:
+            event.no_check = "it is already held at bay"
+        elif foe.id not in to_come:
+            event.no_check = "it has no attack to come"
+        else:
+            die = play.die(f"dex/{foe.key}/{fender.key}", 20)
             event.dice.append(die)
             event.check_die, event.blocked = die.face, die.face > foe.dex
+            event.check_against = None if foe.owner is None else foe.dex
             if event.blocked and foe.id not in fight.blocked:
                 fight.blocked.append(foe.id)
 
 
 def fends_reported(play: Play, fight: WeirthState, fender: Figure, foes: list[Figure], moment: Moment) -> None:
-    # A foe that is up for melee at this stop strikes after the fend, though it has left the plan.
-    up = {each.figure for each in fight.stop.up} if fight.stop else set()
-    to_come = _to_come(fight) | {each for each in up if fight.orders[each].action in CLOSING}
-    hits = []
+    hits, stood = [], [foe for foe in foes if foe.standing]
     for foe in foes:
         event = FendReport(**moment.of(fender, [foe]), target=foe.name, damage=FEND_DAMAGE)
         play.tell(event)
+        foe.wound(FEND_DAMAGE)
         disturb(fight, foe)
         hits.append((event, fender, foe))
-    _check_fended(play, fight, hits, to_come)
+    for foe in stood:
+        if foe.down:
+            play.tell(Down(**moment.of(foe)))
+    _check_fended(play, fight, hits)

@@ -28,7 +28,7 @@ def pick(play: Play, fight: WeirthState, shooter: Figure, order: Order, shot: in
     figures = arc(fight, shooter, order)
     if not figures:
         return None
-    die = play.die(f"volley/{shooter.name}/{shot}", len(figures))
+    die = play.die(f"volley/{shooter.key}/{shot}", len(figures))
     picked = figures[die.face - 1]
     coverer = _coverer(fight, picked, shooter)
     return Mark(coverer or picked, covering=picked.name if coverer else None, arc=len(figures)), die
