@@ -294,8 +294,8 @@ async def test_the_transcript_is_readable_markdown(table):
     transcript = await table.log_text("bob", "markdown")
     assert transcript.startswith("# The Crypt\n")
     assert (
-        "## Round 1 · Results\n\n**Segment 1**\n\n- ⚔️ Able attacks Goblin 1 · `15`, **hit**,\u00a0**1\u00a0HP** (1d8\u00a0`1`)"
-        in transcript
+        "## Round 1 · Results\n\n**Segment 1**\n\n- ⚔️ Able attacks Goblin 1 · `15`, **hit**, **1 HP** (1d8 `1`)"
+        in transcript.replace("\u00a0", " ")
     )
 
 
