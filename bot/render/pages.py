@@ -1,19 +1,26 @@
 """Fitting sections of text into Discord's messages."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from itertools import accumulate
 
 import discord
 
 from bot.text import units
 
 CONTENT, DESCRIPTION, MESSAGE, EMBEDS = 2000, 4096, 6000, 10
+NODES = 190  # Clients drop a text from its 200th formatted node: bold, code, an emoji or a mention.
 GAP = "\u200b\n"  # An empty line, which no client collapses.
 _LONGEST_LINE = 3000
 _WORTH_STARTING = 600  # A section is not begun in less room than this, unless all of it fits.
 _LONGEST_REMARK = 800
+_ONE_MESSAGE = 4000
 _MOST_PINGS = 50
+_EMOJI = "©®‼⁉™ℹ〰〽㊗㊙\u20e3\u2194-\u21aa\u231a-\u2bff\U0001f000-\U0001faff"
+# An escaped character, one of a pair of marks, or a whole node.
+_FORMATTING = re.compile(rf"\\[\\*`<]|(\*\*?|`)|([<{_EMOJI}]|^(?:\d+\.|-|-#|#+|>) )", re.MULTILINE)
 
 
 class Colour(IntEnum):
@@ -51,10 +58,23 @@ class Message:
     picture_in: int | None = None  # Which embed has room for the timeline.
 
 
+def _nodes(text: str) -> int:
+    """How many formatted nodes a client makes of a text, at most."""
+    halves = sum(2 if whole else bool(mark) for mark, whole in _FORMATTING.findall(text))
+    return (halves + 1) // 2
+
+
+def fits(text: str, room: int) -> bool:
+    """Whether a text has at most `room` characters, and clients will show all of it."""
+    return units(text) <= room and _nodes(text) <= NODES
+
+
 def _short_lines(lines: list[str]) -> Iterator[str]:
     for line in lines:
-        while units(line) > _LONGEST_LINE:
-            cut = line.rfind(" ", 1, _LONGEST_LINE // 2) + 1 or _LONGEST_LINE // 2
+        while not fits(line, _LONGEST_LINE):
+            marks = [found.start() for found in _FORMATTING.finditer(line, 0, _LONGEST_LINE // 2)]
+            most = marks[NODES] if len(marks) > NODES else _LONGEST_LINE // 2
+            cut = line.rfind(" ", 1, most) + 1 or most
             yield line[:cut]
             line = line[cut:]
         yield line
@@ -65,16 +85,17 @@ def paginate(sections: list[Section]) -> list[Message]:
     messages, room = [Message()], MESSAGE
     for section in sections:
         title, lines = section.title, list(_short_lines(section.lines))
-        sizes, start = [units(line) + 1 for line in lines], 0
+        sizes, nodes, start = [units(line) + 1 for line in lines], list(map(_nodes, lines)), 0
         while start < len(lines):
             needed = units(title or "") + max(sizes[start], min(sum(sizes[start:]), _WORTH_STARTING))
             if needed > room or len(messages[-1].embeds) == EMBEDS:
                 messages.append(Message())
                 room = MESSAGE
             room -= units(title or "")
-            space, end = min(room, DESCRIPTION), start
-            while end < len(lines) and sizes[end] <= space:
-                space, room, end = space - sizes[end], room - sizes[end], end + 1
+            space, spare_nodes, end = min(room, DESCRIPTION), NODES, start
+            while end < len(lines) and sizes[end] <= space and nodes[end] <= spare_nodes:
+                space, room, spare_nodes = space - sizes[end], room - sizes[end], spare_nodes - nodes[end]
+                end += 1
             text = "\n".join(lines[start:end]).removeprefix(GAP)
             messages[-1].embeds.append(discord.Embed(title=title, description=text, colour=int(section.colour)))
             title, start = section.title and f"{section.title} (continued)", end
@@ -83,10 +104,21 @@ def paginate(sections: list[Section]) -> list[Message]:
     return messages
 
 
+def one_message(section: Section, more: str) -> Message:
+    """As much of a section as one message holds. The line `more` takes the place of the rest."""
+    lines = section.lines
+    kept = sum(total <= _ONE_MESSAGE for total in accumulate(units(line) + 1 for line in lines))
+    while True:
+        first, *rest = paginate([section if kept == len(lines) else replace(section, lines=[*lines[:kept], more])])
+        if not rest:
+            return first
+        kept -= 1
+
+
 def brief(sections: list[Section]) -> list[Message]:
     """A remark goes as plain content, which a phone shows in its notification. Anything more needs embeds."""
     text = "\n".join(line for section in sections for line in section.lines)
-    remark = not any(section.title for section in sections) and units(text) <= _LONGEST_REMARK
+    remark = not any(section.title for section in sections) and fits(text, _LONGEST_REMARK)
     return [Message(text)] if remark else paginate(sections)
 
 

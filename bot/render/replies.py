@@ -1,13 +1,13 @@
 """Private answers."""
 
-from bot.render import story, tracker
+from bot.render import pages, story, tracker
 from bot.render.buttons import offer_buttons, row_of
 from bot.render.ink import Ink, escape
 from bot.render.pages import CONTENT, GAP, Colour, Message, Section, paginate
 from bot.rules.card import CardLine, percent
 from bot.rules.events import total_of
 from bot.rules.manual import Topic
-from bot.text import clip, signed, units
+from bot.text import clip, signed
 from bot.views.replies import Card, Receipt, Status
 
 _KINDS = {"rule": "", "ruling": " *(ruling)*", "house": " *(house rule)*"}
@@ -67,7 +67,7 @@ def receipt(ink: Ink, answer: Receipt, leading: list[Section] | None = None) -> 
     else:
         lines += next_step
     text = "\n".join(lines)
-    fits = units(text) <= CONTENT
+    fits = pages.fits(text, CONTENT)
     messages = paginate(sections if fits else [Section(None, lines), *sections])
     messages[0].content = text or None if fits else None
     messages[-1].buttons = row_of(offer_buttons(answer.offers))

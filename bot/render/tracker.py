@@ -10,13 +10,12 @@ from bot.grouping import grouped
 from bot.render import words
 from bot.render.buttons import Press, button, offer_buttons, row_of
 from bot.render.ink import Ink, escape
-from bot.render.pages import GAP, Colour, Message, Section, paginate
+from bot.render.pages import GAP, Colour, Message, Section, one_message
 from bot.rules.table import spell_deadline
-from bot.text import clip, listed, person, signed, units
+from bot.text import clip, listed, person, signed
 from bot.views.fight import FightView, FigureView
 from bot.views.replies import Draft, Offer
 
-_TRACKER_ROOM = 4000
 _BRIEF_ROSTER = 16
 
 
@@ -159,14 +158,8 @@ def status_id(encounter: int) -> str:
 
 
 def tracker(ink: Ink, view: FightView) -> Message:
-    lines, room = [], _TRACKER_ROOM
-    for line in _head_lines(ink, view) + roster_lines(view):
-        room -= units(line) + 1
-        if room < 0:
-            lines.append(ink("…and more: ⟦init status⟧"))
-            break
-        lines.append(line)
-    (message,) = paginate([Section(_title(view), lines)])
+    section = Section(_title(view), _head_lines(ink, view) + roster_lines(view))
+    message = one_message(section, ink("…and more: ⟦init status⟧"))
     message.content = table_line(ink, view)
     status: list[discord.ui.Item[Any]] = [button("Status", _status(view.encounter))]
     message.buttons = row_of(offer_buttons(offers(view, this_round=False)) + status * (view.phase != "ended"))

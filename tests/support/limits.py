@@ -1,5 +1,22 @@
 """Discord's limits on a message, a form and a command, which discord.py does not check."""
 
+from functools import lru_cache
+
+import regex
+from markdown_it import MarkdownIt
+
+_MARKDOWN = MarkdownIt("zero").enable(["escape", "emphasis", "backticks", "strikethrough"])
+_MENTION = regex.compile(r"(?<!\\)<(?:[@#/]|t:)[^<>]+>")
+_EMOJI = regex.compile(r"\p{RI}{2}|\u20e3|\p{Extended_Pictographic}(?:\ufe0f?\u200d\p{Extended_Pictographic})*")
+
+
+@lru_cache(maxsize=4096)
+def nodes(text):
+    """What a client counts as formatted. By a real parser, so that it shares no mistake with the bot's count."""
+    tokens = _MARKDOWN.parseInline(text)[0].children
+    spans = sum(token.nesting == 1 or token.type == "code_inline" for token in tokens)
+    return spans + len(_MENTION.findall(text)) + len(_EMOJI.findall(text))
+
 
 def units(text):
     return len((text or "").encode("utf-16-le")) // 2
@@ -34,6 +51,8 @@ def check_message(message):
     embeds = message.get("embeds") or []
     assert units(message.get("content")) <= 2000
     assert len(embeds) <= 10
+    for text in filter(None, [message.get("content"), *(embed.get("description") for embed in embeds)]):
+        assert nodes(text) < 200, text
     assert all(units(embed.get("title")) <= 256 and 1 <= units(embed.get("description")) <= 4096 for embed in embeds)
     assert sum(units(embed.get("title")) + units(embed.get("description")) for embed in embeds) <= 6000
     assert units(str(message.get("nonce", ""))) <= 25
