@@ -7,7 +7,7 @@ from discord import Interaction
 
 from bot.service import lifecycle
 from bot.service.context import Caller, Context
-from bot.text import Refusal, listed
+from bot.text import Refusal, listed, person
 from bot.views.replies import Receipt
 
 
@@ -26,10 +26,26 @@ def _require_permissions(interaction: Interaction) -> None:
         raise Refusal(f"I lack these permissions here: {listed(missing)}. Ask a moderator for them, then ⟦init start⟧.")
 
 
+async def _require_membership(interaction: Interaction) -> None:
+    """Commands come from a private thread, with every permission, even if the bot is not in it."""
+    thread = interaction.channel
+    if not (isinstance(thread, discord.Thread) and thread.is_private()):
+        return
+    try:
+        await interaction.client.fetch_channel(thread.id)
+    except discord.Forbidden:
+        me = person(interaction.client.user.id) if interaction.client.user else "me"
+        raise Refusal(
+            f"I am not in this private thread, so I cannot post here. Mention {me} in a message, which adds me. "
+            "Then ⟦init start⟧."
+        ) from None
+
+
 async def start(
     context: Context, caller: Caller, interaction: Interaction, name: str | None, **choices: object
 ) -> Receipt:
     _require_permissions(interaction)
+    await _require_membership(interaction)
     roles = [role.id for role in getattr(interaction.user, "roles", ())]
     receipt = await lifecycle.start(context, caller, name, choices, roles)
     if interaction.app_permissions.pin_messages:

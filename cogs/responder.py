@@ -142,11 +142,7 @@ class Responder:
             rest = messages
         elif deferred or (update and replace):
             edit = interaction.edit_original_response if deferred else interaction.response.edit_message
-            none = discord.AllowedMentions.none()
-            files = wire.files_of(first)
-            await edit(
-                content=first.content, embeds=first.embeds, view=first.buttons, attachments=files, allowed_mentions=none
-            )
+            await edit(**wire.edit_arguments(first), attachments=wire.files_of(first))
         else:
             await interaction.response.send_message(**wire.arguments(first), ephemeral=not first.public)
         for message in rest:

@@ -3,25 +3,40 @@
 import discord
 from discord.ext import commands
 
-from bot.delivery import wire
 from bot.delivery.courier import Courier
-from bot.service import servers
 
 listener = commands.Cog.listener
 
 
 class Watch(commands.Cog):
     def __init__(self, client: discord.Client, courier: Courier) -> None:
-        self.client, self.courier, self.context = client, courier, courier.context
+        self.client, self.courier = client, courier
+        self._seen: dict[int, discord.Guild] = {}
+
+    def _present(self, guild: discord.Guild) -> None:
+        self._seen[guild.id] = guild
+        self.courier.timers.membership.note(guild.id, present=True)
 
     @listener()
     async def on_shard_disconnect(self, shard: int) -> None:
         self.courier.timers.shard_down(shard)
 
-    @listener("on_shard_connect")
-    @listener("on_shard_resumed")
-    async def shard_up(self, shard: int) -> None:
+    @listener()
+    async def on_shard_resumed(self, shard: int) -> None:
         self.courier.timers.shard_up(shard)
+
+    @listener()
+    async def on_shard_connect(self, shard: int) -> None:
+        self.courier.timers.shard_logging_in(shard)
+
+    @listener()
+    async def on_shard_ready(self, shard: int) -> None:
+        """A login replaces the cached object of each server that it lists, even in an outage, and leaves the rest."""
+        for guild in self.client.guilds:
+            if guild.shard_id == shard and guild is not self._seen.get(guild.id):
+                self._present(guild)
+        self.courier.timers.shard_ready(shard)
+        self.courier.access_changed(*self._seen)
 
     @listener("on_guild_channel_update")
     @listener("on_guild_role_update")
@@ -34,29 +49,25 @@ class Watch(commands.Cog):
         self.courier.access_changed(update.guild_id)
 
     @listener()
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        self.courier.access_changed(thread.guild.id)
+
+    @listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self.courier.channel_deleted(channel.id)
+        await self.courier.channel_deleted(channel.guild.id, channel.id)
 
     @listener()
     async def on_raw_thread_delete(self, deletion: discord.RawThreadDeleteEvent) -> None:
-        await self.courier.channel_deleted(deletion.thread_id)
-
-    async def _guilds_changed(self, present: set[int], gone: set[int]) -> None:
-        await servers.guilds_changed(self.context, wire.now(), present=present, gone=gone)
-        self.courier.timers.check()
+        await self.courier.channel_deleted(deletion.guild_id, deletion.thread_id)
 
     @listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self._guilds_changed({guild.id}, set())
+        self._present(guild)
+        self.courier.timers.check()
         self.courier.access_changed(guild.id)
 
     @listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._guilds_changed(set(), {guild.id})
-
-    @listener()
-    async def on_ready(self) -> None:
-        """Catch up on servers that were left or joined while the bot was down. Those in an outage count as present."""
-        stored = await servers.stored_guilds(self.context)
-        present = {guild.id for guild in self.client.guilds}
-        await self._guilds_changed(present, stored - present)
+        self._seen.pop(guild.id, None)
+        self.courier.timers.membership.note(guild.id, present=False)
+        self.courier.timers.check()

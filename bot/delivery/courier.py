@@ -1,17 +1,21 @@
-"""A lane for each channel that is owed something, so that one channel's trouble never delays another's."""
+"""Running what each channel is owed, so that one channel's trouble never delays another's."""
 
 import asyncio
 import logging
+import time
 from collections import deque
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 import discord
 
 from bot.delivery import wire
+from bot.delivery.closing_logs import ClosingLogs
 from bot.delivery.outbox import Outbox
 from bot.delivery.timers import Timers
 from bot.delivery.trackers import Trackers
 from bot.render.ink import Ink
+from bot.rules.table import Trouble
 from bot.service import posts
 from bot.service.context import Context, Unavailable
 
@@ -24,31 +28,47 @@ _PROBE_SECONDS = 1.0
 
 
 @dataclass(slots=True)
+class Job:
+    """One kind of work for one channel. Each has its own task and back-off, so that a post waits for no other."""
+
+    run: Callable[["Lane"], Awaitable[None]]
+    wanted: bool = False
+    in_doubt: bool = False  # Whether its last message may have gone out unrecorded.
+    failures: int = 0
+    task: asyncio.Task[None] | None = None
+    alarm: asyncio.TimerHandle | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self.wanted or self.task is not None
+
+
+@dataclass(slots=True)
 class Lane:
     """Only a reminder of work that the database holds. It is rebuilt from there at each start."""
 
     guild: int
-    channel: int
-    posts: bool = False
-    tracker: bool = False
-    in_doubt: bool = False
-    suspended: bool = False
-    failures: int = 0
+    channel: discord.PartialMessageable
+    posts: Job
+    tracker: Job
+    logs: Job
+    suspended: bool = False  # The fight may have been told to wait.
+    blocked: bool = False  # Nothing is tried until something may have changed.
     edit_at: float | None = None
-    task: asyncio.Task[None] | None = None
-    alarm: asyncio.TimerHandle | None = None
 
-
-def _clock() -> float:
-    return discord.utils.utcnow().timestamp()
+    @property
+    def jobs(self) -> tuple[Job, ...]:
+        return self.posts, self.tracker, self.logs
 
 
 class Courier:
     def __init__(self, client: discord.Client, context: Context, ink: Ink, tracker_seconds: float) -> None:
         self.client, self.context, self.tracker_seconds = client, context, tracker_seconds
         self.outbox, self.trackers = Outbox(client, context, ink), Trackers(client, context, ink)
+        self.logs = ClosingLogs(client, context, ink)
         self.timers = Timers(context, self.catch_up)
         self._lanes: dict[int, Lane] = {}
+        # These two are by the monotonic clock, since the machine's may be set back.
         self._edited: dict[int, float] = {}  # When each tracker was last edited, oldest first.
         self._turns: deque[float] = deque(maxlen=TRACKER_EDITS_A_SECOND)
         self._closing = False
@@ -56,9 +76,11 @@ class Courier:
     async def start(self) -> None:
         for guild, channel in await posts.channels_with_work(self.context):
             # It may have been suspended, or have been in mid-send, when the last process ended.
-            self._lanes[channel] = Lane(guild, channel, posts=True, tracker=True, in_doubt=True, suspended=True)
-            self._wake(self._lanes[channel])
-        self.timers.start()
+            lane = self._lane(guild, channel)
+            lane.suspended = True
+            for job in lane.jobs:
+                job.wanted = job.in_doubt = True
+            self._advance(lane)
 
     def catch_up(self) -> None:
         """Act on every change that has been committed."""
@@ -66,108 +88,143 @@ class Courier:
             news = self.context.news.pop()
             if news.timers:
                 self.timers.check()
-            if not self.context.db.shards.serves(news.guild):
-                continue
-            lane = self._lanes.setdefault(news.channel, Lane(news.guild, news.channel))
-            lane.posts, lane.tracker = lane.posts or news.posts, True
-            if not (lane.suspended or lane.failures) and (news.posts or lane.alarm is None):
-                self._wake(lane)
+            if self.context.db.shards.serves(news.guild):
+                lane = self._lane(news.guild, news.channel)
+                lane.posts.wanted, lane.tracker.wanted = lane.posts.wanted or news.posts, True
+                self._advance(lane)
 
     async def probe(self, channel: int) -> None:
         """Before a command in a suspended channel, find out whether it has been put right."""
         lane = self._lanes.get(channel)
-        if lane and lane.suspended and not lane.failures:
-            self._wake(lane)
-            if lane.task:
-                await asyncio.wait([lane.task], timeout=_PROBE_SECONDS)
+        if lane and lane.suspended:
+            self._unblock(lane)
+            until = time.monotonic() + _PROBE_SECONDS
+            for job in (lane.posts, lane.tracker):
+                if job.task:
+                    await asyncio.wait([job.task], timeout=max(until - time.monotonic(), 0))
 
-    def access_changed(self, guild: int) -> None:
+    def access_changed(self, *guilds: int) -> None:
         for lane in list(self._lanes.values()):
-            if lane.guild == guild and lane.suspended:
-                self._wake(lane)
+            if lane.blocked and lane.guild in guilds:
+                self._unblock(lane)
 
-    async def channel_deleted(self, channel: int) -> None:
-        await posts.set_trouble(self.context, channel, "gone", wire.now())
+    async def channel_deleted(self, guild: int, channel: int) -> None:
+        await posts.abandon(self.context, guild, channel, wire.now())
+        if lane := self._lanes.get(channel):
+            lane.suspended = False
+            self._unblock(lane)
         self.catch_up()
 
     async def close(self, seconds: float) -> None:
         """Finish the sends in hand. Whatever is left is still in the database."""
         self._closing = True
         self.timers.close()
-        for lane in self._lanes.values():
-            if lane.alarm:
-                lane.alarm.cancel()
-        if tasks := [task for task in (self.timers.task, *(lane.task for lane in self._lanes.values())) if task]:
+        jobs = [job for lane in self._lanes.values() for job in lane.jobs]
+        for job in jobs:
+            if job.alarm:
+                job.alarm.cancel()
+        if tasks := [task for task in (self.timers.task, *(job.task for job in jobs)) if task]:
             _, unfinished = await asyncio.wait(tasks, timeout=seconds)
             for task in unfinished:
                 task.cancel()
             await asyncio.gather(*unfinished, return_exceptions=True)
 
-    def _wake(self, lane: Lane) -> None:
-        if lane.alarm:
-            lane.alarm.cancel()
-            lane.alarm = None
-        if not self._closing and lane.task is None:
-            lane.task = asyncio.create_task(self._run(lane))
+    def _lane(self, guild: int, channel: int) -> Lane:
+        if channel not in self._lanes:
+            jobs = Job(self._send_posts), Job(self._refresh_tracker), Job(self._send_logs)
+            self._lanes[channel] = Lane(guild, self.client.get_partial_messageable(channel, guild_id=guild), *jobs)
+        return self._lanes[channel]
 
-    def _wake_in(self, lane: Lane, seconds: float) -> None:
+    def _unblock(self, lane: Lane) -> None:
+        lane.blocked = False
+        self._advance(lane)
+
+    def _advance(self, lane: Lane) -> None:
+        """Start the jobs that can start. The others wait for the posts, which alone wake an archived thread."""
+        if self._closing or lane.blocked:
+            return
+        for job in [lane.posts] if lane.posts.busy else [lane.tracker, lane.logs]:
+            if not job.wanted or job.task or job.alarm:
+                continue
+            if job is lane.tracker and not lane.suspended and (wait := self._tracker_wait(lane)) > 0.001:
+                self._put_off(lane, job, wait)
+            else:
+                job.task = asyncio.create_task(self._run(lane, job))
+        if not any(job.busy for job in lane.jobs):
+            del self._lanes[lane.channel.id]
+
+    def _put_off(self, lane: Lane, job: Job, seconds: float) -> None:
+        def ring() -> None:
+            job.alarm = None
+            self._advance(lane)
+
         if not self._closing:
-            lane.alarm = asyncio.get_running_loop().call_later(seconds, self._wake, lane)
+            job.alarm = asyncio.get_running_loop().call_later(seconds, ring)
 
     def _tracker_wait(self, lane: Lane) -> float:
-        """How long until this lane may edit. Changes in the meantime share that one edit."""
-        now = _clock()
+        """How long until this channel's tracker may be edited. Changes in the meantime share that one edit."""
+        now, channel = time.monotonic(), lane.channel.id
         if lane.edit_at is None:
             while self._edited and next(iter(self._edited.values())) + self.tracker_seconds <= now:
                 del self._edited[next(iter(self._edited))]
-            if lane.channel in self._edited and (wait := self._edited[lane.channel] + self.tracker_seconds - now) > 0:
+            if channel in self._edited and (wait := self._edited[channel] + self.tracker_seconds - now) > 0:
                 return wait
             lane.edit_at = max(now, self._turns[0] + 1) if len(self._turns) == self._turns.maxlen else now
             self._turns.append(lane.edit_at)
         return lane.edit_at - now
 
-    async def _work(self, lane: Lane) -> None:
-        channel = self.client.get_partial_messageable(lane.channel, guild_id=lane.guild)
-        while lane.posts or lane.tracker:
-            # Posts go first, since only a post wakes an archived thread.
-            if lane.posts:
-                lane.posts = False
-                await self.outbox.drain(channel, in_doubt=lane.in_doubt)
-            elif not lane.suspended and (wait := self._tracker_wait(lane)) > 0.001:
-                self._wake_in(lane, wait)
-                return
-            else:
-                lane.tracker, lane.edit_at = False, None
-                self._edited.pop(lane.channel, None)
-                self._edited[lane.channel] = _clock()
-                await self.trackers.refresh(channel, in_doubt=lane.in_doubt)
-                lane.in_doubt, lane.failures = False, 0
-                if lane.suspended:
-                    await posts.set_trouble(self.context, lane.channel, None, wire.now())
-                    lane.suspended = False
-                    self.catch_up()
-        del self._lanes[lane.channel]
+    async def _send_posts(self, lane: Lane) -> None:
+        while post := await posts.first_owed(self.context, lane.channel.id):
+            if post.bulletin.seed:
+                lane.logs.wanted = True
+            await self.outbox.deliver(lane.channel, post, in_doubt=lane.posts.in_doubt)
+            lane.posts.in_doubt = False
 
-    async def _run(self, lane: Lane) -> None:
+    async def _send_logs(self, lane: Lane) -> None:
+        await self.logs.drain(lane.channel, lane.guild, in_doubt=lane.logs.in_doubt)
+
+    async def _refresh_tracker(self, lane: Lane) -> None:
+        lane.edit_at = None
+        self._edited.pop(lane.channel.id, None)
+        self._edited[lane.channel.id] = time.monotonic()
+        await self.trackers.refresh(lane.channel, in_doubt=lane.tracker.in_doubt)
+        if lane.suspended and not lane.blocked:
+            if lane.posts.busy:
+                lane.tracker.wanted = True  # They may yet be refused.
+                return
+            await posts.set_trouble(self.context, lane.channel.id, None, wire.now())
+            lane.suspended = lane.blocked
+            self.catch_up()
+
+    async def _suspend(self, lane: Lane, trouble: Trouble) -> None:
+        if trouble == "gone":
+            await self.channel_deleted(lane.guild, lane.channel.id)
+            return
+        lane.suspended = lane.blocked = lane.tracker.wanted = True
+        await posts.set_trouble(self.context, lane.channel.id, trouble, wire.now())
+        self.catch_up()
+
+    async def _run(self, lane: Lane, job: Job) -> None:
+        job.wanted = False
         try:
             try:
-                await self._work(lane)
+                await job.run(lane)
+                job.in_doubt = False
             except wire.FAILURES as error:
                 trouble = wire.outcome(error)
                 if trouble in ("later", "rejected"):
                     raise
-                log.warning("Channel %s is suspended: %s", lane.channel, error)
-                lane.posts = lane.tracker = lane.suspended = True
-                lane.failures = 0
-                await posts.set_trouble(self.context, lane.channel, trouble, wire.now())
-                self.catch_up()
-                if trouble == "gone":
-                    del self._lanes[lane.channel]
+                log.warning("Channel %s is suspended: %s", lane.channel.id, error)
+                job.wanted, job.in_doubt = True, job.in_doubt or isinstance(error, wire.EmbedsDropped)
+                await self._suspend(lane, trouble)
+            job.failures = 0
         except Exception as error:
             foreseen = isinstance(error, (*wire.FAILURES, Unavailable))
-            log.warning("Channel %s will be retried: %r", lane.channel, error, exc_info=not foreseen)
-            lane.posts = lane.tracker = lane.in_doubt = True
-            self._wake_in(lane, RETRY_SECONDS[min(lane.failures, len(RETRY_SECONDS) - 1)])
-            lane.failures += 1
+            log.warning("Channel %s will be retried: %r", lane.channel.id, error, exc_info=not foreseen)
+            job.wanted = job.in_doubt = True
+            lane.blocked = False
+            self._put_off(lane, job, RETRY_SECONDS[min(job.failures, len(RETRY_SECONDS) - 1)])
+            job.failures += 1
         finally:
-            lane.task = None
+            job.task = None
+        self._advance(lane)

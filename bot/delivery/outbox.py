@@ -2,11 +2,11 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 
 import discord
 
 from bot.delivery import wire
-from bot.delivery.logs import closing_files
 from bot.render import posts as render
 from bot.render.ink import Ink
 from bot.render.pages import File, Message
@@ -21,33 +21,31 @@ DRAWING_SECONDS = 5
 
 
 def _fingerprint(message: Message | discord.Message) -> list[str]:
-    texts = [message.content, *(text for embed in message.embeds for text in (embed.title, embed.description))]
+    content = message.full_content() if isinstance(message, Message) else message.content
+    texts = [content, *(text for embed in message.embeds for text in (embed.title, embed.description))]
     return ["".join((text or "").split()) for text in texts]
 
 
-async def _illustrate(message: Message, post: Post) -> None:
+async def _illustrated(message: Message, post: Post) -> Message | None:
+    """A copy of the message with the round's timeline, if it has one."""
     schedule = render.schedule_of(post.bulletin)
     if schedule is None or message.picture_in is None:
-        return
+        return None
     try:
         picture = await asyncio.wait_for(asyncio.to_thread(draw_timeline, schedule), DRAWING_SECONDS)
     except Exception:
         log.exception("The timeline of post %s could not be drawn", post.id)
-        return
-    if picture:
-        message.files.append(File("timeline.png", picture.png, picture.alt))
-        message.embeds[message.picture_in].set_image(url="attachment://timeline.png")
+        return None
+    if picture is None:
+        return None
+    embeds = [embed.copy() for embed in message.embeds]
+    embeds[message.picture_in].set_image(url="attachment://timeline.png")
+    return replace(message, embeds=embeds, files=[File("timeline.png", picture.png, picture.alt)])
 
 
 class Outbox:
     def __init__(self, client: discord.Client, context: Context, ink: Ink) -> None:
         self.client, self.context, self.ink = client, context, ink
-
-    async def drain(self, channel: discord.PartialMessageable, *, in_doubt: bool) -> None:
-        """`in_doubt` says that the first message may have gone out already, before a crash or a lost answer."""
-        while post := await posts.first_owed(self.context, channel.id):
-            await self._deliver(channel, post, in_doubt=in_doubt)
-            in_doubt = False
 
     def _render(self, post: Post) -> list[Message]:
         try:
@@ -56,45 +54,50 @@ class Outbox:
             log.exception("Post %s could not be rendered", post.id)
             return render.stand_in(self.ink, post.bulletin)
 
-    async def _deliver(self, channel: discord.PartialMessageable, post: Post, *, in_doubt: bool) -> None:
+    async def deliver(self, channel: discord.PartialMessageable, post: Post, *, in_doubt: bool) -> None:
+        """`in_doubt` says that its next message may have gone out already, before a crash or a lost answer."""
         messages = self._render(post)
         for part in range(min(post.parts_sent, len(messages) - 1), len(messages)):
             message, last = messages[part], part == len(messages) - 1
-            sent = await self._find(channel, post, message) if in_doubt else None
+            sent = await self._find(channel, post, message, last=last) if in_doubt else None
             in_doubt = False
             if sent is None:
-                await _illustrate(message, post)
-                if last and post.bulletin.seed:
-                    message.files += [file async for file in closing_files(self.context, post.bulletin.view.encounter)]
                 sent = await self._send(channel, post, message, part, last=last)
             await posts.mark_sent(self.context, post, None if last else part + 1, sent)
 
-    async def _find(self, channel: discord.PartialMessageable, post: Post, message: Message) -> int | None:
+    def _stand_in(self, post: Post, *, last: bool) -> Message:
+        first, *_ = render.stand_in(self.ink, post.bulletin)
+        return first if last else Message(embeds=first.embeds)
+
+    async def _find(
+        self, channel: discord.PartialMessageable, post: Post, message: Message, *, last: bool
+    ) -> int | None:
         """Discord remembers a nonce only for minutes, and its history does not show one."""
-        wanted = [_fingerprint(message), _fingerprint(render.stand_in(self.ink, post.bulletin)[0])]
-        sent = await wire.own_messages(self.client, channel, post.at, post.last_message)
-        return next((each.id for each in sent if _fingerprint(each) in wanted), None)
+        wanted = [_fingerprint(message), _fingerprint(self._stand_in(post, last=last))]
+        for each in await wire.own_messages(self.client, channel, post.at, post.last_message):
+            if _fingerprint(each) in wanted:
+                return each.id
+            if _fingerprint(each) == wanted[0][:1]:
+                return await self._restore_embeds(channel, each.id, message)
+        return None
+
+    async def _restore_embeds(self, channel: discord.PartialMessageable, sent: int, message: Message) -> int | None:
+        """Complete a message that went out without Embed Links. A new one would ping everyone again."""
+        try:
+            return sent if await wire.edit(self.client, channel, sent, message) else None
+        except discord.HTTPException as error:
+            if wire.outcome(error) != "rejected":
+                raise
+            return None
 
     async def _send(
         self, channel: discord.PartialMessageable, post: Post, message: Message, part: int, *, last: bool
     ) -> int | None:
         """The id of the message, or None if Discord will never take it or it has since been deleted."""
-        stand_in = render.stand_in(self.ink, post.bulletin)[0]
-        if not last:
-            stand_in = Message(embeds=stand_in.embeds)
-        for attempt, mark in ((message, ""), (stand_in, "s")):
-            nonce = f"{post.id}.{part}{mark}.{post.at % 10_000}"
-            try:
-                return await self._send_awake(channel, attempt, nonce)
-            except discord.HTTPException as error:
-                if error.code == wire.UNKNOWN_MESSAGE:
-                    return None
-                if wire.outcome(error) != "rejected":
-                    raise
-                log.error("Discord rejected post %s: %s", post.id, error)
+        attempts = [(await _illustrated(message, post), ""), (message, ""), (self._stand_in(post, last=last), "s")]
+        for attempt, mark in attempts:
+            if attempt:
+                sent = await wire.offer(self.client, channel, attempt, f"{post.id}.{part}{mark}.{post.at % 10_000}")
+                if sent != "refused":
+                    return sent
         return None
-
-    async def _send_awake(self, channel: discord.PartialMessageable, message: Message, nonce: str) -> int:
-        # The arguments are made for each try, since a file can be read only once.
-        sent = await wire.waking(self.client, channel.id, lambda: channel.send(**wire.arguments(message), nonce=nonce))
-        return sent.id

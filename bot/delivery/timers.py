@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 
 import discord
 
 from bot.delivery import wire
+from bot.delivery.membership import Membership
 from bot.service import clock, posts, servers
 from bot.service.context import Context
 
@@ -23,21 +25,36 @@ class Timers:
         self._alarm: asyncio.TimerHandle | None = None
         self._again = False
         self._closed = False
+        self.membership = Membership(context)
+        # No timer fires while a shard is in either: nobody can give an order, or the bot's servers are not known.
         self._down: set[int] = set()
-        self._up_since = 0
-
-    def start(self) -> None:
-        self._up_since = wire.now()
-        self.check()
+        self._logging_in = set(context.db.shards.ids)
+        self._up_at = time.monotonic()
 
     def shard_down(self, shard: int) -> None:
-        """Nobody can give an order while the gateway is down, so no deadline passes."""
         self._down.add(shard)
 
     def shard_up(self, shard: int) -> None:
         if shard in self._down:
             self._down.remove(shard)
-            self.start()
+            self._restart()
+
+    def shard_logging_in(self, shard: int) -> None:
+        self._logging_in.add(shard)
+        self._down.discard(shard)
+        self.membership.logging_in(shard)
+
+    def shard_ready(self, shard: int) -> None:
+        self._logging_in.discard(shard)
+        self._restart()
+
+    def _restart(self) -> None:
+        self._up_at = time.monotonic()
+        self.check()
+
+    @property
+    def _held(self) -> bool:
+        return bool(self._closed or self._down or self._logging_in)
 
     def check(self) -> None:
         self._again = True
@@ -56,9 +73,12 @@ class Timers:
             self._alarm = asyncio.get_running_loop().call_later(max(delay, 0.01), self.check)
 
     async def _run(self) -> None:
-        while self._again and not self._closed and not self._down:
+        while self._again and not self._held:
             self._again = False
             try:
+                if not self.membership.stored:
+                    await self.membership.store()
+                    self.fired()
                 self._set_alarm(await self._fire_due())
             except Exception:
                 log.exception("The timers could not be read")
@@ -68,13 +88,15 @@ class Timers:
         """Fire what is due, and give the time to look again. One timer that fails does not hold up the rest."""
         retry = None
         for kind, subject, _, due in await posts.next_timers(self.context, BATCH):
-            if due > wire.now() or self._closed:
+            if due > wire.now() or self._held or not self.membership.stored:
                 return min(due, retry or due)
             try:
                 if kind == "purge":
                     await servers.purge(self.context, subject)
                 else:
-                    await clock.timer_due(self.context, subject, wire.now(), self._up_since)
+                    # Counted back from now, since the machine's clock may have been set since.
+                    up_since = int(discord.utils.utcnow().timestamp() - (time.monotonic() - self._up_at))
+                    await clock.timer_due(self.context, subject, wire.now(), up_since)
             except Exception:
                 log.exception("The timer of %s %s failed", kind, subject)
                 retry = wire.now() + RETRY_SECONDS

@@ -4,7 +4,6 @@ import hashlib
 import json
 import logging
 from collections.abc import Awaitable
-from functools import partial
 
 import discord
 
@@ -60,35 +59,20 @@ class Trackers:
         self, channel: discord.PartialMessageable, tracker: Tracker, message: Message, *, in_doubt: bool
     ) -> int | None:
         ended = tracker.view.phase == "ended"
-        if tracker.message and await self._edit(channel.get_partial_message(tracker.message), message):
+        shown = tracker.message
+        if shown and await wire.edit(self.client, channel, shown, message):
             if ended:
-                await _if_allowed(channel.get_partial_message(tracker.message).unpin())
-            return tracker.message
-        earlier = await wire.own_messages(self.client, channel, tracker.started_at, tracker.message) if in_doubt else []
-        found = next((each for each in earlier if _is_tracker(each, tracker.view.encounter)), None)
-        if found:
-            await self._edit(found, message)
+                await _if_allowed(channel.get_partial_message(shown).unpin())
+            return shown
+        earlier = await wire.own_messages(self.client, channel, tracker.started_at, shown) if in_doubt else []
+        shown = next((each.id for each in earlier if _is_tracker(each, tracker.view.encounter)), None)
+        if shown:
+            await wire.edit(self.client, channel, shown, message)
         elif ended:
             return None
         else:
             nonce = f"t{tracker.view.encounter}.{tracker.version}.{tracker.started_at % 10_000}"
-            found = await channel.send(**wire.arguments(message), nonce=nonce)
-        await _if_allowed(found.unpin() if ended else found.pin())
-        return found.id
-
-    async def _edit(self, target: discord.PartialMessage, message: Message) -> bool:
-        """False if the message has been deleted."""
-        edit = partial(
-            target.edit,
-            content=message.content,
-            embeds=message.embeds,
-            view=message.buttons,
-            allowed_mentions=discord.AllowedMentions.none(),
-        )
-        try:
-            await wire.waking(self.client, target.channel.id, edit)
-        except discord.HTTPException as error:
-            if error.code != wire.UNKNOWN_MESSAGE:
-                raise
-            return False
-        return True
+            shown = await wire.send(self.client, channel, message, nonce)
+        target = channel.get_partial_message(shown)
+        await _if_allowed(target.unpin() if ended else target.pin())
+        return shown

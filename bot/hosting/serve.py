@@ -72,8 +72,6 @@ def login_pause(limits: discord.SessionStartLimits, shards: int) -> float:
 
 
 async def _run(bot: FirstSwing, config: Config, claimed: asyncio.Event) -> None:
-    for shard in config.discord.shards:
-        bot.courier.timers.shard_down(shard)
     await bot.login(config.token)
     claimed.set()
     # All that is loaded by now lasts as long as the process, so the collector need not walk it again.

@@ -18,6 +18,7 @@ _WORTH_STARTING = 600  # A section is not begun in less room than this, unless a
 _LONGEST_REMARK = 800
 _ONE_MESSAGE = 4000
 _MOST_PINGS = 50
+_PERSON = re.compile(r"<@(\d+)>")
 _EMOJI = "©®‼⁉™ℹ〰〽㊗㊙\u20e3\u2194-\u21aa\u231a-\u2bff\U0001f000-\U0001faff"
 # An escaped character, one of a pair of marks, or a whole node.
 _FORMATTING = re.compile(rf"\\[\\*`<]|(\*\*?|`)|([<{_EMOJI}]|^(?:\d+\.|-|-#|#+|>) )", re.MULTILINE)
@@ -56,6 +57,19 @@ class Message:
     pings: list[int] = field(default_factory=list)
     public: bool = False
     picture_in: int | None = None  # Which embed has room for the timeline.
+
+    def people(self) -> list[int]:
+        """Everyone who is mentioned, in the content or in an embed."""
+        texts = [self.content, *(embed.description for embed in self.embeds)]
+        return list(dict.fromkeys(int(user) for text in texts for user in _PERSON.findall(text or "")))
+
+    def full_content(self) -> str | None:
+        """With those whom only an embed mentions, since a client is told only of the people in the content."""
+        content = self.content or ""
+        if others := [f"<@{user}>" for user in self.people() if f"<@{user}>" not in content]:
+            longer = f"{content}\n-# {' '.join(others)}".lstrip()
+            return longer if fits(longer, CONTENT) else self.content
+        return self.content
 
 
 def _nodes(text: str) -> int:
@@ -125,10 +139,15 @@ def brief(sections: list[Section]) -> list[Message]:
 def with_pings(messages: list[Message], users: list[int], lead: str = "") -> list[Message]:
     """Ping from the last message, which is the one that asks for something."""
     for start in range(0, len(users), _MOST_PINGS):
+        last, pings = messages[-1], users[start : start + _MOST_PINGS]
         if start:
             messages.append(Message())
+        elif not set(last.people()) <= set(pings):
+            # A message notifies all whom it mentions, or none.
+            messages.append(Message(buttons=last.buttons))
+            last.buttons = None
         last = messages[-1]
-        last.pings = users[start : start + _MOST_PINGS]
+        last.pings = pings
         text = last.content or lead
         last.content = " ".join([text, *(f"<@{user}>" for user in last.pings if f"<@{user}>" not in text)]).strip()
     return messages

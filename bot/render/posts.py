@@ -93,6 +93,7 @@ def stand_in(ink: Ink, bulletin: Bulletin) -> list[Message]:
     lines = [
         ink("Discord would not take a post here. Nothing is lost: ⟦init log⟧ has it, and ⟦init status⟧ is current.")
     ]
+    lines += [f"The dice seed was `{bulletin.seed}`."] if bulletin.seed else []
     return _addressed(bulletin, [Section("A post is missing", lines)])
 
 

@@ -13,7 +13,7 @@ from bot.text import Refusal, quote
 MINUTE, HOUR, DAY = 60, 3600, 86400
 SHORTEST, LONGEST = 5 * MINUTE, 30 * DAY
 
-Trouble = Literal["permissions", "locked", "gone"]
+Trouble = Literal["permissions", "access", "locked", "removed", "gone"]
 
 
 def parse_deadline(text: str) -> int | None:

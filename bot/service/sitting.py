@@ -23,7 +23,10 @@ from bot.views.viewer import Viewer
 
 TROUBLES: dict[Trouble, str] = {
     "permissions": "I have lost the permissions to post here, so the fight and its deadline wait. Ask a moderator for "
-    "View Channel, Send Messages (in Threads), Embed Links and Attach Files; the owed posts then go out.",
+    "View Channel, Send Messages (in Threads) and Embed Links; the owed posts then go out.",
+    "access": "I have lost access to this channel, so the fight and its deadline wait. In a private thread, mention "
+    "me in a message, which adds me. Anywhere else, ask a moderator for View Channel. The owed posts then go out.",
+    "removed": "I was removed from this server, so the fight and its deadline wait until I am added again.",
     "locked": "This thread is locked, so I cannot post, and the fight and its deadline wait. Ask a moderator to "
     "unlock it; the owed posts then go out.",
     "gone": "Discord said that this channel was gone, so the fight waits. Any change to it starts it again.",

@@ -20,6 +20,7 @@ class Owed:
 
     id: int
     encounter: int
+    guild: int
     user: int | None
     at: int
     parts_sent: int
@@ -78,6 +79,7 @@ async def first_owed(connection: Connection, channel: int) -> Owed | None:
     return Owed(
         id=row.id,
         encounter=row.encounter_id,
+        guild=row.guild_id,
         user=row.user_id,
         at=row.at,
         parts_sent=row.parts_sent,
@@ -120,3 +122,8 @@ async def channels_with_work(connection: Connection, shards: Shards) -> list[tup
     trackers = select(*encounters.c["guild_id", "channel_id"]).where(encounters.c.tracker_stale)
     rows = await connection.execute(union(posts, trackers.where(shards.own(encounters.c.guild_id))))
     return [(guild, channel) for guild, channel in rows]
+
+
+async def channels_in_play(connection: Connection, guild: int) -> list[int]:
+    query = select(encounters.c.channel_id).where(encounters.c.guild_id == guild, encounters.c.open_in.is_not(None))
+    return list(await connection.scalars(query))

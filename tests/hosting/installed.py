@@ -23,7 +23,8 @@ async def play(program, folder):
                 assert rules == "speed" or post.files["timeline.png"].startswith(b"\x89PNG"), bot.output
                 await host.do(channel, GM, "help")
                 await standin.click(await host.do(channel, GM, "init end"), GM, "End the fight")
-                (closing,) = await host.posted(channel, "The dice seed was")
+                await host.posted(channel, "The dice seed was")
+                (closing,) = await host.posted(channel, "The log of the fight")
                 assert "log.json" in closing.files
             assert await bot.terminate(WAIT) == 0
     assert "ERROR" not in bot.output and "Traceback" not in bot.output, bot.output

@@ -17,6 +17,10 @@ def _shown(message):
     return message.text, tuple(message.buttons), tuple(sorted(set(message.files) - {"timeline.png"}))
 
 
+def _is_log(message):
+    return message.content.startswith("The log of the fight")
+
+
 def _of_commands(fight, twin):
     for command, again in zip(fight.commands, twin.commands, strict=True):
         if command.answer not in (None, again.answer):
@@ -52,5 +56,7 @@ def shortfalls(table, twin):
     """Each as its kind and a description."""
     for fight, again in zip(table.fights, twin.fights, strict=True):
         yield from _of_commands(fight, again)
-    yield from _of_posts(table.posts, twin.posts)
+    # A fight's log has its own order, since the next fight's posts do not wait for it.
+    for logs in (False, True):
+        yield from _of_posts(*([each for each in one.posts if _is_log(each) == logs] for one in (table, twin)))
     yield from _of_trackers(table.trackers, twin.trackers)

@@ -10,6 +10,21 @@ from tests.standin.world import ApiError
 _ID = attrgetter("id")
 
 
+def _as_permitted(channel, call, *, sending):
+    """The body as Discord keeps it. Without Embed Links it drops the embeds, unless a send has nothing else."""
+    if call.files and channel.guild.uploads_limited:
+        raise ApiError(400001)
+    if call.files and channel.denied & payloads.ATTACH_FILES:
+        raise ApiError(50013)
+    if any(len(data) > channel.guild.upload_bytes for _, data in call.files):
+        raise ApiError(40005)
+    if not (call.body.get("embeds") and channel.denied & payloads.EMBED_LINKS):
+        return call.body
+    if sending and not (call.body.get("content") or call.files):
+        raise ApiError(50013)
+    return call.body | {"embeds": []}
+
+
 class ChannelRoutes:
     def __init__(self, world, gateway, nonce_window):
         self.world = world
@@ -29,7 +44,7 @@ class ChannelRoutes:
                 raise ApiError(50035, text="Invalid Form Body: nonce is over 25")
         message = self._earlier(nonce) if call.body.get("enforce_nonce") else None
         if message is None:
-            message = self.world.create(channel, call.body, call.files)
+            message = self.world.create(channel, _as_permitted(channel, call, sending=True), call.files)
             message.nonce = nonce
             if nonce is not None:
                 self.nonces[nonce] = (time.perf_counter(), message)
@@ -41,7 +56,7 @@ class ChannelRoutes:
 
     def edit(self, call):
         message = self._changeable(call)
-        self.world.edit(message, call.body, call.files)
+        self.world.edit(message, _as_permitted(message.channel, call, sending=False), call.files)
         return payloads.message(message)
 
     def delete(self, call):

@@ -76,6 +76,29 @@ class StandIn:
     def add_thread(self, parent, name="thread"):
         return self._add(Channel(self.world.ids.next(), parent.guild, name, parent.id), "THREAD_CREATE")
 
+    def add_private_thread(self, parent, name="secret"):
+        """The bot is not in it, and is not told of it."""
+        thread = Channel(self.world.ids.next(), parent.guild, name, parent.id, private=True, has_bot=False)
+        return self._add(thread, None)
+
+    def mention_bot(self, thread):
+        """Which adds it to a private thread."""
+        thread.has_bot = True
+        self.gateway.dispatch(thread.guild, "THREAD_CREATE", payloads.channel(thread))
+
+    def remove_bot(self, guild):
+        guild.has_bot = False
+        self.gateway.dispatch(guild, "GUILD_DELETE", {"id": str(guild.id)})
+
+    def add_bot(self, guild):
+        guild.has_bot = True
+        self.gateway.dispatch(guild, "GUILD_CREATE", payloads.guild(guild))
+
+    def deny(self, channel, permissions):
+        """Take these permission bits from the bot, and give back any others."""
+        channel.denied = permissions
+        self.gateway.dispatch(channel.guild, "CHANNEL_UPDATE", payloads.channel(channel))
+
     def archive(self, thread, *, archived=True, locked=False):
         if thread.parent_id is None:
             raise ValueError("Only a thread can be archived")
@@ -87,7 +110,8 @@ class StandIn:
     def _add(self, channel, event):
         self.world.channels[channel.id] = channel
         channel.guild.channels.append(channel)
-        self.gateway.dispatch(channel.guild, event, payloads.channel(channel))
+        if event:
+            self.gateway.dispatch(channel.guild, event, payloads.channel(channel))
         return channel
 
     # What users do. Each gives a Reply, and none raises because the bot is slow or dead.

@@ -117,7 +117,7 @@ class Gateway:
         self.logins += 1
         connection.shard, connection.serial = shard, self.logins
         self._shards[shard].append(connection)
-        guilds = [guild for guild in self.world.guilds.values() if guild.shard == shard]
+        guilds = [guild for guild in self.world.guilds.values() if guild.shard == shard and guild.has_bot]
         ready = {
             "v": 10,
             "user": payloads.BOT,

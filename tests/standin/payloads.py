@@ -9,6 +9,7 @@ BOT_ID = "900000000000000001"
 LONG_AGO = "2024-01-01T00:00:00+00:00"
 # View, send, send in threads, embed, attach, read history and pin: what the invite asks for.
 BOT_PERMISSIONS = "2252074691709952"
+EMBED_LINKS, ATTACH_FILES = 1 << 14, 1 << 15
 # The same without pinning, and with slash commands.
 MEMBER_PERMISSIONS = str(int(BOT_PERMISSIONS) & ~(1 << 51) | 1 << 31)
 
@@ -40,7 +41,7 @@ def channel(place):
     if place.parent_id is None:
         return data | {"type": 0, "position": 0, "permission_overwrites": []}
     return data | {
-        "type": 11,
+        "type": 12 if place.private else 11,
         "parent_id": str(place.parent_id),
         "owner_id": "1",
         "message_count": len(place.messages),
@@ -63,7 +64,9 @@ def guild(server):
         "roles": [{"id": str(server.id), "name": "@everyone", "permissions": BOT_PERMISSIONS}],
         "members": [member(BOT)],
         "channels": [channel(place) for place in server.channels if place.parent_id is None],
-        "threads": [channel(place) for place in server.channels if place.parent_id and not place.archived],
+        "threads": [
+            channel(place) for place in server.channels if place.parent_id and place.has_bot and not place.archived
+        ],
     }
 
 
@@ -88,7 +91,7 @@ def message(post):
         "pinned": post.pinned,
         "tts": False,
         "mention_everyone": False,
-        "mentions": [],
+        "mentions": [user(each) for each in post.mentions],
         "mention_roles": [],
     }
     if post.interaction_id is not None:
@@ -110,7 +113,7 @@ def interaction(reply, user_id, data):
         "channel_id": str(reply.channel.id),
         "channel": channel(reply.channel),
         "member": member(user(user_id)) | server.members.get(user_id, {}),
-        "app_permissions": BOT_PERMISSIONS,
+        "app_permissions": str(int(BOT_PERMISSIONS) & ~reply.channel.denied),
         "attachment_size_limit": 10 << 20,
         "authorizing_integration_owners": {"0": str(server.id)},
         "context": 0,

@@ -1,11 +1,13 @@
 """What the stand-in remembers: guilds, channels and messages."""
 
+import re
 import time
 from dataclasses import dataclass, field
 
 EPOCH_MS = 1_420_070_400_000
 EPHEMERAL = 1 << 6
 LOADING = 1 << 7
+SILENT = 1 << 12
 
 ERRORS = {
     10003: (404, "Unknown Channel"),
@@ -15,6 +17,8 @@ ERRORS = {
     10062: (404, "Unknown interaction"),
     30003: (400, "Maximum number of pins reached (250)"),
     30046: (429, "Maximum number of edits to messages older than 1 hour reached"),
+    40004: (400, "Send messages has been temporarily disabled"),
+    40005: (413, "Request entity too large"),
     40060: (400, "Interaction has already been acknowledged."),
     50001: (403, "Missing Access"),
     50006: (400, "Cannot send an empty message"),
@@ -22,6 +26,8 @@ ERRORS = {
     50035: (400, "Invalid Form Body"),
     50083: (400, "Thread is archived"),
     160005: (403, "Thread is locked"),
+    160007: (400, "Sending is refused for now"),
+    400001: (403, "Access to file uploads has been limited for this guild"),
 }
 
 
@@ -55,6 +61,9 @@ class Guild:
     channels: list = field(default_factory=list, repr=False)
     # User id to fields of the member payload, such as "roles" or "permissions".
     members: dict = field(default_factory=dict, repr=False)
+    has_bot: bool = True
+    uploads_limited: bool = False
+    upload_bytes: int = 10 << 20  # The largest file that it takes.
 
 
 @dataclass(slots=True, eq=False)
@@ -65,6 +74,9 @@ class Channel:
     parent_id: int | None = None  # Set for a thread.
     archived: bool = False
     locked: bool = False
+    private: bool = False  # A thread that only its members can reach.
+    has_bot: bool = True
+    denied: int = 0  # The permission bits that the bot lacks here.
     # All that everyone can see, oldest first, public replies to interactions included.
     messages: list = field(default_factory=list, repr=False)
 
@@ -91,6 +103,8 @@ class Message:
     interaction_id: int | None = None
     pinned: bool = False
     edits: int = 0
+    mentions: tuple = ()  # Whom clients are told of: those in the content whom the last request allowed.
+    notified: tuple = ()
 
     @property
     def ephemeral(self):
@@ -109,9 +123,18 @@ class Message:
         return "\n".join(part for part in parts if part)
 
     @property
+    def unknown_users(self):
+        """The mentions that a client with nobody cached shows as @unknown-user."""
+        return set(mentioned(self.text)) - set(self.mentions)
+
+    @property
     def buttons(self):
         """Each button's custom id by its label."""
         return {item.get("label"): item.get("custom_id") for item in flatten(self.components) if item["type"] == 2}
+
+
+def mentioned(text):
+    return [int(user) for user in re.findall(r"<@(\d+)>", text)]
 
 
 def embed_texts(embed):
@@ -164,7 +187,10 @@ class World:
     def channel(self, channel_id):
         if channel_id not in self.channels:
             raise ApiError(10003)
-        return self.channels[channel_id]
+        channel = self.channels[channel_id]
+        if not (channel.has_bot and channel.guild.has_bot):
+            raise ApiError(50001)
+        return channel
 
     def message(self, channel, message_id):
         message = self.messages.get(message_id)
@@ -175,6 +201,7 @@ class World:
     def create(self, channel, body, files, *, interaction_id=None):
         message = Message(self.ids.next(), channel, flags=body.get("flags") or 0, interaction_id=interaction_id)
         self._write(message, body, files)
+        message.notified = () if message.flags & SILENT else message.mentions
         if not message.ephemeral:
             self.messages[message.id] = message
             channel.messages.append(message)
@@ -204,4 +231,9 @@ class World:
         if not (content or embeds or components or attachments or message.flags & LOADING):
             raise ApiError(50006)
         message.content, message.embeds = content, tuple(embeds)
+        allowed = body.get("allowed_mentions") or {"parse": ["users"]}
+        named = set(map(int, allowed.get("users", ())))
+        message.mentions = tuple(
+            user for user in mentioned(content) if user in named or "users" in allowed.get("parse", ())
+        )
         message.components, message.attachments = tuple(components), attachments

@@ -13,6 +13,7 @@ from bot.config import load_config
 from tests.support.limits import check_request, walk
 
 SECONDS_PER_COMMAND = 2
+SILENT = discord.MessageFlags(suppress_notifications=True).value
 
 
 def fields_in(text):
@@ -221,7 +222,7 @@ class Table:
     def pings(self, user, since=0):
         """How many posts have pinged `user`, since a mark."""
         number = self.user(user).id
-        bodies = [each.json for each in self.sends(since)]
+        bodies = [each.json for each in self.sends(since) if not each.json.get("flags", 0) & SILENT]
         allowed = (each for each in bodies if str(number) in map(str, each["allowed_mentions"].get("users", ())))
         return sum(f"<@{number}>" in (each.get("content") or "") for each in allowed)
 

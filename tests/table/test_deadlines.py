@@ -146,7 +146,7 @@ async def test_a_standing_order_counts_only_while_its_player_is_away(fight):
     assert await rounds_rolled(fight) == 0
     mark = fight.mark()
     await fight.do("bob: /init away")
-    assert "Mora aims at Troll (standing order)" in fight.last_post() and fight.pings("bob", mark) == 0
+    assert "Mora aims at Troll (standing order)" in fight.shown() and fight.pings("bob", mark) == 0
     await fight.do("bob: /init away back:true \n bob: /init standing action:clear")
     await fight.do(f"{ATTACK} \n gm: /init declare action:hold")
     assert await rounds_rolled(fight) == 1

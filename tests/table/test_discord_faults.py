@@ -1,8 +1,14 @@
+from datetime import timedelta
+
+import discord
 import pytest
 from sqlalchemy import func, select
 
-from bot.delivery import outbox
+from bot.delivery import closing_logs, logs, outbox
+from bot.render.pages import File
+from bot.service.context import Unavailable
 from bot.storage import tables
+from tests.support.limits import nodes
 from tests.support.table import text_of
 
 FIGHT = """
@@ -73,12 +79,16 @@ async def test_an_archived_thread_is_woken(table, route):
     table.env.inject_error(*route, status=400, code=50083)
     mark = table.mark()
     await table.wait(25 * 60)
-    wakes = [each.json for each in table.env.http_requests[mark:] if each.path == f"/channels/{thread.id}"]
+    wakes = [
+        each.json for each in table.env.http_requests[mark:] if each.path == f"/channels/{thread.id}" and each.json
+    ]
     assert wakes == [{"archived": False}] or route is EDITS
     assert orders_posted(table, thread) == ["Round 1"] and "Round 2" in text_of(table.tracker(thread))
 
 
-@pytest.mark.parametrize(("code", "why"), [(50013, "lost the permissions"), (50001, "lost the"), (160005, "is locked")])
+@pytest.mark.parametrize(
+    ("code", "why"), [(50013, "lost the permissions"), (50001, "lost access"), (160005, "is locked")]
+)
 async def test_with_no_way_to_post_the_fight_waits_and_says_why(fight, code, why):
     fight.env.inject_error(*SENDS, status=403, code=code, times=None)
     await fight.do("gm: /init roll")
@@ -161,3 +171,108 @@ async def test_the_round_has_a_timeline_with_alt_text_and_posts_without_it_if_dr
     await fight.do("gm: /init roll")
     assert fight.posts()[-1].attachments == [] and "Able attacks Troll" in fight.last_post()
     assert errors.pop().exc_info[0] is ZeroDivisionError
+
+
+async def test_a_rejected_closing_post_still_gives_the_seed(fight, errors):
+    fight.env.inject_error(*SENDS, status=400, code=200000)
+    await fight.end()
+    assert f"The dice seed was {(await fight.log())['seed']}" in fight.shown() and errors.pop()
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_a_deadline_stands_still_while_the_bot_is_out_of_the_server(fight, restart):
+    await fight.do(ATTACK)
+    await fight.wait(19 * 60)
+    guild, guilds = fight.bot.get_guild(fight.guild.id), fight.env.backend.guilds
+    await fight.dispatch("guild_remove", guild)
+    if restart:
+        kept = guilds.pop(guild.id)
+        await fight.restart()
+    await fight.wait(72 * 60)
+    if restart:
+        guilds[guild.id] = kept
+        await fight.restart()
+    else:
+        await fight.dispatch("guild_join", guild)
+    await fight.wait(4.9 * 60)
+    assert orders_posted(fight) == []
+    await fight.wait(10)
+    assert orders_posted(fight) == ["Round 1"]
+
+
+async def test_setting_the_clock_back_stops_neither_trackers_nor_deadlines(fight, monkeypatch):
+    for number in range(25):
+        await fight.do(f"ann: /init join name:Hound {number}")
+    real = discord.utils.utcnow
+    monkeypatch.setattr(discord.utils, "utcnow", lambda: real() - timedelta(hours=1))
+    other = fight.guild.create_text_channel("tower")
+    await fight.do("ann: /init join name:Newcomer")
+    await fight.do(FIGHT.replace("24h", "5m") + ATTACK, other)
+    await fight.wait(6)
+    assert "Newcomer" in text_of(fight.tracker()) and len(other.pinned_messages()) == 1
+    assert orders_posted(fight, other) == ["Round 1"] and "offline" not in fight.shown(other)
+
+
+async def test_a_round_against_sixteen_ghouls_is_shown_to_its_last_blow(table):
+    await table.do("gm: /init start")
+    for name in ("Able", "Brand", "Mora", "Pell"):
+        await table.do(f"ann: /init join name:{name} hp:500 weapon:long sword")
+    await table.do(
+        "gm: /gm add name:Ghoul count:16 hd:2 hp:9 to_hit:19 damage:1d3/1d3/1d6 \n gm: /init begin surprised:none"
+    )
+    await table.do("gm: /init declare who:Ghoul action:attack target:party \n gm: /init roll")
+    results = [each.description for post in table.posts() for each in post.embeds if "Results" in (each.title or "")]
+    counts = list(map(nodes, results))
+    assert len(await table.events("attack", hit=True)) == 48
+    assert max(counts) < 200 <= sum(counts)
+
+
+async def test_a_tracker_of_many_emoji_stays_one_message(table):
+    await table.do("gm: /init start")
+    for number in range(60):
+        await table.do(f"gm: /gm add name:{'🐉' * 35}{number}x")
+    tracker = table.tracker()
+    assert len(tracker.embeds) > 1 and text_of(tracker).endswith("…and more: /init status")
+    assert all(nodes(embed.description) < 200 for embed in tracker.embeds)
+    assert "59x" in await table.do("gm: /init status")
+
+
+def files_posted(table):
+    return [[file.filename for file in post.attachments] for post in table.posts() if "The log of" in post.content]
+
+
+async def test_a_log_in_many_parts_goes_on_where_it_stopped(fight, monkeypatch):
+    async def parts(*_):
+        for number, size in enumerate([8, 8, 3, 3, 3]):
+            if number == 3 and not stopped:
+                stopped.append(number)
+                raise Unavailable
+            yield File(f"{number}.json", bytes(size << 20))
+
+    stopped = []
+    monkeypatch.setattr(logs, "closing_files", parts)
+    await fight.end()
+    assert files_posted(fight) == [["0.json"], ["1.json"]]
+    await fight.do(FIGHT + "gm: /init roll")
+    assert orders_posted(fight) == ["Round 1"]
+    await fight.restart()
+    assert files_posted(fight) == [["0.json"], ["1.json"], ["2.json", "3.json"], ["4.json"]]
+
+
+@pytest.mark.parametrize(("error", "builds"), [(MemoryError, 1), (Unavailable, closing_logs.MOST_BUILDS)])
+async def test_a_log_that_cannot_be_built_is_given_up_and_blocks_nothing(fight, errors, monkeypatch, error, builds):
+    async def broken(*_):
+        yield File("transcript.md", b"")
+        tries.append(error)
+        raise error
+
+    tries = []
+    monkeypatch.setattr(logs, "closing_files", broken)
+    await fight.end()
+    await fight.do(FIGHT + "gm: /init roll")
+    assert "The dice seed was" in fight.shown() and orders_posted(fight) == ["Round 1"]
+    await fight.restart()
+    await fight.wait(60)
+    await fight.restart()
+    assert fight.shown().count("Use /init log.") == 1 and len(tries) == builds
+    assert "The log of encounter" in errors.pop().getMessage()

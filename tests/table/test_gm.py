@@ -74,7 +74,7 @@ async def test_a_manager_sees_no_secret_until_taking_over_in_public(table):
     assert "hp" not in await table.figure("Orc 1", "mod")
     mark = table.mark()
     await table.do("mod: /gm takeover")
-    assert "has taken over as GM" in table.last_post() and table.pings("gm", mark) == 1
+    assert "has taken over as GM" in table.shown() and table.pings("gm", mark) == 1
     assert "hp" in await table.figure("Orc 1", "mod") and "hp" not in await table.figure("Orc 1", "gm")
 
 
@@ -152,7 +152,7 @@ async def test_the_opening_post_seals_the_seed_and_the_closing_post_opens_it(see
     await table.end()
     transcript, log = [await file.read() for file in table.posts()[-1].attachments]
     log = json.loads(log)
-    assert seed_hash(log["seed"]) in text_of(table.posts()[0]) and log["seed"] in table.last_post()
+    assert seed_hash(log["seed"]) in text_of(table.posts()[0]) and log["seed"] in text_of(table.posts()[-2])
     assert b"Round 1" in transcript and "hp" not in log["figures"][1]
     for copy in (log, await table.log()):
         result = verify(tmp_path, copy)
