@@ -8,6 +8,7 @@ import pytest
 
 from tests.hosting.host import GM, PLAYER, WAIT, results, saying, sql
 from tests.standin import payloads
+from tests.support.limits import nodes
 
 PURGES = "SELECT subject FROM timers WHERE kind = 'purge'"
 HALTED = "SELECT 1 FROM encounters WHERE json_extract(table_state, '$.trouble') IS NOT NULL"
@@ -161,6 +162,22 @@ async def test_a_rate_limited_tracker_edit_delays_no_post(host, standin, channel
         await host.play_round(channel, 1)
         await host.play_round(channel, 2)
     assert "Round 1" in channel.pins[0].text
+
+
+async def test_a_round_against_sixteen_ghouls_is_shown_to_its_last_blow(host, channel):
+    async with host.start():
+        await host.do(channel, GM, "init start")
+        for name in ("Able", "Brand", "Mora", "Pell"):
+            await host.do(channel, PLAYER, "init join", name=name, hp=500)
+        await host.do(channel, GM, "gm add", name="Ghoul", count=16, hd="2", to_hit=19, damage="1d3/1d3/1d6")
+        await host.do(channel, GM, "init begin", surprised="none")
+        await host.do(channel, GM, "init declare", who="Ghoul", action="attack", target="party")
+        await host.do(channel, GM, "init roll")
+        await host.posted(channel, "Round 2 · Orders")
+        assert sum(event["type"] == "attack" for event in (await host.log(channel))["events"]) == 48
+    embeds = [embed for post in channel.posts for embed in post.embeds if results(1) in embed["title"]]
+    assert sum(nodes(embed["description"]) for embed in embeds) >= 200
+    assert [line for post in channel.posts for line in post.dropped_lines] == []
 
 
 async def test_every_mention_has_a_name_and_only_pings_notify(host, standin, channel):

@@ -3,6 +3,9 @@
 import re
 import time
 from dataclasses import dataclass, field
+from itertools import accumulate
+
+from tests.support.limits import nodes
 
 EPOCH_MS = 1_420_070_400_000
 EPHEMERAL = 1 << 6
@@ -121,6 +124,15 @@ class Message:
         parts += [holder[key] for embed in self.embeds for holder, key, _ in embed_texts(embed)]
         parts += [item.get("content") for item in flatten(self.components)]
         return "\n".join(part for part in parts if part)
+
+    @property
+    def dropped_lines(self):
+        """The lines that clients cut short or leave out: those from each description's 200th formatted node."""
+        dropped = []
+        for embed in self.embeds:
+            lines = embed.get("description", "").split("\n")
+            dropped += [line for line, total in zip(lines, accumulate(map(nodes, lines)), strict=True) if total >= 200]
+        return dropped
 
     @property
     def unknown_users(self):

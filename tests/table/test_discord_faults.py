@@ -213,20 +213,6 @@ async def test_setting_the_clock_back_stops_neither_trackers_nor_deadlines(fight
     assert orders_posted(fight, other) == ["Round 1"] and "offline" not in fight.shown(other)
 
 
-async def test_a_round_against_sixteen_ghouls_is_shown_to_its_last_blow(table):
-    await table.do("gm: /init start")
-    for name in ("Able", "Brand", "Mora", "Pell"):
-        await table.do(f"ann: /init join name:{name} hp:500 weapon:long sword")
-    await table.do(
-        "gm: /gm add name:Ghoul count:16 hd:2 hp:9 to_hit:19 damage:1d3/1d3/1d6 \n gm: /init begin surprised:none"
-    )
-    await table.do("gm: /init declare who:Ghoul action:attack target:party \n gm: /init roll")
-    results = [each.description for post in table.posts() for each in post.embeds if "Results" in (each.title or "")]
-    counts = list(map(nodes, results))
-    assert len(await table.events("attack", hit=True)) == 48
-    assert max(counts) < 200 <= sum(counts)
-
-
 async def test_a_tracker_of_many_emoji_stays_one_message(table):
     await table.do("gm: /init start")
     for number in range(60):
