@@ -46,7 +46,7 @@ class ClosingLogs:
         for each in sent:
             if each.content == caption:
                 owed.files_sent, owed.last_message = owed.files_sent + len(each.attachments), each.id
-        nonce = f"f{owed.seed[:12]}."
+        nonce = f"f{owed.encounter}.{owed.at % 10_000}."
         try:
             async for files in self._batches(owed):
                 owed.builds = 0

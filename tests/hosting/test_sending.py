@@ -64,16 +64,19 @@ async def end(host, channel):
 async def told(host, channel, words, *, present=True):
     """Ask for the status until it has some words, or no longer has them."""
     async with asyncio.timeout(WAIT):
-        while (words in (await host.do(channel, PLAYER, "init status")).text) != present:
+        while True:
+            if (words in (await host.do(channel, PLAYER, "init status")).text) == present:
+                return
             await asyncio.sleep(1)
 
 
 async def stored(url, query):
     """Wait until a query has rows."""
     async with asyncio.timeout(WAIT):
-        while not (rows := await sql(url, query)):  # noqa: ASYNC110
+        while True:
+            if rows := await sql(url, query):
+                return rows
             await asyncio.sleep(0.1)
-    return rows
 
 
 @pytest.fixture
