@@ -216,7 +216,7 @@ async def test_setting_the_clock_back_stops_neither_trackers_nor_deadlines(fight
 async def test_a_tracker_of_many_emoji_stays_one_message(table):
     await table.do("gm: /init start")
     for number in range(60):
-        await table.do(f"gm: /gm add name:{'🐉' * 35}{number}x")
+        await table.do(f"gm: /gm add name:{chr(ord('🐀') + number) * 35}{number}x")
     tracker = table.tracker()
     assert len(tracker.embeds) > 1 and text_of(tracker).endswith("…and more: /init status")
     assert all(nodes(embed.description) < 200 for embed in tracker.embeds)
