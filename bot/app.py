@@ -9,7 +9,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.config import Config
-from bot.delivery.courier import Courier
+from bot.delivery.dispatcher import Dispatcher
 from bot.dice.keyed import Dice
 from bot.render.ink import Ink
 from bot.service import posts
@@ -74,8 +74,8 @@ class FirstSwing(commands.AutoShardedBot):
         self.claim = Claim()
         self._command_ids: dict[str, int] = {}
         ink = Ink(self._command_ids)
-        self.courier = Courier(self, self.context, ink, config.limits.tracker_seconds)
-        self.responder = Responder(self.context, self.courier, ink, FloodGate(config.limits.commands_per_minute))
+        self.dispatcher = Dispatcher(self, self.context, ink, config.limits.tracker_seconds)
+        self.responder = Responder(self.context, self.dispatcher, ink, FloodGate(config.limits.commands_per_minute))
         self.tree.error(self._on_command_failure)
         self._closed_once = False
 
@@ -87,9 +87,9 @@ class FirstSwing(commands.AutoShardedBot):
         self.claim = await schema.prepare(self.context.db)
         for cog in (Init, Fend, Gm, Campaign, Character, Bestiary, General, Presses):
             await self.add_cog(cog(self.responder))
-        await self.add_cog(Watch(self, self.courier))
+        await self.add_cog(Watch(self, self.dispatcher))
         await self._sync_commands()
-        await self.courier.start()
+        await self.dispatcher.start()
 
     async def _sync_commands(self) -> None:
         """Only when they have changed, since Discord limits how many can be created in a day."""
@@ -114,7 +114,7 @@ class FirstSwing(commands.AutoShardedBot):
         self._closed_once = True
         try:
             await self.responder.close(CLOSING_SECONDS)
-            await self.courier.close(CLOSING_SECONDS)
+            await self.dispatcher.close(CLOSING_SECONDS)
             await super().close()
         finally:
             await self.context.db.close()

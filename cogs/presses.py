@@ -9,7 +9,7 @@ import discord
 from discord import Interaction
 from discord.ext import commands
 
-from bot.delivery import wire
+from bot.delivery import discord_api
 from bot.render import panels
 from bot.render.buttons import Press
 from bot.service import figures, lifecycle, orders, picking, privacy, record
@@ -104,7 +104,7 @@ class Presses(Answering):
         elif form := _form_for(press):
             try:
                 await interaction.response.send_modal(form)
-            except wire.FAILURES as error:
+            except discord_api.FAILURES as error:
                 log.warning("A form could not be opened: %r", error)
         else:
             await self.answer(interaction, _pressed, press, values, in_place=press.kind not in ("declare", "done"))

@@ -8,8 +8,8 @@ from typing import Any
 import discord
 from discord.ext import commands
 
-from bot.delivery import wire
-from bot.delivery.courier import Courier
+from bot.delivery import discord_api
+from bot.delivery.dispatcher import Dispatcher
 from bot.render import panels, replies
 from bot.render.ink import Ink
 from bot.render.pages import Message
@@ -41,7 +41,7 @@ def caller_of(interaction: discord.Interaction) -> Caller:
         user=interaction.user.id,
         guild=interaction.guild_id or 0,
         channel=interaction.channel_id or 0,
-        now=wire.now(),
+        now=discord_api.now(),
         interaction=interaction.id,
         parent=channel.parent_id if isinstance(channel, discord.Thread) else None,
         manager=interaction.permissions.manage_guild or interaction.permissions.administrator,
@@ -70,8 +70,8 @@ class _Deferral:
 
 
 class Responder:
-    def __init__(self, context: Context, courier: Courier, ink: Ink, flood: FloodGate) -> None:
-        self.context, self.courier, self.ink, self.flood = context, courier, ink, flood
+    def __init__(self, context: Context, dispatcher: Dispatcher, ink: Ink, flood: FloodGate) -> None:
+        self.context, self.dispatcher, self.ink, self.flood = context, dispatcher, ink, flood
         self.closing = False
         self._in_hand: set[asyncio.Future[None]] = set()
 
@@ -85,10 +85,10 @@ class Responder:
         try:
             messages, refused = await self._outcome(interaction, work, args, options)
             await self._send(interaction, messages, await deferral.finish(), update=update, replace=not refused)
-        except wire.FAILURES as error:
+        except discord_api.FAILURES as error:
             log.warning("Interaction %s could not be answered: %r", interaction.id, error)
         finally:
-            self.courier.catch_up()
+            self.dispatcher.catch_up()
             self._in_hand.remove(answered)
             answered.set_result(None)
 
@@ -98,7 +98,7 @@ class Responder:
         try:
             caller = caller_of(interaction)
             self._admit(caller)
-            await self.courier.probe(caller.channel)
+            await self.dispatcher.probe(caller.channel)
             async with self.flood.turn(caller.user):
                 return self._rendered(await work(self.context, caller, *args, **options)), False
         except Repeat:
@@ -142,11 +142,11 @@ class Responder:
             rest = messages
         elif deferred or (update and replace):
             edit = interaction.edit_original_response if deferred else interaction.response.edit_message
-            await edit(**wire.edit_arguments(first), attachments=wire.files_of(first))
+            await edit(**discord_api.edit_arguments(first), attachments=discord_api.files_of(first))
         else:
-            await interaction.response.send_message(**wire.arguments(first), ephemeral=not first.public)
+            await interaction.response.send_message(**discord_api.arguments(first), ephemeral=not first.public)
         for message in rest:
-            await interaction.followup.send(**wire.arguments(message), ephemeral=not message.public)
+            await interaction.followup.send(**discord_api.arguments(message), ephemeral=not message.public)
 
     async def close(self, seconds: float) -> None:
         self.closing = True

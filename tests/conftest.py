@@ -8,7 +8,7 @@ from sqlalchemy import make_url, text
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.config import database_url as with_driver
-from bot.delivery import courier
+from bot.delivery import dispatcher
 from tests.support.script import Script
 from tests.support.table import Table
 
@@ -23,7 +23,7 @@ def _own_environment(monkeypatch):
     for name in [name for name in os.environ if name.startswith("FIRSTSWING_") or name == "DISCORD_TOKEN"]:
         monkeypatch.delenv(name)
     # The simulator waits out any timer under its settling limit in real time.
-    monkeypatch.setattr(courier, "RETRY_SECONDS", (40, 80, 160, 320))
+    monkeypatch.setattr(dispatcher, "RETRY_SECONDS", (40, 80, 160, 320))
 
 
 @pytest.fixture

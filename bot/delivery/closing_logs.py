@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 import discord
 
-from bot.delivery import logs, wire
+from bot.delivery import discord_api, logs
 from bot.render.ink import Ink
 from bot.render.pages import File, Message
 from bot.service import posts
@@ -29,7 +29,7 @@ class ClosingLogs:
     async def drain(self, channel: discord.PartialMessageable, guild: int, *, in_doubt: bool) -> None:
         """`in_doubt` says that the first message may have gone out already, before a crash or a lost answer."""
         for owed in await posts.logs_owed(self.context, guild, channel.id):
-            sent = await wire.own_messages(self.client, channel, owed.at, owed.last_message) if in_doubt else []
+            sent = await discord_api.own_messages(self.client, channel, owed.at, owed.last_message) if in_doubt else []
             await self._deliver(channel, owed, sent)
             await posts.mark_log(self.context, owed, done=True)
             in_doubt = False
@@ -51,7 +51,7 @@ class ClosingLogs:
             async for files in self._batches(owed):
                 owed.builds = 0
                 await posts.mark_log(self.context, owed)
-                message = await wire.offer(
+                message = await discord_api.offer(
                     self.client, channel, Message(caption, files=files), f"{nonce}{owed.files_sent}"
                 )
                 if message == "refused":
@@ -59,7 +59,7 @@ class ClosingLogs:
                 owed.files_sent, owed.last_message = owed.files_sent + len(files), message or owed.last_message
                 await posts.mark_log(self.context, owed)
         except _Failed:
-            await wire.offer(self.client, channel, Message(apology), nonce)
+            await discord_api.offer(self.client, channel, Message(apology), nonce)
 
     async def _batches(self, owed: OwedLog) -> AsyncIterator[list[File]]:
         """The files that are still to send, a message's worth at a time."""

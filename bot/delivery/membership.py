@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.delivery import wire
+from bot.delivery import discord_api
 from bot.service import servers
 from bot.service.context import Context
 
@@ -37,7 +37,7 @@ class Membership:
                 changed |= await servers.stored_guilds(self.context)
             # Read again, since a server may have been joined and stored in the meantime.
             gone = changed - present - self._present
-            await servers.guilds_changed(self.context, wire.now(), present=changed & present, gone=gone)
+            await servers.guilds_changed(self.context, discord_api.now(), present=changed & present, gone=gone)
         except Exception:
             self._changed, self._check_all = self._changed | changed, True
             raise

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import discord
 
-from bot.delivery import wire
+from bot.delivery import discord_api
 from bot.render import posts as render
 from bot.render.ink import Ink
 from bot.render.pages import File, Message
@@ -74,7 +74,7 @@ class Outbox:
     ) -> int | None:
         """Discord remembers a nonce only for minutes, and its history does not show one."""
         wanted = [_fingerprint(message), _fingerprint(self._stand_in(post, last=last))]
-        for each in await wire.own_messages(self.client, channel, post.at, post.last_message):
+        for each in await discord_api.own_messages(self.client, channel, post.at, post.last_message):
             if _fingerprint(each) in wanted:
                 return each.id
             if _fingerprint(each) == wanted[0][:1]:
@@ -84,9 +84,9 @@ class Outbox:
     async def _restore_embeds(self, channel: discord.PartialMessageable, sent: int, message: Message) -> int | None:
         """Complete a message that went out without Embed Links. A new one would ping everyone again."""
         try:
-            return sent if await wire.edit(self.client, channel, sent, message) else None
+            return sent if await discord_api.edit(self.client, channel, sent, message) else None
         except discord.HTTPException as error:
-            if wire.outcome(error) != "rejected":
+            if discord_api.outcome(error) != "rejected":
                 raise
             return None
 
@@ -97,7 +97,9 @@ class Outbox:
         attempts = [(await _illustrated(message, post), ""), (message, ""), (self._stand_in(post, last=last), "s")]
         for attempt, mark in attempts:
             if attempt:
-                sent = await wire.offer(self.client, channel, attempt, f"{post.id}.{part}{mark}.{post.at % 10_000}")
+                sent = await discord_api.offer(
+                    self.client, channel, attempt, f"{post.id}.{part}{mark}.{post.at % 10_000}"
+                )
                 if sent != "refused":
                     return sent
         return None

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import discord
 
-from bot.delivery import wire
+from bot.delivery import discord_api
 from bot.delivery.membership import Membership
 from bot.service import clock, posts, servers
 from bot.service.context import Context
@@ -82,13 +82,13 @@ class Timers:
                 self._set_alarm(await self._fire_due())
             except Exception:
                 log.exception("The timers could not be read")
-                self._set_alarm(wire.now() + RETRY_SECONDS)
+                self._set_alarm(discord_api.now() + RETRY_SECONDS)
 
     async def _fire_due(self) -> int | None:
         """Fire what is due, and give the time to look again. One timer that fails does not hold up the rest."""
         retry = None
         for kind, subject, _, due in await posts.next_timers(self.context, BATCH):
-            if due > wire.now() or self._held or not self.membership.stored:
+            if due > discord_api.now() or self._held or not self.membership.stored:
                 return min(due, retry or due)
             try:
                 if kind == "purge":
@@ -96,10 +96,10 @@ class Timers:
                 else:
                     # Counted back from now, since the machine's clock may have been set since.
                     up_since = int(discord.utils.utcnow().timestamp() - (time.monotonic() - self._up_at))
-                    await clock.timer_due(self.context, subject, wire.now(), up_since)
+                    await clock.timer_due(self.context, subject, discord_api.now(), up_since)
             except Exception:
                 log.exception("The timer of %s %s failed", kind, subject)
-                retry = wire.now() + RETRY_SECONDS
+                retry = discord_api.now() + RETRY_SECONDS
             else:
                 self._again = True
                 self.fired()

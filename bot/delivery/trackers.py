@@ -7,7 +7,7 @@ from collections.abc import Awaitable
 
 import discord
 
-from bot.delivery import wire
+from bot.delivery import discord_api
 from bot.render import tracker as render
 from bot.render.ink import Ink
 from bot.render.pages import Message
@@ -33,7 +33,7 @@ async def _if_allowed(pinning: Awaitable[None]) -> None:
     try:
         await pinning
     except discord.HTTPException as error:
-        if wire.outcome(error) == "later":
+        if discord_api.outcome(error) == "later":
             raise
 
 
@@ -50,7 +50,7 @@ class Trackers:
                 if in_doubt or digest != tracker.digest or shown is None:
                     shown = await self._show(channel, tracker, message, in_doubt=in_doubt)
             except discord.HTTPException as error:
-                if wire.outcome(error) != "rejected":
+                if discord_api.outcome(error) != "rejected":
                     raise
                 log.error("Discord rejected the tracker of encounter %s: %s", tracker.view.encounter, error)
             await posts.mark_shown(self.context, tracker, shown, digest)
@@ -60,19 +60,19 @@ class Trackers:
     ) -> int | None:
         ended = tracker.view.phase == "ended"
         shown = tracker.message
-        if shown and await wire.edit(self.client, channel, shown, message):
+        if shown and await discord_api.edit(self.client, channel, shown, message):
             if ended:
                 await _if_allowed(channel.get_partial_message(shown).unpin())
             return shown
-        earlier = await wire.own_messages(self.client, channel, tracker.started_at, shown) if in_doubt else []
+        earlier = await discord_api.own_messages(self.client, channel, tracker.started_at, shown) if in_doubt else []
         shown = next((each.id for each in earlier if _is_tracker(each, tracker.view.encounter)), None)
         if shown:
-            await wire.edit(self.client, channel, shown, message)
+            await discord_api.edit(self.client, channel, shown, message)
         elif ended:
             return None
         else:
             nonce = f"t{tracker.view.encounter}.{tracker.version}.{tracker.started_at % 10_000}"
-            shown = await wire.send(self.client, channel, message, nonce)
+            shown = await discord_api.send(self.client, channel, message, nonce)
         target = channel.get_partial_message(shown)
         await _if_allowed(target.unpin() if ended else target.pin())
         return shown

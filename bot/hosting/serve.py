@@ -91,7 +91,7 @@ async def _keep_claim(bot: FirstSwing, claimed: asyncio.Event) -> None:
     await claimed.wait()
     await bot.claim.lost()
     # Another process may be sending the same posts by now, so even the sends in hand are given up.
-    await bot.courier.close(0)
+    await bot.dispatcher.close(0)
     raise StorageError("The database connection that held this process's shards was lost. Start it again.")
 
 

@@ -8,7 +8,7 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
-from tests.standin import FLOOR, StandIn, launch
+from tests.loopback import FLOOR, StandIn, launch
 
 CHANNELS_A_SERVER = 10
 # For the rows that play one table faster than people can. Commands are still counted.

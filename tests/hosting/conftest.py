@@ -1,7 +1,7 @@
 import pytest
 
 from tests.hosting.host import Host
-from tests.standin import StandIn
+from tests.loopback import StandIn
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from sqlalchemy import NullPool, text
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.cli import main
-from tests.standin import StandIn, launch
+from tests.loopback import StandIn, launch
 
 GM, PLAYER = 1001, 1002
 WAIT = 60

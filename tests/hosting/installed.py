@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from tests.hosting.host import GM, WAIT, Host
-from tests.standin import StandIn
+from tests.loopback import StandIn
 
 
 async def play(program, folder):

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from tests.hosting.host import GM, PLAYER, WAIT, results, saying, sql
-from tests.standin import payloads
+from tests.loopback import payloads
 from tests.support.limits import nodes
 
 PURGES = "SELECT subject FROM timers WHERE kind = 'purge'"

@@ -9,7 +9,7 @@ from sqlalchemy import make_url
 from bot.storage import claim
 from bot.storage.database import Database, Shards, StorageError
 from tests.hosting.host import GM, WAIT, Host, results, saying, sql
-from tests.standin import StandIn
+from tests.loopback import StandIn
 
 END_THE_CLAIM = (
     "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE locktype = 'advisory'"

@@ -7,8 +7,8 @@ import pytest
 
 from bot.hosting.serve import login_pause
 from tests.hosting.host import GM, WAIT, sql
-from tests.standin import payloads
-from tests.standin.world import ApiError
+from tests.loopback import payloads
+from tests.loopback.world import ApiError
 
 DAY = 24 * 3600
 

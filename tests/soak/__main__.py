@@ -11,10 +11,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from tests.loopback import StandIn, launch
 from tests.soak.killer import Killer
 from tests.soak.tables import OUTAGE, Table
 from tests.soak.verdict import KINDS, shortfalls
-from tests.standin import StandIn, launch
 
 TABLES = 12
 TWIN = (sys.executable, "-P", Path(__file__).with_name("twin.py"))

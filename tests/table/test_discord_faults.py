@@ -144,7 +144,7 @@ async def test_a_channel_found_deleted_by_a_send_stops_its_timers(fight):
 
 
 async def test_changes_during_a_tracker_edits_wait_share_one_edit(fight):
-    fight.bot.courier.tracker_seconds = 60
+    fight.bot.dispatcher.tracker_seconds = 60
     mark = fight.mark()
     for number in range(6):
         await fight.do(f"ann: /init join name:Hound {number}")

@@ -7,9 +7,9 @@ async with StandIn() as standin:
         await bot.kill()
 """
 
-from tests.standin.driver import StandIn
-from tests.standin.interactions import Reply
-from tests.standin.process import FLOOR, BotProcess, LaunchError, launch
-from tests.standin.world import Channel, Guild, Message
+from tests.loopback.driver import StandIn
+from tests.loopback.interactions import Reply
+from tests.loopback.process import FLOOR, BotProcess, LaunchError, launch
+from tests.loopback.world import Channel, Guild, Message
 
 __all__ = ["FLOOR", "BotProcess", "Channel", "Guild", "LaunchError", "Message", "Reply", "StandIn", "launch"]

@@ -5,13 +5,13 @@ import time
 
 from aiohttp import web
 
-from tests.standin import payloads
-from tests.standin.channels import ChannelRoutes
-from tests.standin.faults import Fault, Faults
-from tests.standin.gateway import Gateway
-from tests.standin.interactions import AUTOCOMPLETE, COMMAND, COMPONENT, MODAL_SUBMIT, Interactions, Reply
-from tests.standin.rest import API, GATEWAY, Rest
-from tests.standin.world import Channel, Guild, World
+from tests.loopback import payloads
+from tests.loopback.channels import ChannelRoutes
+from tests.loopback.faults import Fault, Faults
+from tests.loopback.gateway import Gateway
+from tests.loopback.interactions import AUTOCOMPLETE, COMMAND, COMPONENT, MODAL_SUBMIT, Interactions, Reply
+from tests.loopback.rest import API, GATEWAY, Rest
+from tests.loopback.world import Channel, Guild, World
 
 # The longest wait, in seconds, for the answer that follows a defer.
 WAIT = 15.0

@@ -6,7 +6,7 @@ import json
 
 from aiohttp import WSMsgType, web
 
-from tests.standin import payloads
+from tests.loopback import payloads
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 # A bot that falls this many events behind is cut off.

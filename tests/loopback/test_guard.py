@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from tests.standin import LaunchError, StandIn, launch
-from tests.standin.inject import standin_guard
+from tests.loopback import LaunchError, StandIn, launch
+from tests.loopback.inject import standin_guard
 
 CHILD = """
 import os, socket, sys

@@ -4,8 +4,8 @@ import time
 from bisect import bisect_left, bisect_right
 from operator import attrgetter
 
-from tests.standin import payloads
-from tests.standin.world import ApiError
+from tests.loopback import payloads
+from tests.loopback.world import ApiError
 
 _ID = attrgetter("id")
 

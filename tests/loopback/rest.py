@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from aiohttp import ClientPayloadError, web
 
-from tests.standin import payloads
-from tests.standin.faults import pause
-from tests.standin.world import ApiError
+from tests.loopback import payloads
+from tests.loopback.faults import pause
+from tests.loopback.world import ApiError
 
 API = "/api/v10"
 GATEWAY = "/gateway"

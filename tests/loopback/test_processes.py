@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.standin import FLOOR, LaunchError, StandIn, launch
+from tests.loopback import FLOOR, LaunchError, StandIn, launch
 
 PROBE = (sys.executable, "-P", Path(__file__).with_name("probe.py"))
 

@@ -4,8 +4,8 @@ import asyncio
 import time
 from collections import OrderedDict
 
-from tests.standin import payloads
-from tests.standin.world import EPHEMERAL, LOADING, ApiError
+from tests.loopback import payloads
+from tests.loopback.world import EPHEMERAL, LOADING, ApiError
 
 COMMAND, COMPONENT, AUTOCOMPLETE, MODAL_SUBMIT = 2, 3, 4, 5
 MESSAGE, DEFER, DEFER_UPDATE, UPDATE, CHOICES, MODAL = 4, 5, 6, 7, 8, 9

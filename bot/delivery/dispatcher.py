@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import discord
 
-from bot.delivery import wire
+from bot.delivery import discord_api
 from bot.delivery.closing_logs import ClosingLogs
 from bot.delivery.outbox import Outbox
 from bot.delivery.timers import Timers
@@ -31,7 +31,7 @@ _PROBE_SECONDS = 1.0
 class Job:
     """One kind of work for one channel. Each has its own task and back-off, so that a post waits for no other."""
 
-    run: Callable[["Lane"], Awaitable[None]]
+    run: Callable[["ChannelWork"], Awaitable[None]]
     wanted: bool = False
     in_doubt: bool = False  # Whether its last message may have gone out unrecorded.
     failures: int = 0
@@ -44,7 +44,7 @@ class Job:
 
 
 @dataclass(slots=True)
-class Lane:
+class ChannelWork:
     """Only a reminder of work that the database holds. It is rebuilt from there at each start."""
 
     guild: int
@@ -61,13 +61,13 @@ class Lane:
         return self.posts, self.tracker, self.logs
 
 
-class Courier:
+class Dispatcher:
     def __init__(self, client: discord.Client, context: Context, ink: Ink, tracker_seconds: float) -> None:
         self.client, self.context, self.tracker_seconds = client, context, tracker_seconds
         self.outbox, self.trackers = Outbox(client, context, ink), Trackers(client, context, ink)
         self.logs = ClosingLogs(client, context, ink)
         self.timers = Timers(context, self.catch_up)
-        self._lanes: dict[int, Lane] = {}
+        self._work: dict[int, ChannelWork] = {}
         # These two are by the monotonic clock, since the machine's may be set back.
         self._edited: dict[int, float] = {}  # When each tracker was last edited, oldest first.
         self._turns: deque[float] = deque(maxlen=TRACKER_EDITS_A_SECOND)
@@ -76,11 +76,11 @@ class Courier:
     async def start(self) -> None:
         for guild, channel in await posts.channels_with_work(self.context):
             # It may have been suspended, or have been in mid-send, when the last process ended.
-            lane = self._lane(guild, channel)
-            lane.suspended = True
-            for job in lane.jobs:
+            work = self._work_for(guild, channel)
+            work.suspended = True
+            for job in work.jobs:
                 job.wanted = job.in_doubt = True
-            self._advance(lane)
+            self._advance(work)
 
     def catch_up(self) -> None:
         """Act on every change that has been committed."""
@@ -89,37 +89,37 @@ class Courier:
             if news.timers:
                 self.timers.check()
             if self.context.db.shards.serves(news.guild):
-                lane = self._lane(news.guild, news.channel)
-                lane.posts.wanted, lane.tracker.wanted = lane.posts.wanted or news.posts, True
-                self._advance(lane)
+                work = self._work_for(news.guild, news.channel)
+                work.posts.wanted, work.tracker.wanted = work.posts.wanted or news.posts, True
+                self._advance(work)
 
     async def probe(self, channel: int) -> None:
         """Before a command in a suspended channel, find out whether it has been put right."""
-        lane = self._lanes.get(channel)
-        if lane and lane.suspended:
-            self._unblock(lane)
+        work = self._work.get(channel)
+        if work and work.suspended:
+            self._unblock(work)
             until = time.monotonic() + _PROBE_SECONDS
-            for job in (lane.posts, lane.tracker):
+            for job in (work.posts, work.tracker):
                 if job.task:
                     await asyncio.wait([job.task], timeout=max(until - time.monotonic(), 0))
 
     def access_changed(self, *guilds: int) -> None:
-        for lane in list(self._lanes.values()):
-            if lane.blocked and lane.guild in guilds:
-                self._unblock(lane)
+        for work in list(self._work.values()):
+            if work.blocked and work.guild in guilds:
+                self._unblock(work)
 
     async def channel_deleted(self, guild: int, channel: int) -> None:
-        await posts.abandon(self.context, guild, channel, wire.now())
-        if lane := self._lanes.get(channel):
-            lane.suspended = False
-            self._unblock(lane)
+        await posts.abandon(self.context, guild, channel, discord_api.now())
+        if work := self._work.get(channel):
+            work.suspended = False
+            self._unblock(work)
         self.catch_up()
 
     async def close(self, seconds: float) -> None:
         """Finish the sends in hand. Whatever is left is still in the database."""
         self._closing = True
         self.timers.close()
-        jobs = [job for lane in self._lanes.values() for job in lane.jobs]
+        jobs = [job for work in self._work.values() for job in work.jobs]
         for job in jobs:
             if job.alarm:
                 job.alarm.cancel()
@@ -129,102 +129,104 @@ class Courier:
                 task.cancel()
             await asyncio.gather(*unfinished, return_exceptions=True)
 
-    def _lane(self, guild: int, channel: int) -> Lane:
-        if channel not in self._lanes:
+    def _work_for(self, guild: int, channel: int) -> ChannelWork:
+        if channel not in self._work:
             jobs = Job(self._send_posts), Job(self._refresh_tracker), Job(self._send_logs)
-            self._lanes[channel] = Lane(guild, self.client.get_partial_messageable(channel, guild_id=guild), *jobs)
-        return self._lanes[channel]
+            self._work[channel] = ChannelWork(
+                guild, self.client.get_partial_messageable(channel, guild_id=guild), *jobs
+            )
+        return self._work[channel]
 
-    def _unblock(self, lane: Lane) -> None:
-        lane.blocked = False
-        self._advance(lane)
+    def _unblock(self, work: ChannelWork) -> None:
+        work.blocked = False
+        self._advance(work)
 
-    def _advance(self, lane: Lane) -> None:
+    def _advance(self, work: ChannelWork) -> None:
         """Start the jobs that can start. The others wait for the posts, which alone wake an archived thread."""
-        if self._closing or lane.blocked:
+        if self._closing or work.blocked:
             return
-        for job in [lane.posts] if lane.posts.busy else [lane.tracker, lane.logs]:
+        for job in [work.posts] if work.posts.busy else [work.tracker, work.logs]:
             if not job.wanted or job.task or job.alarm:
                 continue
-            if job is lane.tracker and not lane.suspended and (wait := self._tracker_wait(lane)) > 0.001:
-                self._put_off(lane, job, wait)
+            if job is work.tracker and not work.suspended and (wait := self._tracker_wait(work)) > 0.001:
+                self._put_off(work, job, wait)
             else:
-                job.task = asyncio.create_task(self._run(lane, job))
-        if not any(job.busy for job in lane.jobs):
-            del self._lanes[lane.channel.id]
+                job.task = asyncio.create_task(self._run(work, job))
+        if not any(job.busy for job in work.jobs):
+            del self._work[work.channel.id]
 
-    def _put_off(self, lane: Lane, job: Job, seconds: float) -> None:
+    def _put_off(self, work: ChannelWork, job: Job, seconds: float) -> None:
         def ring() -> None:
             job.alarm = None
-            self._advance(lane)
+            self._advance(work)
 
         if not self._closing:
             job.alarm = asyncio.get_running_loop().call_later(seconds, ring)
 
-    def _tracker_wait(self, lane: Lane) -> float:
+    def _tracker_wait(self, work: ChannelWork) -> float:
         """How long until this channel's tracker may be edited. Changes in the meantime share that one edit."""
-        now, channel = time.monotonic(), lane.channel.id
-        if lane.edit_at is None:
+        now, channel = time.monotonic(), work.channel.id
+        if work.edit_at is None:
             while self._edited and next(iter(self._edited.values())) + self.tracker_seconds <= now:
                 del self._edited[next(iter(self._edited))]
             if channel in self._edited and (wait := self._edited[channel] + self.tracker_seconds - now) > 0:
                 return wait
-            lane.edit_at = max(now, self._turns[0] + 1) if len(self._turns) == self._turns.maxlen else now
-            self._turns.append(lane.edit_at)
-        return lane.edit_at - now
+            work.edit_at = max(now, self._turns[0] + 1) if len(self._turns) == self._turns.maxlen else now
+            self._turns.append(work.edit_at)
+        return work.edit_at - now
 
-    async def _send_posts(self, lane: Lane) -> None:
-        while post := await posts.first_owed(self.context, lane.channel.id):
+    async def _send_posts(self, work: ChannelWork) -> None:
+        while post := await posts.first_owed(self.context, work.channel.id):
             if post.bulletin.seed:
-                lane.logs.wanted = True
-            await self.outbox.deliver(lane.channel, post, in_doubt=lane.posts.in_doubt)
-            lane.posts.in_doubt = False
+                work.logs.wanted = True
+            await self.outbox.deliver(work.channel, post, in_doubt=work.posts.in_doubt)
+            work.posts.in_doubt = False
 
-    async def _send_logs(self, lane: Lane) -> None:
-        await self.logs.drain(lane.channel, lane.guild, in_doubt=lane.logs.in_doubt)
+    async def _send_logs(self, work: ChannelWork) -> None:
+        await self.logs.drain(work.channel, work.guild, in_doubt=work.logs.in_doubt)
 
-    async def _refresh_tracker(self, lane: Lane) -> None:
-        lane.edit_at = None
-        self._edited.pop(lane.channel.id, None)
-        self._edited[lane.channel.id] = time.monotonic()
-        await self.trackers.refresh(lane.channel, in_doubt=lane.tracker.in_doubt)
-        if lane.suspended and not lane.blocked:
-            if lane.posts.busy:
-                lane.tracker.wanted = True  # They may yet be refused.
+    async def _refresh_tracker(self, work: ChannelWork) -> None:
+        work.edit_at = None
+        self._edited.pop(work.channel.id, None)
+        self._edited[work.channel.id] = time.monotonic()
+        await self.trackers.refresh(work.channel, in_doubt=work.tracker.in_doubt)
+        if work.suspended and not work.blocked:
+            if work.posts.busy:
+                work.tracker.wanted = True  # They may yet be refused.
                 return
-            await posts.set_trouble(self.context, lane.channel.id, None, wire.now())
-            lane.suspended = lane.blocked
+            await posts.set_trouble(self.context, work.channel.id, None, discord_api.now())
+            work.suspended = work.blocked
             self.catch_up()
 
-    async def _suspend(self, lane: Lane, trouble: Trouble) -> None:
+    async def _suspend(self, work: ChannelWork, trouble: Trouble) -> None:
         if trouble == "gone":
-            await self.channel_deleted(lane.guild, lane.channel.id)
+            await self.channel_deleted(work.guild, work.channel.id)
             return
-        lane.suspended = lane.blocked = lane.tracker.wanted = True
-        await posts.set_trouble(self.context, lane.channel.id, trouble, wire.now())
+        work.suspended = work.blocked = work.tracker.wanted = True
+        await posts.set_trouble(self.context, work.channel.id, trouble, discord_api.now())
         self.catch_up()
 
-    async def _run(self, lane: Lane, job: Job) -> None:
+    async def _run(self, work: ChannelWork, job: Job) -> None:
         job.wanted = False
         try:
             try:
-                await job.run(lane)
+                await job.run(work)
                 job.in_doubt = False
-            except wire.FAILURES as error:
-                trouble = wire.outcome(error)
+            except discord_api.FAILURES as error:
+                trouble = discord_api.outcome(error)
                 if trouble in ("later", "rejected"):
                     raise
-                log.warning("Channel %s is suspended: %s", lane.channel.id, error)
-                job.wanted, job.in_doubt = True, job.in_doubt or isinstance(error, wire.EmbedsDropped)
-                await self._suspend(lane, trouble)
+                log.warning("Channel %s is suspended: %s", work.channel.id, error)
+                job.wanted, job.in_doubt = True, job.in_doubt or isinstance(error, discord_api.EmbedsDropped)
+                await self._suspend(work, trouble)
             job.failures = 0
         except Exception as error:
-            foreseen = isinstance(error, (*wire.FAILURES, Unavailable))
-            log.warning("Channel %s will be retried: %r", lane.channel.id, error, exc_info=not foreseen)
+            foreseen = isinstance(error, (*discord_api.FAILURES, Unavailable))
+            log.warning("Channel %s will be retried: %r", work.channel.id, error, exc_info=not foreseen)
             job.wanted = job.in_doubt = True
-            lane.blocked = False
-            self._put_off(lane, job, RETRY_SECONDS[min(job.failures, len(RETRY_SECONDS) - 1)])
+            work.blocked = False
+            self._put_off(work, job, RETRY_SECONDS[min(job.failures, len(RETRY_SECONDS) - 1)])
             job.failures += 1
         finally:
             job.task = None
-        self._advance(lane)
+        self._advance(work)

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from tests.standin.world import EPOCH_MS
+from tests.loopback.world import EPOCH_MS
 
 # Fixed, so that a database outlives the stand-in that it was made with.
 BOT_ID = "900000000000000001"

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
-from tests.standin.world import ApiError
+from tests.loopback.world import ApiError
 
 
 @dataclass(slots=True, eq=False)

@@ -7,7 +7,7 @@ import aiohttp
 import discord
 import pytest
 
-from tests.standin import StandIn
+from tests.loopback import StandIn
 
 
 @pytest.fixture
