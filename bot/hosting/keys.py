@@ -41,7 +41,9 @@ class RoundKeys:
     def __init__(self, events: list[Event], kept: dict[str, str], rolls: Counter[str]) -> None:
         self.kept, self.rolls = kept, rolls
         self.slots = [slot for event in events if isinstance(event, Schedule) for slot in event.slots]
-        self.blows = Counter((event.name, event.segment, type(event)) for event in events if isinstance(event, Blow))
+        self.blows: Counter[object] = Counter(
+            (event.name, event.segment, type(event)) for event in events if isinstance(event, Blow)
+        )
         # A name may have passed from one figure to another, or out of hiding, and then the log cannot show its count.
         self.renamed = any(event.type in ("edit", "reveal", "leave") for event in events)
         self.counts: Counter[object] = Counter()

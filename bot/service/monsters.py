@@ -40,10 +40,12 @@ def _record(change: Change, lots: list[list[Figure]]) -> list[str]:
 
 
 async def _not_a_typo(change: Change, name: str) -> None:
-    saved = await bestiary.saved(change.connection, change.caller)
-    here = [figure.group for figure in change.fight.present() if figure.owner is None]
-    if near := names.closest(name, [*saved, *here], cutoff=0.8):
-        where = "from your bestiary" if near[0] in saved else "who is in this fight"
+    if first := roster.first_of_group(change.fight, names.fold(name).removesuffix("s")):
+        near, where = [first.group], "who is in this fight"
+    else:
+        saved = await bestiary.saved(change.connection, change.caller)
+        near, where = names.closest(name, saved, cutoff=0.8), "from your bestiary"
+    if near:
         raise Refusal(f"Did you mean {near[0]}, {where}? For a new monster, give a stat too, such as hd:1.")
 
 
