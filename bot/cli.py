@@ -62,13 +62,14 @@ def demo(rules: str, port: int) -> None:
 
 
 @main.command()
-@click.argument("log", type=click.File("rb"))
-def verify(log: BinaryIO) -> None:
-    """Derive every die of an ended fight's JSON log again."""
+@click.argument("log", type=click.File("rb"), nargs=-1, required=True)
+def verify(log: tuple[BinaryIO, ...]) -> None:
+    """Derive every die of an ended fight's JSON log again. Name every part of one that is split."""
+    from bot.hosting.log_parts import joined
     from bot.hosting.verify import verify_log
 
     with _explained():
-        verdict = verify_log(log.read())
+        verdict = verify_log(joined([each.read() for each in log]))
     click.echo("\n".join(verdict.lines()))
     if verdict.faults:
         raise SystemExit(1)

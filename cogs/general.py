@@ -4,20 +4,14 @@ from typing import Literal
 
 from discord import Interaction, app_commands
 
+from bot.delivery.logs import export_reply
 from bot.render import replies
 from bot.render.pages import Message, Section, brief
 from bot.render.story import roll_line
-from bot.render.transcript import text_file
-from bot.service import privacy, record, rolls
+from bot.service import manual, privacy, rolls
 from bot.service.context import Caller, Context
 from cogs.options import options
-from cogs.responder import Answering, Work
-
-
-async def _export(context: Context, caller: Caller) -> list[Message]:
-    return [
-        Message("Here is what I store of you.", files=[text_file("data.json", await privacy.export(context, caller))])
-    ]
+from cogs.responder import Answering
 
 
 class General(Answering):
@@ -39,7 +33,7 @@ class General(Answering):
         await self.answer(interaction, self._roll, dice, reason, private)
 
     async def _rules(self, context: Context, caller: Caller, topic: str | None) -> list[Message]:
-        return replies.rules(self.answer.ink, *await record.topic(context, caller, topic))
+        return replies.rules(self.answer.ink, *await manual.topic(context, caller, topic))
 
     @app_commands.command(description="Explain the rules that this channel plays by")
     @options({"topic": "topic"}, topic="Such as initiative, fending or surprise")
@@ -56,5 +50,7 @@ class General(Answering):
     @app_commands.command(description="See, export or delete what is stored about you")
     @options(action="Default: show")
     async def privacy(self, interaction: Interaction, action: Literal["show", "export", "delete"] = "show") -> None:
-        work: dict[str, Work] = {"show": privacy.show, "export": _export, "delete": privacy.ask_to_delete}
-        await self.answer(interaction, work[action])
+        if action == "export":
+            await self.answer(interaction, export_reply, interaction.filesize_limit)
+        else:
+            await self.answer(interaction, privacy.show if action == "show" else privacy.ask_to_delete)

@@ -10,7 +10,7 @@ from bot.rules.orders import Action
 from bot.rules.rulesets import Rules
 from bot.rules.settings import Attacks
 from bot.rules.sheet import Armor
-from bot.service import figures, lifecycle, orders, record
+from bot.service import figures, lifecycle, orders, status
 from bot.service.orders import Request
 from cogs import access
 from cogs.options import given, options, sheet_of
@@ -173,7 +173,7 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
 
     @app_commands.command(description="See where the fight stands, and your orders")
     async def status(self, interaction: Interaction) -> None:
-        await self.answer(interaction, record.status)
+        await self.answer(interaction, status.status)
 
     @app_commands.command(description="See your figure's numbers with each weapon")
     @options()
@@ -183,7 +183,7 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
     @app_commands.command(description="Get the fight's record, with every die")
     @options({"fight": "fight"}, format="Default: markdown", fight="An earlier fight in this channel")
     async def log(self, interaction: Interaction, format: Format = "markdown", fight: str | None = None) -> None:
-        await self.answer(interaction, log_reply, format, fight)
+        await self.answer(interaction, log_reply, format, fight, interaction.filesize_limit)
 
     @app_commands.command(description="GM: end the fight. Asks first")
     async def end(self, interaction: Interaction) -> None:

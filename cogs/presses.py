@@ -12,7 +12,7 @@ from discord.ext import commands
 from bot.delivery import discord_api
 from bot.render import panels
 from bot.render.buttons import Press
-from bot.service import figures, lifecycle, orders, picking, privacy, record
+from bot.service import figures, lifecycle, orders, picking, privacy, status
 from bot.service.context import Caller, Context
 from bot.service.sitting import for_draft
 from bot.text import Refusal, clean, quote
@@ -55,7 +55,7 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
     draft = press.draft
     match press.kind:
         case "status":
-            return await record.status(context, for_draft(caller, draft))
+            return await status.status(context, for_draft(caller, draft))
         case "continue":
             return await lifecycle.go_on(context, for_draft(caller, draft, press.stop))
         case "roll":

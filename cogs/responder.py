@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
+from weakref import WeakValueDictionary
 
 import discord
 from discord.ext import commands
@@ -17,14 +18,14 @@ from bot.service.context import Caller, Context, Repeat, Unavailable
 from bot.text import Refusal
 from bot.views.replies import Panel, Receipt, Status
 from cogs.flood import FloodGate
+from cogs.reply import Reply
 
 log = logging.getLogger(__name__)
 
-Answer = Receipt | Status | Panel | list[Message]
+# An iterator is for files: each is made only once the one before it has been sent.
+Answer = Receipt | Status | Panel | list[Message] | AsyncIterator[Message]
 Work = Callable[..., Awaitable[Answer]]
 
-# Discord allows 3 seconds from the command to the first answer, and a busy process needs room to get one out.
-DEFER_AFTER = 1.5
 # Behind this many commands, one is deferred at once. Thousands of deferrals that all fell due together would be late.
 CROWD = 200
 
@@ -48,25 +49,14 @@ def caller_of(interaction: discord.Interaction) -> Caller:
     )
 
 
-class _Deferral:
-    """Tells Discord to wait, if the work is not done in time."""
-
-    def __init__(self, interaction: discord.Interaction, *, update: bool, at_once: bool) -> None:
-        self.interaction, self.update = interaction, update
-        self.task: asyncio.Task[Any] | None = None
-        age = (discord.utils.utcnow() - interaction.created_at).total_seconds()
-        wait = 0 if at_once else DEFER_AFTER - min(max(age, 0), 1.45)
-        self._alarm = asyncio.get_running_loop().call_later(wait, self._defer)
-
-    def _defer(self) -> None:
-        self.task = asyncio.create_task(self.interaction.response.defer(ephemeral=True, thinking=not self.update))
-
-    async def finish(self) -> bool:
-        """Whether the answer was deferred."""
-        self._alarm.cancel()
-        if self.task:
-            await self.task
-        return self.task is not None
+def _cause(interaction: discord.Interaction, error: Exception) -> str:
+    if isinstance(error, Refusal):
+        return str(error)
+    if isinstance(error, Unavailable):
+        log.error("The database is unavailable: %s", error)
+        return _UNAVAILABLE
+    log.error("Interaction %s failed", interaction.id, exc_info=error)
+    return UNEXPECTED
 
 
 class Responder:
@@ -74,17 +64,21 @@ class Responder:
         self.context, self.dispatcher, self.ink, self.flood = context, dispatcher, ink, flood
         self.closing = False
         self._in_hand: set[asyncio.Future[None]] = set()
+        self._downloads: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, interaction: discord.Interaction, work: Work, *args: Any, **options: Any) -> None:
         """Run `work(context, caller, ...)` and answer with what it gives."""
         # A button on one of our private messages changes that message, rather than adding another.
         update = options.pop("in_place", False) and bool(interaction.message and interaction.message.flags.ephemeral)
-        deferral = _Deferral(interaction, update=update, at_once=len(self._in_hand) >= CROWD)
+        reply = Reply(interaction, self.ink, update=update, at_once=len(self._in_hand) >= CROWD)
         answered = asyncio.Future[None]()
         self._in_hand.add(answered)
         try:
             messages, refused = await self._outcome(interaction, work, args, options)
-            await self._send(interaction, messages, await deferral.finish(), update=update, replace=not refused)
+            if isinstance(messages, list):
+                await reply.send(messages, refusal=refused)
+            else:
+                await self._send_files(interaction, reply, messages)
         except discord_api.FAILURES as error:
             log.warning("Interaction %s could not be answered: %r", interaction.id, error)
         finally:
@@ -94,7 +88,7 @@ class Responder:
 
     async def _outcome(
         self, interaction: discord.Interaction, work: Work, args: tuple[Any, ...], options: dict[str, Any]
-    ) -> tuple[list[Message], bool]:
+    ) -> tuple[list[Message] | AsyncIterator[Message], bool]:
         try:
             caller = caller_of(interaction)
             self._admit(caller)
@@ -103,15 +97,8 @@ class Responder:
                 return self._rendered(await work(self.context, caller, *args, **options)), False
         except Repeat:
             return self._rendered(Receipt(["That was done already."], "⟦init status⟧")), False
-        except Refusal as refusal:
-            cause = str(refusal)
-        except Unavailable as error:
-            log.error("The database is unavailable: %s", error)
-            cause = _UNAVAILABLE
-        except Exception:
-            log.exception("Interaction %s failed", interaction.id)
-            cause = UNEXPECTED
-        return [replies.refusal(self.ink, cause)], True
+        except Exception as error:
+            return [replies.refusal(self.ink, _cause(interaction, error))], True
 
     def _admit(self, caller: Caller) -> None:
         if not caller.guild:
@@ -121,7 +108,7 @@ class Responder:
         if not self.flood.admits(caller.user, caller.now):
             raise Refusal(f"That is over {self.flood.per_minute} commands in a minute. Wait a minute, then try again.")
 
-    def _rendered(self, answer: Answer) -> list[Message]:
+    def _rendered(self, answer: Answer) -> list[Message] | AsyncIterator[Message]:
         match answer:
             case Receipt():
                 return replies.receipt(self.ink, answer)
@@ -131,22 +118,19 @@ class Responder:
                 return [panels.panel_message(self.ink, answer)]
         return answer
 
-    async def _send(
-        self, interaction: discord.Interaction, messages: list[Message], deferred: bool, *, update: bool, replace: bool
+    async def _send_files(
+        self, interaction: discord.Interaction, reply: Reply, messages: AsyncIterator[Message]
     ) -> None:
-        first, *rest = messages
-        if deferred and first.public:
-            # The placeholder is private for good, so a public answer has to follow it.
-            first, rest = Message("Done."), messages
-        if update and not replace and deferred:
-            rest = messages
-        elif deferred or (update and replace):
-            edit = interaction.edit_original_response if deferred else interaction.response.edit_message
-            await edit(**discord_api.edit_arguments(first), attachments=discord_api.files_of(first))
-        else:
-            await interaction.response.send_message(**discord_api.arguments(first), ephemeral=not first.public)
-        for message in rest:
-            await interaction.followup.send(**discord_api.arguments(message), ephemeral=not message.public)
+        # One download at a time for each person bounds their share of memory, and leaves their orders free.
+        async with self._downloads.setdefault(interaction.user.id, asyncio.Lock()):
+            try:
+                async for message in messages:
+                    if not await reply.send([message]):
+                        return
+            except discord_api.FAILURES:
+                raise
+            except Exception as error:
+                await reply.send([replies.refusal(self.ink, _cause(interaction, error))], refusal=True)
 
     async def close(self, seconds: float) -> None:
         self.closing = True

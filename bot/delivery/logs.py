@@ -1,22 +1,51 @@
-"""A fight's log, as files for Discord."""
+"""A fight's log, and a person's data, as files for Discord."""
 
-import asyncio
 from collections.abc import AsyncIterator
 
+from bot.delivery.parts import LARGEST_FILE, Piece, files
 from bot.render.pages import File, Message
-from bot.render.transcript import Format, log_file
-from bot.service import record
+from bot.render.transcript import Format, Transcript
+from bot.service import logs, privacy
 from bot.service.context import Caller, Context
+from bot.service.pacing import Pace
+from bot.views.log import WHOLE, JsonLog, Log, Part, json_document, json_lines
 
 
-async def log_reply(context: Context, caller: Caller, form: Format, fight: str | None) -> list[Message]:
-    log = await record.log(context, caller, fight)
+def _log_files(context: Context, log: Log, form: Format, limit: int) -> AsyncIterator[tuple[File, Part]]:
+    writer = JsonLog(log) if form == "json" else Transcript(log)
+    pieces = (Piece(batch[0].round, writer.piece(batch)) async for batch in logs.batches(context, log, Pace(context)))
+    return files(writer.name, pieces, lambda held, part: writer.document([each.data for each in held], part), limit)
+
+
+async def _messages(text: str, parts: AsyncIterator[tuple[File, Part]]) -> AsyncIterator[Message]:
+    async for file, part in parts:
+        if part.number > 1:
+            text = f"Part {part.number}, the last." if part.last else f"Part {part.number}. More follows."
+        elif part != WHOLE:
+            text += " It is too large for one file, so this is part 1. More follows."
+        yield Message(text, files=[file])
+
+
+async def log_reply(
+    context: Context, caller: Caller, form: Format, fight: str | None, limit: int
+) -> AsyncIterator[Message]:
+    log = await logs.log(context, caller, fight)
     copy = "the GM's copy, with every secret" if log.view.viewer.gm else "the log as you may see it"
-    return [Message(f"Here is {copy}.", files=[await asyncio.to_thread(log_file, log, form)])]
+    return _messages(f"Here is {copy}.", _log_files(context, log, form, limit))
 
 
 async def closing_files(context: Context, encounter: int) -> AsyncIterator[File]:
-    """The transcript and the JSON log of an ended fight, as the channel may see them."""
-    log = await record.public_log(context, encounter)
+    """The transcript and the JSON log of an ended fight, as the channel may see them. Send each before the next."""
+    log = await logs.public_log(context, encounter)
     for form in ("markdown", "json"):
-        yield await asyncio.to_thread(log_file, log, form)
+        async for file, _ in _log_files(context, log, form, LARGEST_FILE):
+            yield file
+
+
+async def export_reply(context: Context, caller: Caller, limit: int) -> AsyncIterator[Message]:
+    def assemble(held: list[Piece], part: Part) -> bytes:
+        lists = {topic: [each.data for each in held if each.topic == topic] for topic in ("saved", "fights")}
+        return json_document({"user": str(caller.user)}, lists, part)
+
+    pieces = (Piece(topic, json_lines([entry])) async for topic, entry in privacy.export(context, caller))
+    return _messages("Here is what I store of you.", files("data.json", pieces, assemble, limit))

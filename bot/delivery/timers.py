@@ -9,7 +9,7 @@ import discord
 
 from bot.delivery import discord_api
 from bot.delivery.membership import Membership
-from bot.service import clock, posts, servers
+from bot.service import clock, posts, privacy, servers
 from bot.service.context import Context
 
 log = logging.getLogger(__name__)
@@ -93,6 +93,8 @@ class Timers:
             try:
                 if kind == "purge":
                     await servers.purge(self.context, subject)
+                elif kind == "forget":
+                    await privacy.delete_next(self.context, subject, discord_api.now())
                 else:
                     # Counted back from now, since the machine's clock may have been set since.
                     up_since = int(discord.utils.utcnow().timestamp() - (time.monotonic() - self._up_at))

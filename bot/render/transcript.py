@@ -1,61 +1,76 @@
-"""A fight's log as files."""
+"""A fight's log as Markdown."""
 
-import io
-import zipfile
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
 from bot.render import story, tracker, words
 from bot.render.ink import Ink, escape
-from bot.render.pages import GAP, File
-from bot.views.log import Log, as_json
+from bot.render.pages import GAP
+from bot.rules.events import Event
+from bot.text import NOBODY
+from bot.views.fight import FightView
+from bot.views.log import WHOLE, Log, Part
 
 Format = Literal["markdown", "json"]
 
-UPLOAD_LIMIT = 8 * 2**20
+
+def _people(view: FightView) -> dict[str, str]:
+    """What to call each person, by marker. No Discord name is stored, so it is their place in the fight."""
+    people = {f"@{each.owner}": f"{escape(each.name)}'s player" for each in reversed(view.figures) if each.owner}
+    for number, user in enumerate(view.gms, 1):
+        people[f"@{user}"] = "the GM" if len(view.gms) == 1 else f"GM {number}"
+    return people
 
 
-class _Paper(Ink):
+@dataclass(frozen=True)
+class _FileInk(Ink):
     """Outside Discord a mention means nothing."""
+
+    people: dict[str, str] = field(default_factory=dict)
+    others: dict[str, int] = field(default_factory=dict)  # Numbered as they appear.
 
     def marker(self, marker: str) -> str:
         if marker.startswith("t:"):
             return f"{datetime.fromtimestamp(int(marker[2:]), UTC):%Y-%m-%d %H:%M} UTC"
-        return f"user {marker[1:]}" if marker.startswith("@") and marker != "@0" else super().marker(marker)
+        if marker.startswith("@") and marker != f"@{NOBODY}":
+            return self.people.get(marker) or f"person {self.others.setdefault(marker, len(self.others) + 1)}"
+        return super().marker(marker)
 
 
-def _items(lines: list[str]) -> str:
+def _section(title: str | None, lines: list[str]) -> str:
     rows = []
     for line in lines:
         *heading, text = line.removeprefix(GAP).replace(words.UNDER, " · ").split("\n")
         rows += [*(f"\n{each}\n" for each in heading), f"- {text}"]
-    return "\n".join(rows)
+    rule = f"## {title}" if title else "---"
+    return f"\n{rule}\n\n" + "\n".join(rows).strip() + "\n"
 
 
-def as_markdown(log: Log) -> str:
-    view = log.view
-    parts = [
-        f"# {escape(view.name)}",
-        f"Played under the {view.rules_title} rules. This is {'the GM' if view.viewer.gm else 'a player'}'s copy.",
-        f"- SHA-256 of the dice seed: `{log.seed_hash}`" + (f"\n- Seed: `{log.seed}`" if log.seed else ""),
-    ]
-    for section in story.sections(_Paper(), log.events, summarise=False):
-        parts += [f"## {section.title}" if section.title else "---", _items(section.lines).strip()]
-    parts += ["## The figures", _items(tracker.roster_lines(view, marks=False)).strip()]
-    return "\n\n".join(parts).replace("\n\n\n", "\n\n") + "\n"
+class Transcript:
+    name = "transcript.md"
+
+    def __init__(self, log: Log) -> None:
+        self.log, self.ink = log, _FileInk(people=_people(log.view))
+
+    def piece(self, events: Iterable[Event]) -> bytes:
+        sections = story.sections(self.ink, list(events), summarise=False)
+        return "".join(_section(section.title, section.lines) for section in sections).encode()
+
+    def document(self, pieces: list[bytes], part: Part) -> bytes:
+        log, view = self.log, self.log.view
+        head = [
+            f"# {escape(view.name)}" + ("" if part == WHOLE else f" · Part {part.number}"),
+            f"Played under the {view.rules_title} rules. This is {'the GM' if view.viewer.gm else 'a player'}'s copy.",
+            f"- SHA-256 of the dice seed: `{log.seed_hash}`" + (f"\n- Seed: `{log.seed}`\n" if log.seed else "\n"),
+        ]
+        end = f"\nContinued in part {part.number + 1}.\n"
+        if part.last:
+            end = _section("The figures", tracker.roster_lines(view, marks=False))
+        return b"".join(["\n\n".join(head).encode(), *pieces, end.encode()])
 
 
-def log_file(log: Log, form: Format) -> File:
-    """Zipped only if Discord would refuse it otherwise."""
-    name, text = ("log.json", as_json(log)) if form == "json" else ("transcript.md", as_markdown(log))
-    return text_file(name, text)
-
-
-def text_file(name: str, text: str) -> File:
-    data = text.encode()
-    if len(data) <= UPLOAD_LIMIT:
-        return File(name, data)
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(name, data)
-    return File(f"{name}.zip", packed.getvalue())
+def as_markdown(log: Log, events: Iterable[Event]) -> str:
+    writer = Transcript(log)
+    return writer.document([writer.piece(events)], WHOLE).decode()

@@ -1,5 +1,6 @@
 """What every use case is given."""
 
+import asyncio
 from dataclasses import dataclass, field
 
 import discord
@@ -31,6 +32,7 @@ class Context:
     dice: Dice | None = None  # In place of the dice derived from each encounter's seed.
     news: list[News] = field(default_factory=list)
     crossing_seconds: float = 0  # How long it takes to see a wait that someone else has opened.
+    pausing: asyncio.Lock = field(default_factory=asyncio.Lock)  # See `Pace`.
 
 
 def exact_time() -> float:

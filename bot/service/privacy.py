@@ -1,16 +1,21 @@
 """Showing, exporting and deleting what is stored of a person."""
 
 import json
+from collections.abc import AsyncIterator
 from typing import Any
 
+from bot.service import logs
 from bot.service.change import Change, transaction
-from bot.service.context import Caller, Context
-from bot.service.record import log_for
-from bot.storage import encounters, erasure
+from bot.service.context import Caller, Context, News
+from bot.service.pacing import Pace
+from bot.storage import encounters, erasure, timers
 from bot.text import NOBODY, counted
 from bot.views.log import event_record, figure_record
 from bot.views.replies import Draft, Offer, Receipt
 from bot.views.viewer import Viewer
+
+EVENTS_IN_AN_ENTRY = 500
+RESUME_AFTER = 300  # Seconds from a request to delete until a timer finishes whatever is left.
 
 
 async def _holdings(context: Context, user: int) -> list[str]:
@@ -30,28 +35,41 @@ async def show(context: Context, caller: Caller) -> Receipt:
     return Receipt(["Across all servers, I store:", *lines, "I read no messages."], next_step, done=False)
 
 
-async def export(context: Context, caller: Caller) -> str:
-    """Their saved records, and each fight that they took part in as they may see it."""
-    fights: list[dict[str, Any]] = []
+async def _fight_entries(context: Context, user: int, number: int, pace: Pace) -> AsyncIterator[dict[str, Any]]:
+    """One entry, or several if the person's own events are too many to hold."""
+    async with context.db.reading() as connection:
+        encounter = await encounters.by_id(connection, number)
+    if encounter is None:
+        return
+    log = logs.log_for(encounter, Viewer.at(encounter.table, user))
+    entry = {
+        "server": str(encounter.guild),
+        "channel": str(encounter.channel),
+        "name": log.view.name,
+        "gm": log.view.viewer.gm,
+        "figures": [figure_record(figure) for figure in log.view.figures if figure.mine],
+    }
+    own: list[dict[str, Any]] = []
+    async for batch in logs.batches(context, log, pace):
+        if len(own) >= EVENTS_IN_AN_ENTRY:
+            yield entry | {"events": own}
+            own = []
+        own += [event_record(event) for event in batch if event.user == user]
+    yield entry | {"events": own}
+
+
+async def export(context: Context, caller: Caller) -> AsyncIterator[tuple[str, dict[str, Any]]]:
+    """Their `saved` records, and then their `fights` as they may see them."""
+    pace = Pace(context)
     async with context.db.reading() as connection:
         saved = await erasure.records_of(connection, caller.user)
-        for number in await erasure.encounters_of(connection, caller.user):
-            if encounter := await encounters.by_id(connection, number):
-                viewer = Viewer.at(encounter.table, caller.user)
-                log = await log_for(connection, encounter, viewer)
-                own = [event for event in log.events if event.user == caller.user]
-                fights.append(
-                    {
-                        "server": str(encounter.guild),
-                        "channel": str(encounter.channel),
-                        "name": log.view.name,
-                        "gm": viewer.gm,
-                        "figures": [figure_record(figure) for figure in log.view.figures if figure.mine],
-                        "events": [event_record(event) for event in own],
-                    }
-                )
-    records = [{"server": str(guild), "kind": kind, **json.loads(body)} for guild, kind, body in saved]
-    return json.dumps({"user": str(caller.user), "saved": records, "fights": fights}, ensure_ascii=False, indent=1)
+        numbers = await erasure.encounters_of(connection, caller.user)
+    for guild, kind, body in saved:
+        await pace.pause()
+        yield "saved", {"server": str(guild), "kind": kind, **json.loads(body)}
+    for number in numbers:
+        async for entry in _fight_entries(context, caller.user, number, pace):
+            yield "fights", entry
 
 
 async def ask_to_delete(context: Context, caller: Caller) -> Receipt:
@@ -65,14 +83,30 @@ async def ask_to_delete(context: Context, caller: Caller) -> Receipt:
 async def delete(context: Context, caller: Caller) -> Receipt:
     async with context.db.writing() as connection:
         await erasure.delete_records_of(connection, caller.user)
-        numbers = await erasure.encounters_of(connection, caller.user)
-    # A fight at a time, so that a long history does not hold up other tables.
-    for number in numbers:
+        await timers.put(connection, "forget", caller.user, caller.guild, caller.now + RESUME_AFTER)
+    context.news.append(News(caller.guild, caller.channel, posts=False, timers=True))
+    while await delete_next(context, caller.user, caller.now):
+        pass
+    return Receipt(["Your data is deleted. Messages that are already in Discord are for its moderators to remove."])
+
+
+async def delete_next(context: Context, user: int, now: int) -> bool:
+    """Take a person out of one fight. If none is left, end the deletion and its timer, and give False."""
+    async with context.db.writing() as connection:
+        numbers = await erasure.encounters_of(connection, user)
+        if not numbers:
+            await erasure.delete_records_of(connection, user)
+            await timers.put(connection, "forget", user, 0, None)
+            return False
+    pace = Pace(context)
+    progress: erasure.Progress | None = erasure.Progress()
+    while progress:
         async with transaction(context) as (connection, made):
-            await erasure.unlink(connection, caller.user, number)
-            encounter = await encounters.by_id(connection, number, lock=True)
+            progress = await erasure.unlink(connection, user, numbers[0], progress)
+            encounter = None if progress else await encounters.by_id(connection, numbers[0])
             if encounter and encounter.fight.phase != "ended":
-                nobody = Caller(NOBODY, encounter.guild, encounter.channel, caller.now)
+                nobody = Caller(NOBODY, encounter.guild, encounter.channel, now)
                 made.append(Change(context, connection, encounter, nobody))
                 made[0].runs_on = False
-    return Receipt(["Your data is deleted. Messages that are already in Discord are for its moderators to remove."])
+        await pace.pause()
+    return True

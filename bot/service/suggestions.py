@@ -5,7 +5,7 @@ from typing import Literal
 from bot.rules import names
 from bot.rules.roster import FOES, PARTY
 from bot.rules.rulings import DISABLING
-from bot.service import armouries, bestiary, characters, record
+from bot.service import armouries, bestiary, characters, logs, manual
 from bot.service.context import Caller, Context
 from bot.storage import encounters
 from bot.storage.database import Connection
@@ -48,7 +48,7 @@ async def _names(connection: Connection, caller: Caller, kind: Kind) -> list[str
         case "prepared":
             return list(await bestiary.saved(connection, caller))
         case "fight":
-            return list(await record.fights_in(connection, caller.channel))
+            return list(await logs.fights_in(connection, caller.channel))
         case "weapons":
             return list((await armouries.of_guild(connection, caller.guild)).weapons)
         case "spell":
@@ -61,7 +61,7 @@ async def _names(connection: Connection, caller: Caller, kind: Kind) -> list[str
 
 async def suggest(context: Context, caller: Caller, kind: Kind, typed: str) -> list[str]:
     if kind == "topic":
-        pool = list((await record.manual(context, caller))[1])
+        pool = list((await manual.manual(context, caller))[1])
     else:
         async with context.db.reading() as connection:
             pool = list(dict.fromkeys(await _names(connection, caller, kind)))

@@ -1,7 +1,7 @@
 """Encounters, and the changes that made them what they are."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -12,7 +12,7 @@ from bot.rules.events import Event
 from bot.rules.fight import Fight
 from bot.rules.rulesets import dump_fight, load_fight
 from bot.rules.table import Table
-from bot.storage.database import Connection, upsert
+from bot.storage.database import Connection, Database, upsert
 from bot.storage.prepared import Prepared
 from bot.storage.tables import changes, encounters, people
 
@@ -176,7 +176,19 @@ async def mark_undone(connection: Connection, encounter: int, versions: list[int
     await connection.execute(update(changes).where(these).values(undone=True, before=None))
 
 
-async def stored_events(connection: Connection, encounter: Encounter) -> list[str]:
-    """The events of each change that stands, unparsed: a long fight's are best read off the event loop."""
-    standing = (changes.c.encounter_id == encounter.id) & ~changes.c.undone & (changes.c.version <= encounter.version)
-    return list(await connection.scalars(select(changes.c.events).where(standing).order_by(changes.c.version)))
+async def stored_events(db: Database, encounter: int, version: int) -> AsyncIterator[str]:
+    """The unparsed events of each change that stands, up to a version. No connection is held between them."""
+    own = (changes.c.encounter_id == encounter) & (changes.c.version <= version)
+    async with db.reading() as connection:
+        # Read once, so that an undo in the meantime leaves no unexplained gap.
+        undone = set(await connection.scalars(select(changes.c.version).where(own, changes.c.undone)))
+    page = select(changes.c.version, changes.c.events).where(own).order_by(changes.c.version).limit(8)
+    last = -1
+    while True:
+        async with db.reading() as connection:
+            rows = (await connection.execute(page.where(changes.c.version > last))).all()
+        if not rows:
+            return
+        for last, events in rows:
+            if last not in undone:
+                yield events

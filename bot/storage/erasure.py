@@ -1,14 +1,26 @@
 """Finding and deleting all that is stored of one person or one server."""
 
 import re
+from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Table, and_, delete, select, union, update
+from sqlalchemy import Column, ColumnElement, Select, Table, delete, select, tuple_, union, update
 
 from bot.storage.database import Connection, Shards
 from bot.storage.encounters import pack, unpack
 from bot.storage.tables import changes, encounters, outbox, people, records, timers
 from bot.text import NOBODY
+
+# Rows to a transaction. One can hold a megabyte, and every other table's changes wait for the transaction.
+REWRITTEN_AT_ONCE, DELETED_AT_ONCE = 8, 32
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The last change and the last owed post of a fight that a person's id has been taken out of."""
+
+    version: int = -1
+    post: int = -1
 
 
 async def encounters_of(connection: Connection, user: int) -> list[int]:
@@ -34,24 +46,42 @@ def _without(user: int, column: str, value: Any) -> Any:
     if column == "before":
         fight = unpack(value)
         return pack(_without(user, "fight", fight)) if str(user) in fight else value
-    return re.sub(rf"(?<![0-9]){user}(?![0-9])", str(NOBODY), value)
+    # The id comes first in the pattern, which makes the search many times faster.
+    return re.sub(rf"{user}(?<![0-9]{user})(?![0-9])", str(NOBODY), value)
 
 
-async def _rewrite(connection: Connection, table: Table, link: str, encounter: int, user: int, *names: str) -> None:
-    query = select(*table.primary_key, *table.c[names]).where(table.c[link] == encounter).with_for_update()
-    for row in (await connection.execute(query)).mappings().all():
-        values = {name: _without(user, name, row[name]) for name in names}
-        if any(values[name] != row[name] for name in names):
-            this = and_(*(column == row[column.name] for column in table.primary_key))
-            await connection.execute(update(table).where(this).values(values))
+async def _rewrite(
+    connection: Connection, user: int, rows: Select[*tuple[Any, ...]], key: Column[int], *names: str
+) -> list[int]:
+    """Take the id out of some columns of the first few rows. Gives their keys."""
+    query = rows.add_columns(*key.table.c[names]).order_by(key).limit(REWRITTEN_AT_ONCE)
+    found = (await connection.execute(query)).mappings().all()
+    for row in found:
+        if values := {name: new for name in names if (new := _without(user, name, row[name])) != row[name]}:
+            this = (column == row[column.name] for column in key.table.primary_key)
+            await connection.execute(update(key.table).where(*this).values(values))
+    return [row[key.name] for row in found]
 
 
-async def unlink(connection: Connection, user: int, encounter: int) -> None:
-    """Take a person's id out of a fight, its history and its owed posts. The fight stays whole for the others."""
-    await _rewrite(connection, encounters, "id", encounter, user, "table_state", "fight")
-    await _rewrite(connection, changes, "encounter_id", encounter, user, "user_id", "label", "events", "before")
-    await _rewrite(connection, outbox, "encounter_id", encounter, user, "user_id", "events", "table_state", "fight")
+async def unlink(connection: Connection, user: int, encounter: int, done: Progress) -> Progress | None:
+    """One step in taking a person's id out of a fight, which stays whole for the others. None means that it is out.
+
+    Play can go on between steps. It only adds rows after those that are done, and the fight's own state goes last,
+    once no row is left from which an undo could bring the id back.
+    """
+    fight = select(encounters.c.id).where(encounters.c.id == encounter)
+    await connection.execute(fight.with_for_update())
+    rows = select(changes.c.encounter_id, changes.c.version).where(
+        changes.c.encounter_id == encounter, changes.c.version > done.version
+    )
+    versions = await _rewrite(connection, user, rows, changes.c.version, "user_id", "label", "events", "before")
+    rows = select(outbox.c.id).where(outbox.c.encounter_id == encounter, outbox.c.id > done.post)
+    posts = await _rewrite(connection, user, rows, outbox.c.id, "user_id", "events", "table_state", "fight")
+    if REWRITTEN_AT_ONCE in (len(versions), len(posts)):
+        return Progress(max(versions, default=done.version), max(posts, default=done.post))
+    await _rewrite(connection, user, fight, encounters.c.id, "table_state", "fight")
     await connection.execute(delete(people).where(people.c.user_id == user, people.c.encounter_id == encounter))
+    return None
 
 
 async def guilds(connection: Connection, shards: Shards) -> set[int]:
@@ -60,6 +90,25 @@ async def guilds(connection: Connection, shards: Shards) -> set[int]:
     return set(await connection.scalars(union(*queries))) - {0}
 
 
+async def _delete_some(connection: Connection, table: Table, which: ColumnElement[bool]) -> bool:
+    """Whether more may be left."""
+    some = select(*table.primary_key).where(which).limit(DELETED_AT_ONCE)
+    deleted = await connection.execute(delete(table).where(tuple_(*table.primary_key).in_(some)))
+    return deleted.rowcount == DELETED_AT_ONCE
+
+
 async def delete_guild(connection: Connection, guild: int) -> None:
-    for table in (encounters, records, timers):
-        await connection.execute(delete(table).where(table.c.guild_id == guild))
+    """One step in deleting a server's data. Its timer goes with the last, and so calls for the next until then."""
+    first = select(encounters.c.id).where(encounters.c.guild_id == guild).order_by(encounters.c.id).limit(1)
+    if encounter := await connection.scalar(first):
+        this = encounters.c.id == encounter
+        # Out of its channel first, so that a server that adds the bot again never finds half a fight.
+        away = {"channel_id": 0, "open_in": None, "tracker_stale": False}
+        await connection.execute(update(encounters).where(this, encounters.c.channel_id != 0).values(away))
+        await connection.execute(delete(timers).where(timers.c.kind == "encounter", timers.c.subject == encounter))
+        for table in (outbox, changes):
+            if await _delete_some(connection, table, table.c.encounter_id == encounter):
+                return
+        await connection.execute(delete(encounters).where(this))
+    elif not await _delete_some(connection, records, records.c.guild_id == guild):
+        await connection.execute(delete(timers).where(timers.c.guild_id == guild, timers.c.kind != "forget"))

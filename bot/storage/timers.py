@@ -7,7 +7,7 @@ from sqlalchemy import delete, insert, select
 from bot.storage.database import Connection, Shards
 from bot.storage.tables import timers
 
-Kind = Literal["encounter", "purge"]
+Kind = Literal["encounter", "purge", "forget"]
 
 
 async def put(connection: Connection, kind: Kind, subject: int, guild: int, due: int | None) -> None:

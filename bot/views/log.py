@@ -1,6 +1,7 @@
 """The record of a fight, as one viewer may read it."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +13,23 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Log:
+    """All but the events, which can be too many to hold."""
+
     view: FightView
-    events: list[Event]
+    version: int
     seed_hash: str
     seed: str | None  # Published when the fight ends.
+
+
+@dataclass(frozen=True)
+class Part:
+    """Which of a document's files this is."""
+
+    number: int
+    last: bool
+
+
+WHOLE = Part(1, last=True)
 
 
 def figure_record(figure: FigureView) -> dict[str, Any]:
@@ -31,15 +45,43 @@ def event_record(event: Event) -> dict[str, Any]:
     return {"type": event.type} | fields
 
 
-def as_json(log: Log) -> str:
-    record = {
-        "format": FORMAT,
-        "name": log.view.name,
-        "rules": log.view.rules,
-        "settings": log.view.settings.model_dump(),
-        "seed_hash": log.seed_hash,
-        **({"seed": log.seed} if log.seed else {}),
-        "figures": [figure_record(figure) for figure in log.view.figures],
-        "events": [event_record(event) for event in log.events],
-    }
-    return json.dumps(record, ensure_ascii=False, indent=1)
+def json_lines(records: Iterable[dict[str, Any]]) -> bytes:
+    return b",\n".join(json.dumps(record, ensure_ascii=False).encode() for record in records)
+
+
+def json_document(fields: dict[str, Any], lists: dict[str, list[bytes]], part: Part) -> bytes:
+    """An object of some fields, and of lists whose items `json_lines` has written."""
+    if part != WHOLE:
+        fields = fields | {"part": part.number, "last_part": part.last}
+    chunks = [json.dumps(fields, ensure_ascii=False, indent=1).removesuffix("\n}").encode()]
+    for name, items in lists.items():
+        chunks += [f',\n "{name}": [\n'.encode(), b",\n".join(items), b"\n ]"]
+    return b"".join([*chunks, b"\n}\n"])
+
+
+class JsonLog:
+    name = "log.json"
+
+    def __init__(self, log: Log) -> None:
+        self.log = log
+
+    def piece(self, events: Iterable[Event]) -> bytes:
+        return json_lines(map(event_record, events))
+
+    def document(self, pieces: list[bytes], part: Part) -> bytes:
+        log = self.log
+        fields = {
+            "format": FORMAT,
+            "name": log.view.name,
+            "rules": log.view.rules,
+            "settings": log.view.settings.model_dump(),
+            "seed_hash": log.seed_hash,
+            **({"seed": log.seed} if log.seed else {}),
+        }
+        figures = json_lines(map(figure_record, log.view.figures))
+        return json_document(fields, {"figures": [figures], "events": pieces}, part)
+
+
+def as_json(log: Log, events: Iterable[Event]) -> str:
+    writer = JsonLog(log)
+    return writer.document([writer.piece(events)], WHOLE).decode()

@@ -79,7 +79,7 @@ class RandomFight:
         return view_fight(1, fight or self.fight, self.table, viewer)
 
     def log(self, viewer):
-        return Log(self.view(viewer), view_events(self.events, viewer), seed_hash(self.seed), self.seed)
+        return Log(self.view(viewer), 0, seed_hash(self.seed), self.seed), view_events(self.events, viewer)
 
     def public_messages(self, events):
         view = self.view(CHANNEL)

@@ -59,7 +59,7 @@ def test_every_die_follows_from_the_seed_and_no_key_is_rolled_twice(setup):
     assert [key for key, times in Counter(game.keys).items() if times > 1] == []
     assert sorted(die.key for event in game.events for die in event.dice) == sorted(game.keys)
     for viewer in (GM, PLAYERS[0]):
-        assert verify_log(as_json(game.log(viewer)).encode()).faults == []
+        assert verify_log(as_json(*game.log(viewer)).encode()).faults == []
 
 
 @settings(max_examples=20)
@@ -86,10 +86,10 @@ def test_every_post_tracker_and_status_fits_and_keeps_the_secrets(setup):
 @given(FIGHTS)
 def test_no_log_or_reply_of_a_players_has_a_secret(setup):
     game = played(setup)
-    log = game.log(PLAYERS[0])
-    for text in (as_json(log), as_markdown(log), *game.told_players):
+    log, events = game.log(PLAYERS[0])
+    for text in (as_json(log, events), as_markdown(log, events), *game.told_players):
         assert not SECRETS.search(text)
-    assert all(getattr(event, "ac", None) is None for event in log.events)
+    assert all(getattr(event, "ac", None) is None for event in events)
 
 
 def with_other_secrets(fight, viewer):

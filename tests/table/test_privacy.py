@@ -1,9 +1,14 @@
+import asyncio
 import json
 import zlib
 from types import SimpleNamespace
 
+import pytest
 from sqlalchemy import select
 
+from bot.service import pacing, privacy
+from bot.service.context import Caller
+from bot.storage import erasure
 from bot.storage.tables import metadata
 
 DAY = 24 * 60
@@ -53,6 +58,99 @@ async def test_deleting_leaves_no_trace_of_the_id_and_the_fight_goes_on(any_tabl
     assert len(await table.events("schedule")) == 2
     await table.do("gm: /gm undo")
     assert ann not in await everything_stored(table)
+
+
+@pytest.fixture
+def steps(monkeypatch):
+    """Makes a deletion take a row at a time, and wait after each until the test takes from this queue and is done."""
+    queue = asyncio.Queue()
+
+    async def pause(_):
+        queue.put_nowait(None)
+        await queue.join()
+
+    monkeypatch.setattr(erasure, "REWRITTEN_AT_ONCE", 1)
+    monkeypatch.setattr(privacy, "Pace", type("Stepped", (pacing.Pace,), {"pause": pause}))
+    return queue
+
+
+def deleting(table, name):
+    """As a task of the test's own, since the simulator would wait for the end of a press."""
+    now = int(table.posts()[-1].created_at.timestamp())
+    caller = Caller(table.user(name).id, table.guild.id, table.channel.id, now)
+    return asyncio.create_task(privacy.delete(table.bot.context, caller))
+
+
+async def finish(steps, *tasks):
+    while not all(task.done() for task in tasks):
+        if not steps.empty():
+            steps.get_nowait()
+            steps.task_done()
+        await asyncio.sleep(0.001)
+    await asyncio.gather(*tasks)
+
+
+@pytest.mark.parametrize("done", [1, 4, 7])
+async def test_play_during_a_deletion_does_not_bring_the_id_back(any_table, steps, done):
+    table, ann = any_table, str(any_table.user("ann").id)
+    await table.do(FIGHT)
+    task = deleting(table, "ann")
+    await steps.get()
+    for _ in range(done - 1):
+        steps.task_done()
+        await steps.get()
+    await table.do("gm: /init roll \n gm: /gm hp who:Orc change:-1 \n" + "gm: /gm undo \n" * 3)
+    assert ann in await everything_stored(table)
+    steps.task_done()
+    await finish(steps, task)
+    assert ann not in await everything_stored(table)
+    await table.do("gm: /gm undo \n gm: /gm undo")
+    assert ann not in await everything_stored(table)
+
+
+async def test_two_deletions_at_once_leave_neither_id(any_table, steps):
+    table = any_table
+    await table.do(FIGHT)
+    await finish(steps, deleting(table, "ann"), deleting(table, "bob"))
+    stored = await everything_stored(table)
+    assert [name for name, member in table.members.items() if str(member.id) in stored] == ["gm"]
+
+
+async def test_a_deletion_that_is_cut_short_finishes_by_itself(any_table, monkeypatch, errors):
+    table, ann = any_table, str(any_table.user("ann").id)
+    await table.do(FIGHT)
+    await table.do("ann: /init start", table.guild.create_text_channel("cellar"))
+    unlink = erasure.unlink
+
+    async def crashing(connection, user, encounter, done):
+        if done != erasure.Progress():
+            raise MemoryError
+        return await unlink(connection, user, encounter, done)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(erasure, "unlink", crashing)
+        await table.press("ann", await table.do("ann: /privacy action:delete"), "Delete my data")
+    assert errors.pop().exc_info[0] is MemoryError
+    await table.restart()
+    await table.do("gm: /gm undo")
+    assert ann in await everything_stored(table)
+    await table.wait(6)
+    assert ann not in await everything_stored(table)
+
+
+async def test_a_servers_data_goes_in_short_steps_and_no_half_fight_is_left_in_play(any_table, monkeypatch):
+    table = any_table
+    monkeypatch.setattr(erasure, "DELETED_AT_ONCE", 2)
+    await table.do(FIGHT)
+    async with table.bot.context.db.writing() as connection:
+        await erasure.delete_guild(connection, table.guild.id)
+    assert "lever" in await everything_stored(table)
+    assert "no fight" in await table.refused("gm: /init status")
+    await table.do("gm: /init start")
+    await table.dispatch("guild_remove", SimpleNamespace(id=table.guild.id))
+    await table.wait(31 * DAY)
+    stored = await everything_stored(table)
+    assert str(table.guild.id) not in stored and "lever" not in stored
 
 
 async def test_a_servers_data_goes_thirty_days_after_the_bot_is_removed(any_table):
