@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from tests.bench import load, report, single
+from tests.bench import heavy, load, report, single
 from tests.bench.rig import BenchError
 
 RUNS = (
@@ -19,6 +19,7 @@ RUNS = (
     single.requests,
     load.burst,
     load.flood,
+    heavy.heavy,
 )
 BY_NAME = {run.__name__: run for run in RUNS}
 

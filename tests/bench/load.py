@@ -95,10 +95,10 @@ async def _flood(fight):
     return sum(reply.text.startswith("❌") for reply in await asyncio.gather(*tasks))
 
 
-async def _meanwhile(fights, work):
+async def meanwhile(fights, work):
     """The waits for orders that come every 20 ms while `work` runs, whether or not the last has been answered."""
     task, orders = asyncio.ensure_future(work), []
-    for fight in itertools.islice(itertools.cycle(fights), 1000):
+    for fight in itertools.islice(itertools.cycle(fights), MOST_A_WINDOW):
         orders.append(asyncio.create_task(fight.order()))
         if (await asyncio.wait([task], timeout=0.02))[0]:
             break
@@ -110,10 +110,10 @@ async def flood(folder):
         fights = await stock(ours, 5 + FLOODS)
         others, calm, flooded, refused = fights[:5], [], [], 0
         async with ours.running():
-            await _meanwhile(others, asyncio.sleep(1))
+            await meanwhile(others, asyncio.sleep(1))
             for flooder in fights[5:]:
-                calm += (await _meanwhile(others, asyncio.sleep(VOLLEYS * VOLLEY_SECONDS)))[0]
-                waits, refusals = await _meanwhile(others, _flood(flooder))
+                calm += (await meanwhile(others, asyncio.sleep(VOLLEYS * VOLLEY_SECONDS)))[0]
+                waits, refusals = await meanwhile(others, _flood(flooder))
                 flooded, refused = flooded + waits, refused + refusals
     if not refused:
         raise BenchError("No command of the flood was refused")
