@@ -40,7 +40,8 @@ class Rig:
     @contextlib.asynccontextmanager
     async def running(self, *, floor=False, env=None):
         settings = {name: None for name in os.environ if name.startswith("FIRSTSWING_")}
-        settings |= {"FLOOR_DATABASE": self.path} | (env or {})
+        # Its players answer a new round at once, which a person could not.
+        settings |= {"FLOOR_DATABASE": self.path, "FIRSTSWING_LIMITS__CROSSING_SECONDS": 0} | (env or {})
         command = FLOOR if floor else ["firstswing"]
         async with launch(self.standin, command, env=settings, cwd=self.folder) as self.process:
             yield self
