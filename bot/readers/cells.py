@@ -3,9 +3,11 @@
 import datetime
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
+from bot.readers.thousands import Ambiguous, plain_hit_points
 from bot.readers.values import Stats
 from bot.rules.armoury import Armoury
 from bot.rules.names import closest, fold
@@ -71,6 +73,9 @@ def _hit_points(text: str, count: int | None) -> Stats:
     parts = re.split(r" ?[,;/] ?| ", text)
     if len(parts) == 1 or not all(part.isascii() and part.isdigit() for part in parts) or _whole(text):
         return _number("hp", text)
+    with suppress(Ambiguous):  # The count settles it.
+        if plain_hit_points(text) != text:
+            raise Refusal(f"{quote(text)} has a thousands separator. Write each number in plain digits.")
     if count is None and re.fullmatch(r"[0-9]+[,/][0-9]+|[0-9]+ [0-9]{3}", text):
         raise Refusal(f"{quote(text)} could be one figure's HP or two. Write one whole number, or give a count of 2.")
     if count not in (None, len(parts)):

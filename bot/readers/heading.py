@@ -3,12 +3,13 @@
 import re
 
 from bot.readers.notes import Notes
+from bot.readers.thousands import GROUP
 from bot.rules import limits
 from bot.rules.names import valid_name
 from bot.text import Refusal, quote
 
 _WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_COUNT = r"[0-9]{1,6}(?:[-d][0-9]{1,3}(?:\+[0-9]{1,3})?)?"
+_COUNT = rf"[0-9]{{1,6}}(?:[-d][0-9]{{1,3}}(?:\+[0-9]{{1,3}})?)?(?:{GROUP}| [0-9]{{3}}(?![0-9])){{0,2}}"
 _ROOM = re.compile(r"[0-9]{1,3}[a-z]?[.)] ")
 _LEADING = re.compile(rf"\(?({_COUNT})\)?(?: ?× ?| ?[xX] | |$)")
 _TRAILING = re.compile(rf"(?:\([x×]?({_COUNT})\)|(?: x| X|×) ?({_COUNT}))$")

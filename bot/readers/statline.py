@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from bot.readers import values
+from bot.readers import thousands, values
 from bot.readers.attacks import read_attacks
 from bot.readers.fields import Field, cut
 from bot.readers.heading import read_heading
@@ -84,7 +84,9 @@ def _stats(texts: dict[str, str], notes: Notes) -> Stats:
         if kind not in texts:
             continue
         try:
-            found = reader(texts[kind], notes)
+            found = reader(texts[kind] if kind in ("hd", "hp") else thousands.plain(texts[kind]), notes)
+        except thousands.Ambiguous:
+            raise
         except Refusal:
             span = "one number from {} to {} is needed".format(*RANGES[kind]) if kind == "morale" else ""
             notes.cannot_read(_TITLES[kind], texts[kind], span)
@@ -115,7 +117,8 @@ def read_stat_line(line: str, armoury: Armoury) -> Reading:
             faults = listed(brief(notes.unread), 4)
             raise Refusal(f"That line could not be read: {faults}. Write it like this: {_EXAMPLE}")
         raise Refusal(f"{quote(line)} is not a stat line: it has no AC, HD or HP. Paste one like this: {_EXAMPLE}")
-    stats |= read_attacks(texts.get("attacks"), texts.get("damage"), armoury, notes)
+    blows = {kind: thousands.plain(texts[kind]) for kind in texts.keys() & {"attacks", "damage"}}
+    stats |= read_attacks(blows.get("attacks"), blows.get("damage"), armoury, notes)
     stats["name"], stats["count"] = read_heading(heading, len(stats.get("hp_each", ())), notes)
     read = [_shown(field, stats[field]) for field in _TITLES if stats.get(field) is not None]
     return Reading(Sheet(**stats), read, brief(notes.assumed), brief(notes.ignored), brief(notes.unread))

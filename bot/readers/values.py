@@ -8,6 +8,7 @@ from typing import Any
 
 from bot.dice.notation import parse_damage
 from bot.readers.notes import Notes
+from bot.readers.thousands import GROUP, plain_hit_points
 from bot.rules.sheet import checked
 from bot.text import Refusal, quote
 
@@ -31,7 +32,7 @@ _HP_BESIDE = re.compile(
     rf"|(?P<before>[0-9][0-9 ,/x×]{{0,1500}}){_POINTS}(?: each)?)[)\]]?",
     re.IGNORECASE,
 )
-_IN_BRACKETS = re.compile(rf" ?[(\[]({_SMALL})[)\]]")
+_IN_BRACKETS = re.compile(r" ?[(\[]([+-]?[0-9]{1,6})[)\]]")
 _HP = re.compile(rf"([0-9]{{1,6}}){_END}(?: ?[x×] ?([0-9]{{1,3}})(?![0-9]))?", re.IGNORECASE)
 _HP_GAP = re.compile(r",? (?:and|&) | ?[,/] ?| ", re.IGNORECASE)
 _HP_WORD = re.compile(rf" ?(?:{_POINTS} ?)?(?:\(?(?:each|ea)\b\)?)?", re.IGNORECASE)
@@ -67,6 +68,8 @@ def armour_class(text: str, notes: Notes) -> Stats:
 
 def hit_dice(text: str, notes: Notes) -> Stats:
     found = _start(_HIT_DICE, text)
+    if re.match(GROUP, text[found.end() :]) and found[0][-1].isdigit():
+        raise Refusal("That is the start of a number in the thousands.")
     if found["points"]:
         hd = f"{parse_damage(found['points'])} hp"
     elif found["fraction"]:
@@ -80,7 +83,7 @@ def hit_dice(text: str, notes: Notes) -> Stats:
         hd = found["dice"] + modifier
     stats: Stats = {"hd": checked("hd", hd)}
 
-    rest = text[found.end() :]
+    rest = plain_hit_points(text[found.end() :])
     try:
         if beside := _IN_BRACKETS.match(rest):
             # Basic Fantasy prints a large monster's attack bonus here.
@@ -97,6 +100,7 @@ def hit_dice(text: str, notes: Notes) -> Stats:
 
 
 def hit_points(text: str, notes: Notes) -> Stats:
+    text = plain_hit_points(text)
     if average := _HP_AVERAGE.match(text):
         hp = checked("hp", int(average[1]))
         notes.left_over(text[average.end() :], "HP")

@@ -9,6 +9,7 @@ from itertools import repeat
 from typing import Any
 
 from openpyxl import load_workbook
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import column_index_from_string
 
 from bot.readers.cells import DATED, Cell, Unusable
@@ -64,7 +65,12 @@ def _cell(cell: Any, source: Any) -> Cell:
 class _Book:
     def __init__(self, data: bytes) -> None:
         self.flat = _unpacked(data)
-        self.results = load_workbook(self.flat, read_only=True, data_only=True, keep_links=False)
+        self.reader = ExcelReader(self.flat, read_only=True, data_only=True, keep_links=False)
+        self.reader.read()
+        parts = [(sheet.name, link.target) for sheet, link in self.reader.parser.find_sheets()]
+        self.parts = dict(parts)
+        if len(self.parts) < len(parts):
+            raise Refusal(_DAMAGED)
         self.formulas: Any = None
         self.room = MAX_CELLS
 
@@ -76,8 +82,7 @@ class _Book:
 
     def lines(self, sheet: Any) -> Iterator[Line]:
         # In read-only mode openpyxl skips merged ranges, and in the other it builds every cell of them.
-        with sheet._get_source() as source:
-            xml = source.read()
+        xml = self.reader.archive.read(self.parts[sheet.title])
         self.room -= 8 * xml.count(b"<")  # Several sheets can point at the same XML.
         merged = {
             (int(top), column_index_from_string(column.decode()) - 1): int(bottom)
@@ -106,7 +111,7 @@ class _Book:
 def read_workbook(data: bytes) -> dict[str, list[Line]]:
     try:
         book = _Book(data)
-        sheets = [sheet for sheet in book.results.worksheets if sheet.sheet_state == "visible"]
+        sheets = [sheet for sheet in book.reader.wb.worksheets if sheet.sheet_state == "visible"]
         return {str(sheet.title): list(book.lines(sheet)) for sheet in sheets}
     except Refusal:
         raise

@@ -46,6 +46,7 @@ CASES = {
     "line: nested brackets": (stat_line, lambda scale: f"{'(' * 300 * scale}AC 5{')' * 300 * scale}"),
     "line: digits": (stat_line, line("AC 5, D ", "1")),
     "line: HP list": (stat_line, line("AC 5, hp ", "5, ")),
+    "line: thousands": (stat_line, line("AC 5, hp 1", ",000")),
     "line: list beside HD": (stat_line, line("HD 1 (", "5 ")),
     "line: attacks": (stat_line, line("AC 5, Att ", "2 × claw (1d3), ")),
     "line: alternatives": (stat_line, line("AC 5, Att ", "net or ")),

@@ -143,7 +143,8 @@ def test_cells(save, heading, cell, expected):
         *(("hd", cell, "into a date") for cell in (datetime(2026, 1, 2), "2-Jan", "01. Feb", "1/2/26", "01-02", 46024)),
         *(("damage", cell, "into a date") for cell in (datetime(2026, 2, 7), "Feb-07", "2/7/2026", 46060)),
         ("damage", "2-7+10", "adds to a range"),
-        ("hp", "1,200", "one figure's HP or two"),
+        ("hp", "95,102", "one figure's HP or two"),
+        *(("hp", cell, "thousands separator") for cell in ("1,200", "1 200", "1,200, 1,350", "12,000")),
         ("hp", "1.000", "not a whole number"),
         ("hp", 4.5, "not a whole number"),
         ("hp", "#REF!", "shows the error"),
@@ -190,6 +191,20 @@ def test_a_formula_gives_its_saved_result():
 
 def test_a_merged_cell_counts_for_each_of_its_rows():
     workbook = book(Foes=[["name", "hd", "hidden"], ["Imp", 1, "yes"], ["Mite", 1], ["Wyrm", 9]])
+    workbook["Foes"].merge_cells("C2:C3")
+    assert [row.sheet.hidden for row in read(saved(workbook)).rows] == [True, True, None]
+
+
+def test_a_count_settles_a_list_of_hp_but_does_not_make_one_of_thousands():
+    assert read(b'name,count,hp\nGiant,2,"95,102"').rows[0].sheet.hp_each == [95, 102]
+    assert "thousands separator" in refused(b'name,count,hp\nTitan,2,"1,200"')
+
+
+def test_merged_cells_are_those_of_the_sheet_that_is_read():
+    workbook = book(
+        Notes=[["one"], ["two"]], Foes=[["name", "hd", "hidden"], ["Imp", 1, "yes"], ["Mite", 1], ["Ox", 2]]
+    )
+    workbook["Notes"].merge_cells("C2:C4")
     workbook["Foes"].merge_cells("C2:C3")
     assert [row.sheet.hidden for row in read(saved(workbook)).rows] == [True, True, None]
 

@@ -254,6 +254,7 @@ def test_what_cannot_be_read_is_named_and_left_out(line, field, phrase):
         ("AC 5, AC 7", {"ac": "5"}, "a second AC “7”"),
         ("AC 5, #AT 1, D 1-6/1-8", {"damage": "1d6"}, "1 attack: the line counts 1 and gives damage for 2"),
         ("AC 5, D 1d6 + 2d8 hug", {"damage": "1d6"}, "“+ 2d8 hug” beside damage"),
+        ("AC 5, Att sling (1d4,120 ft)", {"damage": "1d4"}, "“120 ft” beside damage"),
         ("AC 5, D 1d6, 5 gp", {"damage": "1d6"}, "damage in “5 gp”: no dice or known weapon"),
         ("AC 5, Att 1-4 bites (1d6)", {"damage": "1d6"}, "number of attacks “1-4 bites (1d6)”: counted as one"),
         ("AC 5, Att 20 × arm (1)", {"damage": "/".join("1" * 12)}, "attacks past the first 12"),
@@ -278,6 +279,64 @@ def test_a_field_read_in_part_says_so(line, expected, phrase):
 def test_refusals(line, cause):
     with pytest.raises(Refusal, match=cause):
         read(line)
+
+
+@pytest.mark.parametrize("number", ["1,200", "1.200", "1'200", "1’200", "1 200", "1\u202f200", "1\u00a0200"])
+@pytest.mark.parametrize(
+    "place",
+    ["hp {}", "hp {} each, ML 9", "hp 20d8 ({})", "HD 20 ({}hp)", "HD 20 (hp {})", "HD 20 ({})", "HD 20, {} hp"],
+)
+def test_hp_in_the_thousands_is_one_number(place, number):
+    found = stats(f"Titan: AC 0, {place.format(number)}")
+    assert (found["hp"], found.keys() & {"count", "hp_each"}) == (1200, set())
+
+
+@pytest.mark.parametrize(
+    ("text", "hp"),
+    [
+        ("1,200, 1,350", [1200, 1350]),
+        ("1,200 1,350", [1200, 1350]),
+        ("1 200, 950 and 12,000", [1200, 950, 12000]),
+        ("1,200x2", [1200, 1200]),
+        ("1, 200", [1, 200]),
+        ("5,4,8", [5, 4, 8]),
+        ("120,130", [120, 130]),
+        ("98,102,99", [98, 102, 99]),
+        ("98 102 110", [98, 102, 110]),
+    ],
+)
+def test_a_list_of_hp_is_told_from_thousands(text, hp):
+    assert stats(f"Titans: hp {text}")["hp_each"] == hp
+
+
+@pytest.mark.parametrize("line", ["hp 95,102", "hp 95 102", "HD 20 (95,102hp)"])
+def test_hp_that_could_be_thousands_or_a_list_is_refused(line):
+    with pytest.raises(Refusal, match=r"thousands separator.* Write 95102 for one, or 95, 102 for the other"):
+        read(f"Giant: AC 2, {line}")
+
+
+@pytest.mark.parametrize(
+    ("line", "field"),
+    [
+        ("AC 1,000, HD 1", "ac"),
+        ("AC 5, HD 1,200", "hd"),
+        ("AC 5, HD 2+1,000", "hd"),
+        ("AC 5, hp 200,000", "hp"),
+        ("AC 5, THAC0 1,000", "thac0"),
+        ("AC 5, ML 2,000", "morale"),
+        ("AC 5, DEX 1'000", "dex"),
+        ("AC 5, D 1,000", "damage"),
+        ("AC 5, D 1-2,000", "damage"),
+        ("AC 5, Att bite (1,000)", "damage"),
+        ("1,200 Orcs: AC 5", "count"),
+        ("1 200 Orcs: AC 5", "count"),
+        ("Orcs (1,200): AC 5", "count"),
+    ],
+)
+def test_no_stat_is_the_first_digits_of_a_number_in_the_thousands(line, field):
+    reading = read(line)
+    assert field not in reading.sheet.given()
+    assert len(reading.unread) == 1
 
 
 def test_the_account_of_a_long_line_is_short():
