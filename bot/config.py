@@ -10,10 +10,11 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from sqlalchemy import make_url
 from sqlalchemy.exc import ArgumentError
 
+from bot.storage.postgres import checked_options
+
 DEFAULT_FILE = Path("config.toml")
 
 _DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
-_POSTGRES_OPTIONS = {"database", "host", "passfile", "password", "port", "ssl", "target_session_attrs", "user"}
 
 
 class ConfigError(Exception):
@@ -35,11 +36,8 @@ def database_url(text: str) -> str:
         raise ValueError("must start with sqlite: or postgresql:")
     if backend == "sqlite" and url.database in (None, "", ":memory:"):
         raise ValueError("must name a file, since a database in memory is lost at each restart")
-    if "sslmode" in url.query:
-        # Hosted databases hand out libpq's name for it, which the driver knows as `ssl`.
-        url = url.update_query_dict({"ssl": str(url.query["sslmode"])}).difference_update_query(["sslmode"])
-    if backend != "sqlite" and (unknown := url.query.keys() - _POSTGRES_OPTIONS):
-        raise ValueError(f"has the option {min(unknown)}, which the PostgreSQL driver does not take. Remove it")
+    if backend != "sqlite":
+        url = checked_options(url)
     return url.set(drivername=_DRIVERS[backend]).render_as_string(hide_password=False)
 
 

@@ -1,5 +1,6 @@
 """Checking, backing up and moving a database."""
 
+import asyncio
 import os
 import sqlite3
 from datetime import UTC, datetime
@@ -10,6 +11,7 @@ from sqlalchemy import func, insert, select, text
 from bot.config import Config
 from bot.storage import schema
 from bot.storage.database import Connection, Database, StorageError, Unavailable, sqlite_path
+from bot.storage.files import copy_sqlite, require_sound
 from bot.storage.tables import encounters, metadata, outbox
 
 _BATCH = 500
@@ -24,25 +26,20 @@ def _require_writable(path: Path) -> None:
         raise StorageError(f"{path} cannot be written. Check that its folder exists, and who owns it.")
 
 
-async def _require_sound(connection: Connection, path: Path) -> None:
-    if (verdict := await connection.scalar(text("PRAGMA quick_check"))) != "ok":
-        raise StorageError(f"{path} is damaged: {verdict}. Restore a backup.")
-
-
 async def check(config: Config) -> list[str]:
     db = Database(config.database.url)
     lines = ["Config: OK.", f"Token: {'set' if config.token else 'not set, so the bot will not start'}."]
-    name = f"Database {db.url.render_as_string()}"
+    name = f"Database {db.name}"
     try:
         if path := sqlite_path(db.url):
             _require_writable(path)
         found = await schema.revision(db)
+        if found and path:
+            await asyncio.to_thread(require_sound, path)
         if found != schema.latest():
             state = f"in format {found}, and will be migrated" if found else "new, and will be set up"
             return [*lines, f"{name}: {state} at the next start."]
         async with db.reading() as connection:
-            if path:
-                await _require_sound(connection, path)
             fights = await connection.scalar(select(func.count(encounters.c.open_in)))
             owed = await _count(connection, outbox.name)
         return [*lines, f"{name}: OK, format {found}. Open fights: {fights}. Posts owed: {owed}."]
@@ -67,7 +64,7 @@ def backup(config: Config, target: Path | None) -> Path:
     if target.exists():
         raise StorageError(f"{target} is there already, and was not touched. Name a new file.")
     try:
-        schema.copy_sqlite(source, target)
+        copy_sqlite(source, target)
     except sqlite3.Error as error:
         raise StorageError(f"{source} could not be copied to {target}: {error}") from None
     return target
@@ -89,12 +86,13 @@ async def _copy_rows(reading: Connection, writing: Connection) -> dict[str, int]
 
 async def copy_database(config: Config, url: str) -> dict[str, int]:
     """Copy every row in one transaction. Both databases are claimed, so no bot can be using either."""
-    _existing_file(config, "database.url must still be the SQLite file that is to be copied.")
+    path = _existing_file(config, "database.url must still be the SQLite file that is to be copied.")
     source, target = Database(config.database.url), Database(url)
     if sqlite_path(target.url):
         raise StorageError("The new database must be PostgreSQL. To copy a SQLite file, use `firstswing backup`.")
     try:
         await schema.prepare(source)
+        await asyncio.to_thread(require_sound, path)
         await schema.prepare(target)
         async with source.reading() as reading, target.writing() as writing:
             return await _copy_rows(reading, writing)

@@ -1,50 +1,78 @@
-"""An aiosqlite connection that goes to its thread less often, since a trip there costs more than most statements."""
+"""Several statements in one trip to aiosqlite's thread, since a trip costs more than most statements."""
 
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import aiosqlite
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import Connection, event
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+from sqlalchemy.pool import ConnectionPoolEntry
+
+Waiting = list[tuple[str, Mapping[str, Any]]]
 
 
-class BatchingConnection(aiosqlite.Connection):
-    """SQLite runs the same statements in the same order as it would without this, and all of them off the loop."""
+class _Values(dict[str, Any]):
+    """A statement's values, with the statements that are to run before it."""
 
-    def __init__(self, path: str) -> None:
-        # No isolation level: the driver's own transactions begin only at the first write, which loses updates.
-        super().__init__(lambda: sqlite3.connect(path, isolation_level=None, check_same_thread=False), 64)
-        self._thread.daemon = True  # As SQLAlchemy has it, so that an unclosed connection cannot hang the exit.
-        self._waiting: list[tuple[str, Mapping[str, Any]]] = []
+    def __init__(self, values: Mapping[str, Any], first: Waiting) -> None:
+        super().__init__(values)
+        self.first = first
+
+
+class BatchingConnection(sqlite3.Connection):
+    """The `factory` for sqlite3. It is used only on aiosqlite's thread."""
+
+    def execute(self, sql: str, values: Any = (), /) -> sqlite3.Cursor:
+        if isinstance(values, _Values):
+            for statement in values.first:
+                super().execute(*statement)
+        return super().execute(sql, values)
+
+
+class Batch:
+    """The event loop's side of a connection. SQLite runs the same statements in the same order as without it."""
+
+    def __init__(self, driver: aiosqlite.Connection) -> None:
+        self.driver = driver
+        self._waiting: Waiting = []
 
     def later(self, sql: str, values: Mapping[str, Any] | None = None) -> None:
         """Run a statement at the start of the next trip, which raises any error of it."""
         self._waiting.append((sql, values or {}))
 
+    async def run(self, sql: str, values: Mapping[str, Any] | None = None) -> list[Any]:
+        first, self._waiting = self._waiting, []
+        return list(await self.driver.execute_fetchall(sql, _Values(values or {}, first)))
+
     async def flush(self) -> None:
-        await self._execute(lambda: None)
+        if self._waiting:
+            await self.run(*self._waiting.pop())
 
     def discard(self) -> list[str]:
         """Forget the statements that have not been sent, and give them."""
         waiting, self._waiting = self._waiting, []
         return [sql for sql, _ in waiting]
 
-    async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        """Every trip that aiosqlite makes comes through here."""
-        database, waiting, self._waiting = self._conn, self._waiting, []
 
-        def in_thread() -> Any:
-            for sql, values in waiting:
-                database.execute(sql, values)
-            return fn(*args, **kwargs)
-
-        return await super()._execute(in_thread)  # type: ignore[no-untyped-call]
-
-    async def rollback(self) -> None:
-        self.discard()
-        await super().rollback()
+def batch_of(connection: AsyncConnection | Connection) -> Batch | None:
+    return None if connection.invalidated else connection.info.get("batch")
 
 
-def batching(connection: AsyncConnection) -> BatchingConnection | None:
-    driver = connection.sync_connection and connection.sync_connection.connection.driver_connection
-    return driver if isinstance(driver, BatchingConnection) else None
+def add_batches(engine: AsyncEngine) -> None:
+    """Give each connection a `Batch`, and keep that in step with what SQLAlchemy itself sends."""
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def connect(connection: Any, entry: ConnectionPoolEntry) -> None:
+        entry.info["batch"] = Batch(connection.driver_connection)
+
+    @event.listens_for(engine.sync_engine, "before_cursor_execute")
+    @event.listens_for(engine.sync_engine, "commit")
+    def flush(connection: Connection, *_: Any) -> None:
+        if batch := batch_of(connection):
+            connection.connection.run_async(lambda _: batch.flush())
+
+    @event.listens_for(engine.sync_engine, "rollback")
+    def discard(connection: Connection) -> None:
+        if batch := batch_of(connection):
+            batch.discard()

@@ -6,9 +6,9 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 from sqlalchemy import NullPool, func, select, text
-from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.storage.database import Database, StorageError, sqlite_path
+from bot.storage.postgres import postgres_engine
 
 # Advisory locks are pairs of numbers. The first is this plus the shard count, and the second is the shard.
 _SHARD_LOCKS = 0x46530000
@@ -17,9 +17,8 @@ _OTHER_COUNTS = text(
     " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
     " AND classid::bigint > :base AND classid::bigint < :base + 65536 AND classid::bigint <> :mine"
 )
-# The server frees the shards of a machine that has vanished after a minute, and not after the usual two hours.
-_KEEPALIVES = {"tcp_keepalives_idle": 30, "tcp_keepalives_interval": 10, "tcp_keepalives_count": 3}
-# Together well under that minute, so that a process that is cut off has stopped before another can start.
+# Together well under the minute after which the server frees the shards, so that a process that is cut off has
+# stopped before another can start.
 PING_SECONDS, ANSWER_SECONDS = 5, 20
 
 
@@ -49,7 +48,7 @@ class Claim:
 
 
 async def _claim_shards(db: Database) -> Claim:
-    engine = create_async_engine(db.url, poolclass=NullPool, isolation_level="AUTOCOMMIT")
+    engine = postgres_engine(db.url, poolclass=NullPool, isolation_level="AUTOCOMMIT")
     db.held.push_async_callback(engine.dispose)
     connection = await engine.connect()
 
@@ -58,8 +57,6 @@ async def _claim_shards(db: Database) -> Claim:
         with suppress(Exception):  # The connection may be what was lost.
             await connection.invalidate()
 
-    for name, seconds in _KEEPALIVES.items():
-        await connection.execute(text(f"SET {name} = {seconds}"))
     mine = _SHARD_LOCKS + db.shards.count
     for shard in db.shards.ids:
         if not await connection.scalar(select(func.pg_try_advisory_lock(mine, shard))):
@@ -74,7 +71,7 @@ async def claim(db: Database) -> Claim:
     if (path := sqlite_path(db.url)) is None:
         return await _claim_shards(db)
     try:
-        db.held.enter_context(FileLock(f"{path.resolve()}.lock", blocking=False, thread_local=False))
+        db.held.enter_context(FileLock(f"{path.resolve()}.lock", mode=0o600, blocking=False, thread_local=False))
     except Timeout:
         raise StorageError(f"Another First Swing is using {path}. Stop it first, or use another file.") from None
     return Claim()

@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from bot.storage.batching import BatchingConnection
+from bot.storage.batching import BatchingConnection, add_batches
+from bot.storage.postgres import STATEMENT_SECONDS, postgres_engine
 from bot.storage.writer import BEGIN, SoleWriter
 
 Connection = AsyncConnection
@@ -57,7 +57,8 @@ def sqlite_path(url: URL) -> Path | None:
 
 def sqlite_engine(url: URL, *pragmas: str, begin: str | None = None, size: int = 1, **options: Any) -> AsyncEngine:
     options = {"pool_size": size, "max_overflow": 0, "pool_timeout": None, "hide_parameters": True} | options
-    engine = create_async_engine(url, **options)
+    engine = create_async_engine(url, connect_args={"factory": BatchingConnection}, **options)
+    add_batches(engine)
 
     @event.listens_for(engine.sync_engine, "connect")
     def connect(connection: Any, _: Any) -> None:
@@ -71,6 +72,10 @@ def sqlite_engine(url: URL, *pragmas: str, begin: str | None = None, size: int =
     return engine
 
 
+def cause_of(error: Exception) -> str:
+    return "it did not answer in time" if isinstance(error, TimeoutError) else str(getattr(error, "orig", error))
+
+
 @asynccontextmanager
 async def _translated() -> AsyncIterator[None]:
     try:
@@ -80,27 +85,25 @@ async def _translated() -> AsyncIterator[None]:
     except (ProgrammingError, sqlite3.ProgrammingError):
         raise
     except (DBAPIError, sqlite3.Error, OSError) as error:
-        raise Unavailable(str(getattr(error, "orig", error))) from error
+        raise Unavailable(cause_of(error)) from error
 
 
 class Database:
     def __init__(self, url: str, shards: Shards | None = None) -> None:
         self.url = make_url(url)
+        self.name = self.url.set(query={}).render_as_string()  # Options can hold passwords too.
         self.shards = shards or Shards()
         self.held = AsyncExitStack()  # Whatever must last until `close`.
         self._sole_writer: SoleWriter | None = None
-        if (path := sqlite_path(self.url)) is None:
+        if sqlite_path(self.url) is None:
             if find_spec("asyncpg") is None:
                 raise StorageError('PostgreSQL needs its extra. In the checkout, run pip install ".[postgres]".')
-            self.writer = self.reader = create_async_engine(self.url, pool_pre_ping=True, hide_parameters=True)
+            self.writer = self.reader = postgres_engine(self.url, statement_seconds=STATEMENT_SECONDS)
         else:
             pragmas = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=FAST")
-            connect = partial(BatchingConnection, str(path.absolute()))
             # The second place is for a tool that uses the engine itself. `writing` only ever takes one.
-            self.writer = sqlite_engine(self.url, *pragmas, begin=BEGIN, size=2, async_creator=connect)
-            self.reader = sqlite_engine(
-                self.url, "query_only=ON", size=2, async_creator=connect, pool_reset_on_return=None
-            )
+            self.writer = sqlite_engine(self.url, *pragmas, begin=BEGIN, size=2)
+            self.reader = sqlite_engine(self.url, "query_only=ON", size=2, pool_reset_on_return=None)
             self._sole_writer = SoleWriter(self.writer)
 
     @asynccontextmanager

@@ -13,7 +13,7 @@ from bot.rules.fight import Fight
 from bot.rules.rulesets import dump_fight, load_fight
 from bot.rules.table import Table
 from bot.storage.database import Connection, Database, upsert
-from bot.storage.prepared import Prepared
+from bot.storage.statement import Statement
 from bot.storage.tables import changes, encounters, people
 
 EVENTS: TypeAdapter[list[Event]] = TypeAdapter(list[Event])
@@ -62,11 +62,11 @@ class Undoable:
 
 _ALL = select(*encounters.c["id", "guild_id", "channel_id", "version", "seed", "table_state", "fight"])
 _IN_CHANNEL = _ALL.where(encounters.c.open_in == bindparam("channel"))
-_OPEN_IN, _LOCK_OPEN_IN = Prepared(_IN_CHANNEL), Prepared(_IN_CHANNEL.with_for_update())
+_OPEN_IN, _LOCK_OPEN_IN = Statement(_IN_CHANNEL), Statement(_IN_CHANNEL.with_for_update())
 _UPDATE = update(encounters).where(encounters.c.id == bindparam("encounter"))
-_SAVE = Prepared(_UPDATE, "version", "tracker_stale", "table_state", "fight")
-_CLOSE = Prepared(_UPDATE, "open_in")
-_RECORD = Prepared(insert(changes), *changes.c.keys())
+_SAVE = Statement(_UPDATE, "version", "tracker_stale", "table_state", "fight")
+_CLOSE = Statement(_UPDATE, "open_in")
+_RECORD = Statement(insert(changes), *changes.c.keys())
 
 
 def dump_events(events: list[Event]) -> str:

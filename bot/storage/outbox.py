@@ -10,7 +10,7 @@ from bot.rules.rulesets import load_fight
 from bot.rules.table import Table
 from bot.storage.database import Connection, Shards
 from bot.storage.encounters import EVENTS, Encounter, dump_events
-from bot.storage.prepared import Prepared
+from bot.storage.statement import Statement
 from bot.storage.tables import encounters, outbox
 
 
@@ -42,12 +42,12 @@ class Tracker:
     fight: Fight
 
 
-_STALE = Prepared(
+_STALE = Statement(
     select(*encounters.c["id", "version", "started_at", "tracker_id", "tracker_digest", "table_state", "fight"])
     .where(encounters.c.channel_id == bindparam("channel"), encounters.c.tracker_stale)
     .order_by(encounters.c.id)
 )
-_SHOWN = Prepared(
+_SHOWN = Statement(
     update(encounters)
     .where(encounters.c.id == bindparam("encounter"))
     .values(tracker_stale=encounters.c.version != bindparam("shown")),

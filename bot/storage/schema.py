@@ -2,7 +2,6 @@
 
 import asyncio
 import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from alembic import command
@@ -11,10 +10,12 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, func, select
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncEngine
 
 from bot.storage.claim import Claim, claim
-from bot.storage.database import Database, StorageError, sqlite_engine, sqlite_path
+from bot.storage.database import Database, StorageError, cause_of, sqlite_engine, sqlite_path
+from bot.storage.files import copy_sqlite, make_private
+from bot.storage.postgres import postgres_engine
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _MIGRATION_LOCK = 0x46534D
@@ -57,12 +58,11 @@ def _upgrade(connection: Connection) -> None:
 
 def _engine(db: Database, begin: str | None = None) -> AsyncEngine:
     # Foreign keys stay off: with them on, rebuilding a table deletes the rows that point at it.
-    return sqlite_engine(db.url, begin=begin) if sqlite_path(db.url) else create_async_engine(db.url)
+    return sqlite_engine(db.url, begin=begin) if sqlite_path(db.url) else postgres_engine(db.url)
 
 
 def cannot_open(db: Database, error: Exception) -> StorageError:
-    cause = getattr(error, "orig", error)
-    return StorageError(f"The database at {db.url.render_as_string()} cannot be used: {cause}")
+    return StorageError(f"The database at {db.name} cannot be used: {cause_of(error)}")
 
 
 def _looking_engine(db: Database) -> AsyncEngine:
@@ -87,28 +87,17 @@ async def revision(db: Database) -> str | None:
         await engine.dispose()
 
 
-def copy_sqlite(source: Path, target: Path) -> None:
-    """A consistent copy, even of a file that is being written. It appears whole or not at all."""
-    partial = target.with_name(f"{target.name}.partial")
-    partial.unlink(missing_ok=True)
-    partial.touch(mode=0o600)
-    try:
-        with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(partial)) as copy:
-            live.backup(copy)
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
 async def prepare(db: Database) -> Claim:
     """Claim the database, and create or migrate it."""
     engine = _engine(db, "BEGIN IMMEDIATE")
     try:
         held = await claim(db)
+        if path := sqlite_path(db.url):
+            make_private(path)
         found = await revision(db)
         if found == latest():
             return held
-        if found and (path := sqlite_path(db.url)):
+        if found and path:
             await asyncio.to_thread(copy_sqlite, path, path.with_name(f"{path.name}.format-{found}.bak"))
         async with engine.begin() as connection:
             await connection.run_sync(_upgrade)

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from bot.storage.batching import BatchingConnection, batching
+from bot.storage.batching import Batch, batch_of
 
 BEGIN = "BEGIN IMMEDIATE"
 MOST_TOGETHER = 32
@@ -52,15 +52,15 @@ class SoleWriter:
                 if commit:
                     await asyncio.shield(commit)
 
-    def _driver(self) -> BatchingConnection:
-        driver = batching(self._connection) if self._connection and not self._connection.invalidated else None
-        if driver is None:
+    def _batch(self) -> Batch:
+        batch = batch_of(self._connection) if self._connection else None
+        if batch is None:
             raise sqlite3.OperationalError("the connection was lost")
-        return driver
+        return batch
 
     async def _start(self) -> AsyncConnection:
         if self._connection and not self._connection.invalidated and self._connection.in_transaction():
-            self._driver().later(_MARK if self._commit else BEGIN)
+            self._batch().later(_MARK if self._commit else BEGIN)
             return self._connection
         await self._let_go()
         self._connection = await self._engine.connect()
@@ -70,14 +70,14 @@ class SoleWriter:
 
     async def _finish(self) -> asyncio.Task[None] | None:
         """Gives the commit to wait for, if it is still to come."""
-        driver = self._driver()
+        batch = self._batch()
         if self._commit:
-            await driver.execute_fetchall(_KEEP)
+            await batch.run(_KEEP)
         elif self._inside > 1:
-            await driver.flush()
+            await batch.flush()
             self._commit = asyncio.create_task(self._commit_in_turn())
         else:
-            await driver.commit()
+            await batch.run("COMMIT")
         return self._commit
 
     async def _commit_in_turn(self) -> None:
@@ -86,7 +86,7 @@ class SoleWriter:
                 raise sqlite3.OperationalError("a change that shared the transaction could not be saved")
             self._commit = None
             try:
-                await self._driver().commit()
+                await self._batch().run("COMMIT")
             except sqlite3.Error as error:
                 await self._take_back()
                 # Whatever the cause, it must not pass for a fault of each change, such as a duplicate.
@@ -97,18 +97,18 @@ class SoleWriter:
         commit, self._commit = self._commit, None
         if self._connection is None or self._connection.invalidated:
             return
-        driver = self._driver()
-        unsent = driver.discard()
+        batch = self._batch()
+        unsent = batch.discard()
         try:
             if commit and _MARK not in unsent:
-                driver.later(_TAKE_BACK)
-                await driver.execute_fetchall(_KEEP)
+                batch.later(_TAKE_BACK)
+                await batch.run(_KEEP)
             self._commit = commit
         except sqlite3.Error:
             pass  # The savepoint has gone with the transaction. The change's own error says why.
         finally:
             if self._commit is None:
-                await driver.rollback()
+                await batch.driver.rollback()
 
     async def _let_go(self) -> None:
         connection, self._connection, self._commit = self._connection, None, None

@@ -104,6 +104,11 @@ async def test_check_explains_a_bad_file(folder, monkeypatch, name, words):
         ({"username": "nobody_here"}, 1, "nobody_here"),
         ({"query": {"colour": "red"}}, 78, "colour"),
         ({"query": {"sslmode": "banana"}}, 1, "sslmode"),
+        ({"query": {"channel_binding": "prefer", "gssencmode": "disable", "keepalives": "1"}}, 0, "will be set up"),
+        ({"query": {"connect_timeout": "5", "sslpassword": "hunter2"}}, 0, "will be set up"),
+        ({"query": {"connect_timeout": "soon"}}, 78, "connect_timeout"),
+        ({"query": {"gssencmode": "require"}}, 78, "gssencmode"),
+        ({"query": {"sslmode": "verify-full", "sslrootcert": "absent.pem"}}, 78, "sslrootcert that is not a file"),
     ],
 )
 async def test_check_explains_a_postgres_url(folder, monkeypatch, postgres_url, change, status, words):
@@ -112,3 +117,4 @@ async def test_check_explains_a_postgres_url(folder, monkeypatch, postgres_url, 
     monkeypatch.setenv("FIRSTSWING_DATABASE__URL", url.render_as_string(hide_password=False))
     result = await upkeep("check")
     assert (result.exit_code, words in result.output, f":{url.password}@" in result.output) == (status, True, False)
+    assert "hunter2" not in result.output

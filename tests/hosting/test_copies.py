@@ -1,10 +1,18 @@
 """`firstswing backup` and `firstswing copy-db`."""
 
 import asyncio
+import os
 import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
 
 from bot.storage.tables import metadata
 from tests.hosting.host import GM, PLAYER, results, saying, sql, upkeep
+
+RELEASED = Path(__file__).parents[1] / "formats" / "format-1.db"
 
 
 async def test_a_backup_of_a_busy_bot_is_restored(host, standin, channel, folder):
@@ -55,6 +63,56 @@ async def test_backup_refuses_what_it_cannot_do(folder, monkeypatch):
     assert [path.name for path in folder.iterdir()] == ["firstswing.db"]
     monkeypatch.setenv("FIRSTSWING_DATABASE__URL", "postgresql://127.0.0.1/unused")
     assert "pg_dump" in await refusal()
+
+
+def overwrite_pages(path):
+    data = path.read_bytes()
+    path.write_bytes(data[: 4 * 4096] + b"\xff" * 8192 + data[6 * 4096 :])
+
+
+def spoil_an_index(path):
+    """Every page is well formed, so only a comparison of the index with its table finds this."""
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript("""
+            CREATE INDEX spoilt ON changes (version);
+            PRAGMA writable_schema = ON;
+            UPDATE sqlite_master SET sql = 'CREATE INDEX spoilt ON changes (at)' WHERE name = 'spoilt';
+        """)
+
+
+@pytest.mark.parametrize("damage", [overwrite_pages, spoil_an_index, lambda path: path.write_bytes(b"")])
+async def test_a_damaged_file_is_not_backed_up(folder, damage):
+    damage(Path(shutil.copy(RELEASED, "firstswing.db")))
+    result = await upkeep("backup")
+    assert (result.exit_code, "firstswing.db is damaged" in result.output) == (1, True)
+    assert [path.name for path in folder.iterdir()] == ["firstswing.db"]
+
+
+@pytest.mark.parametrize("damage", [overwrite_pages, spoil_an_index])
+async def test_a_damaged_file_is_not_passed_or_moved(folder, postgres_url, damage):
+    damage(Path(shutil.copy(RELEASED, "firstswing.db")))
+    for result in (await upkeep("check"), await upkeep("copy-db", postgres_url)):
+        assert (result.exit_code, "firstswing.db is damaged" in result.output) == (1, True)
+
+
+async def test_only_the_owner_can_read_the_files_new_or_old(host, channel, folder):
+    def modes():
+        return {path.name.removeprefix("firstswing.db"): path.stat().st_mode & 0o777 for path in folder.iterdir()}
+
+    before = os.umask(0)
+    try:
+        async with host.start():
+            await host.open_fight(channel)
+            assert modes() == dict.fromkeys(["", "-wal", "-shm", ".lock"], 0o600)
+        # It was killed, so its log is still there.
+        (folder / "firstswing.db.format-0000.bak").touch()
+        for path in folder.iterdir():
+            path.chmod(0o644)
+        async with host.start():
+            await host.play_round(channel, 1)
+            assert modes() == dict.fromkeys(["", "-wal", "-shm", ".lock", ".format-0000.bak"], 0o600)
+    finally:
+        os.umask(before)
 
 
 async def test_a_fight_goes_on_after_copy_db(host, standin, channel, folder, postgres_url):

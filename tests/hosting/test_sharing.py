@@ -4,11 +4,11 @@ import asyncio
 import time
 
 import pytest
-from sqlalchemy import make_url
 
 from bot.storage import claim
 from bot.storage.database import Database, Shards, StorageError
 from tests.hosting.host import GM, WAIT, Host, results, saying, sql
+from tests.hosting.relay import relay
 from tests.loopback import StandIn
 
 END_THE_CLAIM = (
@@ -112,27 +112,12 @@ async def test_a_process_stops_when_it_loses_its_shards(host, standin, channel, 
 
 async def test_a_claim_is_lost_when_the_network_goes_silent(postgres_url, monkeypatch):
     monkeypatch.setattr(claim, "PING_SECONDS", 0.02)
-    url, silent, writers = make_url(postgres_url), False, []
-
-    async def pipe(reader, writer):
-        while data := await reader.read(65536):
-            if not silent:
-                writer.write(data)
-        writer.close()
-
-    async def relay(near_reader, near_writer):
-        far_reader, far_writer = await asyncio.open_connection(url.host, url.port or 5432)
-        writers.extend([near_writer, far_writer])
-        await asyncio.gather(pipe(near_reader, far_writer), pipe(far_reader, near_writer), return_exceptions=True)
-
-    async with await asyncio.start_server(relay, "127.0.0.1", 0) as server:
-        db = Database(url.set(host="127.0.0.1", port=server.sockets[0].getsockname()[1]).render_as_string(False))
+    async with relay(postgres_url) as network:
+        db = Database(network.url)
         lost = asyncio.create_task((await claim.claim(db)).lost())
         await asyncio.sleep(0.2)
         assert not lost.done()
-        silent = True
+        network.drop(network.links)
         monkeypatch.setattr(claim, "ANSWER_SECONDS", 0.1)
         await asyncio.wait_for(lost, WAIT)
         await asyncio.wait_for(db.close(), WAIT)
-        for writer in writers:
-            writer.close()

@@ -10,11 +10,11 @@ from sqlalchemy import bindparam, insert, select
 
 from bot.storage import schema
 from bot.storage.database import Database, Duplicate, Unavailable, sqlite_path
-from bot.storage.prepared import Prepared
+from bot.storage.statement import Statement
 from bot.storage.tables import records
 
-PUT = Prepared(insert(records).values(guild_id=1, user_id=2, kind="test"), "key", "body")
-GET = Prepared(select(records.c.body).where(records.c.key == bindparam("key")).limit(5))
+PUT = Statement(insert(records).values(guild_id=1, user_id=2, kind="test"), "key", "body")
+GET = Statement(select(records.c.body).where(records.c.key == bindparam("key")).limit(5))
 
 
 @contextlib.asynccontextmanager
@@ -84,6 +84,15 @@ async def test_a_duplicate_takes_back_the_whole_transaction(db, then):
                 await (GET.rows(connection, key="a") if then == "prepared" else connection.execute(select(records)))
     await put(db, "d")
     assert await keys(db) == ["a", "d"]
+
+
+async def test_the_engines_own_transactions_send_or_drop_what_was_put_off(db):
+    async with db.writer.connect() as connection:
+        for key, end in (("a", connection.rollback), ("b", connection.commit)):
+            await connection.begin()
+            await PUT.write(connection, key=key, body="")
+            await end()
+    assert await keys(db) == ["b"]
 
 
 async def test_a_transaction_cancelled_at_any_point_is_whole_or_absent(lite):

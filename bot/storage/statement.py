@@ -6,13 +6,13 @@ from typing import Any
 from sqlalchemy import Delete, Insert, Select, Update
 from sqlalchemy.dialects import sqlite
 
-from bot.storage.batching import batching
+from bot.storage.batching import batch_of
 from bot.storage.database import Connection
 
 _SQLITE = sqlite.dialect(paramstyle="named")
 
 
-class Prepared:
+class Statement:
     """A statement that SQLAlchemy compiles once, and that on SQLite goes straight to the driver.
 
     Values are not converted on that path, so use it only for integers, text and bytes, and for booleans going in.
@@ -26,13 +26,13 @@ class Prepared:
         self._constants = {name: value for name, value in compiled.params.items() if value is not None}
 
     async def rows(self, connection: Connection, **values: Any) -> Sequence[Sequence[Any]]:
-        if driver := batching(connection):
-            return list(await driver.execute_fetchall(self._sql, self._constants | values))
+        if batch := batch_of(connection):
+            return await batch.run(self._sql, self._constants | values)
         return (await connection.execute(self._statement, values)).all()
 
     async def write(self, connection: Connection, **values: Any) -> None:
         """An error may be raised here, by the transaction's next statement, or by its commit."""
-        if driver := batching(connection):
-            driver.later(self._sql, self._constants | values)
+        if batch := batch_of(connection):
+            batch.later(self._sql, self._constants | values)
         else:
             await connection.execute(self._statement, values)
