@@ -13,16 +13,18 @@ from pathlib import Path
 
 from tests.loopback import StandIn, launch
 from tests.soak.killer import Killer
-from tests.soak.tables import OUTAGE, Table
+from tests.soak.tables import EXTENDED, FELL, OUTAGE, READING, Table
 from tests.soak.verdict import KINDS, shortfalls
 
 TABLES = 12
-TWIN = (sys.executable, "-P", Path(__file__).with_name("twin.py"))
+BOT = (sys.executable, "-P", Path(__file__).with_name("subject.py"))
 ERRORS = "errors logged"
+BETWEEN_KILLS = "rounds rolled by a deadline before the last kill"
 # The caller's own settings must not lead the bot to a real database.
 ENV = dict.fromkeys(name for name in os.environ if name.upper().startswith("FIRSTSWING_")) | {
     "FIRSTSWING_LIMITS__COMMANDS_PER_MINUTE": 1_000_000,
     "FIRSTSWING_LIMITS__TRACKER_SECONDS": 0.2,
+    "FIRSTSWING_LIMITS__CROSSING_SECONDS": READING / 2,
 }
 
 
@@ -55,14 +57,15 @@ async def play_through_kills(standin, tables, folder, kills, seed):
             for number, table in enumerate(tables)
         ]
         for kill in range(1, kills + 1):
-            async with launch(standin, ["firstswing"], cwd=folder, env=ENV, ready=False) as bot:
+            async with launch(standin, BOT, cwd=folder, env=ENV, ready=False) as bot:
                 await killer.end_one_life(bot)
             errors += errors_of(bot)
             if kill % 20 == 0:
                 print(f"{kill} kills", flush=True)
+        killer.counts[BETWEEN_KILLS] = sum(table.saying(FELL) for table in tables)
         standin.clear_faults()
         standin.set_latency()
-        async with launch(standin, ["firstswing"], cwd=folder, env=ENV, wait=OUTAGE) as bot:
+        async with launch(standin, BOT, cwd=folder, env=ENV, wait=OUTAGE) as bot:
             over.set()
             await asyncio.wait(playing)
             await settle(standin, tables)
@@ -74,7 +77,7 @@ async def play_through_kills(standin, tables, folder, kills, seed):
 async def replay(standin, tables, folder):
     twins, starting = new_tables(standin), asyncio.Lock()
     (folder / "seed").touch()
-    async with launch(standin, TWIN, cwd=folder, env=ENV, wait=OUTAGE):
+    async with launch(standin, BOT, cwd=folder, env=ENV, wait=OUTAGE):
         pairs = zip(tables, twins, strict=True)
         await asyncio.gather(*(twin.replay(table.fights, folder / "seed", starting) for table, twin in pairs))
         await settle(standin, twins)
@@ -88,6 +91,8 @@ def work_done(tables):
     return {
         "fights": len(fights),
         "rounds": len({(name, event["round"]) for name, event in events if event["type"] == "attack"}),
+        "rounds rolled by a deadline": sum(table.saying(FELL) for table in tables),
+        "deadlines extended after an outage": sum(table.saying(EXTENDED) for table in tables),
         "commands": len(commands),
         "commands refused": sum((command.answer or "").startswith("❌") for command in commands),
         "deliveries repeated for want of an answer": sum(table.redelivered for table in tables),
@@ -109,8 +114,8 @@ async def soak(kills, seed):
     done, tally = work_done(tables), Counter(kind for kind, _ in found)
     for figures in (done, dict(sorted(counts.items())), {kind: tally[kind] for kind in (*KINDS, ERRORS)}):
         print("", *(f"{count:7} {name}" for name, count in figures.items()), sep="\n")
-    if idle := kills >= 10 and not done["rounds"]:
-        print("No round was played, so nothing was shown.")
+    if idle := kills >= 10 and not counts[BETWEEN_KILLS]:
+        print("No deadline fell between the kills, so nothing was shown.")
     return not (found or idle)
 
 

@@ -10,7 +10,7 @@ from tests.soak.tables import is_tracker
 
 LATENCY = 0.06  # The most that a send spends on its way, in each direction.
 MOMENTS = {"any moment": 6, "start-up": 1, "before a send": 2, "after a send": 4, "inside a long post": 3}
-MOMENTS["after a tracker"] = 2
+MOMENTS |= {"after a tracker": 2, "as deadlines fall": 5}
 _LONG = 4500  # A message this full is nearly always followed by more of the same post.
 
 
@@ -62,7 +62,11 @@ class Killer:
                 standin.fail("send", after=True, **rng.choice([{"drop": True}, {"status": 502}, {"status": 503}]))
                 self.counts["answers to sends withheld"] += 1
             await asyncio.sleep(rng.uniform(0, 0.8))
-        if moment not in ("start-up", "any moment"):
+        if moment == "as deadlines fall":
+            # They fall on whole seconds. This takes in the roll, its commit and its post.
+            await asyncio.sleep(2 - time.time() % 1 + rng.uniform(0, 0.05))
+            self.counts["kills as deadlines fall"] += 1
+        elif moment not in ("start-up", "any moment"):
             self._moment = moment
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._dead.wait(), 1.5)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 GM = 1000
+DEADLINE = "gm deadline"
 _FOES = ("Goblin", "Orc", "Gnoll", "Kobold", "Bandit", "Ghoul")
 _PATTER = "with a long speech about the wrongs of the realm, "
 
@@ -13,6 +14,7 @@ class Command:
     name: str
     options: dict
     answer: str | None = None  # None if it took more than one delivery, since the first may have done the work.
+    opens_wait: bool = False  # A new round is open after it, or after the deadline that it sets.
 
 
 @dataclass
@@ -23,6 +25,10 @@ class Fight:
 
     def add(self, user, command, /, **options):
         self.commands.append(Command(user, command, options))
+
+    @property
+    def deadlines(self):
+        return sum(command.name == DEADLINE for command in self.commands)
 
 
 def write_fight(rng, name, rules, *, large):
@@ -36,6 +42,7 @@ def write_fight(rng, name, rules, *, large):
     for foe in foes:
         fight.add(GM, "gm add", name=foe, count=6 if large else 2, hp=200, hd="1")
     fight.add(GM, "init begin", surprised="none")
+    fight.commands[-1].opens_wait = True
     for _ in range(rng.randint(3, 6)):
         # Two posts in a row that read the same, which a look in the channel must not take for one.
         for _ in range(2 * (rng.random() < 0.3)):
@@ -45,10 +52,16 @@ def write_fight(rng, name, rules, *, large):
             if rng.random() < 0.4:
                 fight.add(GM, "gm undo")
         orders = [(user, hero, f"{rng.choice(foes)} 1") for user, hero in players.items()]
+        if absent := rng.random() < 0.4:
+            del orders[rng.randrange(len(orders))]
         orders += [(GM, foe, rng.choice(list(players.values()))) for foe in foes]
         for user, who, target in rng.sample(orders, len(orders)):
             note = f"{_PATTER * 9 * large}order {len(fight.commands)}"
             fight.add(user, "init declare", who=who, action="attack", target=target, note=note)
-        if not auto_roll:
+        if absent:
+            # Set last, so that the same orders are in when it falls, however long the bot is down.
+            fight.add(GM, DEADLINE, time=f"{rng.randint(1, 2)}s", every_round=False)
+        elif not auto_roll:
             fight.add(GM, "init roll")
+        fight.commands[-1].opens_wait = True
     return fight

@@ -1,14 +1,17 @@
 """The people in one channel, and what they can see of it."""
 
 import asyncio
+import contextlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from tests.soak.scripts import GM, write_fight
+from tests.soak.scripts import DEADLINE, GM, write_fight
 
 MOST_DELIVERIES = 200
 MOST_FIGHTS = 10_000
 OUTAGE = 120  # Seconds, after which the bot is taken to be gone for good.
+READING = 0.4  # Seconds that people take to see a new round. The bot is told to refuse what comes much sooner.
+FELL, EXTENDED = "The deadline has passed, so the round runs", "I was offline at the deadline"
 
 
 def is_tracker(message):
@@ -31,6 +34,9 @@ class Table:
     def trackers(self):
         return [message for message in self.channel.posts if is_tracker(message)]
 
+    def saying(self, words):
+        return sum(words in message.text for message in self.posts)
+
     async def _answered(self, deliver, *args, **options):
         """Deliver one interaction until it is answered, and never after. Also says whether once was enough."""
         standin, number = self.standin, self.standin.new_id()
@@ -45,9 +51,14 @@ class Table:
         raise TimeoutError(f"No answer to {args[1:]} in {MOST_DELIVERIES} deliveries")
 
     async def give(self, command):
-        slash = self.standin.slash
+        slash, fallen = self.standin.slash, self.saying(FELL) if command.name == DEADLINE else None
         reply, at_once = await self._answered(slash, self.channel, command.user, command.name, **command.options)
         command.answer = reply.text if at_once else None
+        if fallen is not None:
+            with contextlib.suppress(TimeoutError):  # One that never falls is for the verdict to name.
+                await self.standin.until(lambda: self.saying(FELL) > fallen, wait=OUTAGE, every=0.05)
+        if command.opens_wait:
+            await asyncio.sleep(READING)
 
     async def end(self, fight):
         asked, _ = await self._answered(self.standin.slash, self.channel, GM, "init end")
@@ -84,9 +95,7 @@ class Table:
     async def replay(self, fights, seed_file, starting):
         """`starting` is a lock on the file from which the twin takes each seed."""
         for original in fights:
-            fight = type(original)(original.name)
-            for command in original.commands:
-                fight.add(command.user, command.name, **command.options)
+            fight = type(original)(original.name, [replace(command, answer=None) for command in original.commands])
             self.fights.append(fight)
             async with starting:
                 seed_file.write_text(original.log.get("seed", "none"))

@@ -1,20 +1,38 @@
 """Comparing a channel that lived through the kills with its undisturbed twin. The database is never opened."""
 
+import re
 from collections import Counter
 
-KINDS = LOST, ROLLED, MISSING, DISORDER, DOUBLED, TRACKERS = (
+from tests.soak.tables import EXTENDED, FELL
+
+KINDS = LOST, ROLLED, DEADLINES, MISSING, DISORDER, DOUBLED, TRACKERS = (
     "acknowledged commands lost or changed",
     "rounds rolled twice",
+    "deadlines lost or fallen twice",
     "messages missing",
     "channels out of order",
     "messages sent twice",
     "trackers doubled, stale or left pinned",
 )
+# How many of these there are depends on when the bot was down, so they are checked against the log, not the replay.
+BY_THE_CLOCK = (EXTENDED, "is still waiting for")
+
+
+def _timeless(value):
+    return re.sub(r"\bt:[0-9]+", "t:", str(value))
+
+
+def _by_the_clock(text):
+    return any(words in text for words in BY_THE_CLOCK)
+
+
+def _record(log):
+    return _timeless(log | {"events": [event for event in log.get("events", []) if not _by_the_clock(str(event))]})
 
 
 def _shown(message):
     # A busy machine may give up on the picture, which the bot allows itself.
-    return message.text, tuple(message.buttons), tuple(sorted(set(message.files) - {"timeline.png"}))
+    return _timeless(message.text), tuple(message.buttons), tuple(sorted(set(message.files) - {"timeline.png"}))
 
 
 def _is_log(message):
@@ -23,9 +41,9 @@ def _is_log(message):
 
 def _of_commands(fight, twin):
     for command, again in zip(fight.commands, twin.commands, strict=True):
-        if command.answer not in (None, again.answer):
+        if command.answer is not None and _timeless(command.answer) != _timeless(again.answer):
             yield LOST, f"{fight.name}: /{command.name} was answered {command.answer!r}, not {again.answer!r}"
-    if not fight.log or fight.log != twin.log:
+    if not fight.log or _record(fight.log) != _record(twin.log):
         yield LOST, f"{fight.name}: its log differs from the replay's"
     events = fight.log.get("events", [])
     rolls = Counter((event["round"], event["name"]) for event in events if event["type"] == "initiative")
@@ -33,8 +51,18 @@ def _of_commands(fight, twin):
         yield ROLLED, f"{fight.name}: round {number}"
 
 
+def _of_deadlines(table):
+    events = [str(event) for fight in table.fights for event in fight.log.get("events", [])]
+    logged = {words: sum(words in event for event in events) for words in (FELL, *BY_THE_CLOCK)}
+    if (deadlines := sum(fight.deadlines for fight in table.fights)) != logged[FELL]:
+        yield DEADLINES, f"{table.fights[0].name} and later: {deadlines} were set, and {logged[FELL]} fell"
+    for words, count in logged.items():
+        if (posted := table.saying(words)) != count:
+            yield MISSING if posted < count else DOUBLED, f"{words}: {count} logged, {posted} posted"
+
+
 def _of_posts(posts, owed):
-    got, wanted = list(map(_shown, posts)), list(map(_shown, owed))
+    got, wanted = ([_shown(each) for each in side if not _by_the_clock(each.text)] for side in (posts, owed))
     for message in (Counter(wanted) - Counter(got)).elements():
         yield MISSING, message[0][:200]
     for message in (Counter(got) - Counter(wanted)).elements():
@@ -56,6 +84,7 @@ def shortfalls(table, twin):
     """Each as its kind and a description."""
     for fight, again in zip(table.fights, twin.fights, strict=True):
         yield from _of_commands(fight, again)
+    yield from _of_deadlines(table)
     # A fight's log has its own order, since the next fight's posts do not wait for it.
     for logs in (False, True):
         yield from _of_posts(*([each for each in one.posts if _is_log(each) == logs] for one in (table, twin)))

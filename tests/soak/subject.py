@@ -1,0 +1,19 @@
+"""The bot, but a deadline may be as short as a second. Its clock and its timers are the real ones.
+
+In a folder with a file called `seed`, which only the undisturbed replay has, each new fight takes the seed in it.
+"""
+
+from pathlib import Path
+from unittest.mock import patch
+
+from bot.dice import keyed
+
+if __name__ == "__main__":
+    # Before the modules that import these by name.
+    if Path("seed").exists():
+        patch.object(keyed, "new_seed", Path("seed").read_text).start()
+    patch("bot.rules.table.SHORTEST", 1).start()
+
+    from bot.cli import main
+
+    main()
