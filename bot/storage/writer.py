@@ -7,12 +7,10 @@ from contextlib import asynccontextmanager
 
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from bot.storage.batching import Batch, batch_of
+from bot.storage.batching import KEEP, MARK, TAKE_BACK, Batch, Ending, batch_of
 
 BEGIN = "BEGIN IMMEDIATE"
 MOST_TOGETHER = 32
-
-_MARK, _KEEP, _TAKE_BACK = "SAVEPOINT change", "RELEASE change", "ROLLBACK TO change"
 
 
 class SoleWriter:
@@ -31,7 +29,7 @@ class SoleWriter:
 
     @asynccontextmanager
     async def begin(self) -> AsyncIterator[AsyncConnection]:
-        commit = None
+        commit = ending = None
         async with self._room:
             self._inside += 1
             try:
@@ -39,7 +37,8 @@ class SoleWriter:
                     commit = self._commit
                     try:
                         yield await self._start()
-                        commit = await self._finish()
+                        ending = await self._finish()
+                        commit = self._commit
                     except BaseException:
                         await self._take_back()
                         raise
@@ -51,6 +50,8 @@ class SoleWriter:
                 # Even a refusal waits, since it may rest on a change that is not yet safe.
                 if commit:
                     await asyncio.shield(commit)
+        if ending and not ending.kept:
+            raise ending.error or sqlite3.OperationalError("a change that shared the transaction could not be saved")
 
     def _batch(self) -> Batch:
         batch = batch_of(self._connection) if self._connection else None
@@ -60,7 +61,7 @@ class SoleWriter:
 
     async def _start(self) -> AsyncConnection:
         if self._connection and not self._connection.invalidated and self._connection.in_transaction():
-            self._batch().later(_MARK if self._commit else BEGIN)
+            self._batch().later(MARK if self._commit else BEGIN)
             return self._connection
         await self._let_go()
         self._connection = await self._engine.connect()
@@ -68,17 +69,16 @@ class SoleWriter:
         await self._connection.begin()
         return self._connection
 
-    async def _finish(self) -> asyncio.Task[None] | None:
-        """Gives the commit to wait for, if it is still to come."""
+    async def _finish(self) -> Ending | None:
         batch = self._batch()
         if self._commit:
-            await batch.run(_KEEP)
-        elif self._inside > 1:
+            return batch.end()
+        if self._inside > 1:
             await batch.flush()
             self._commit = asyncio.create_task(self._commit_in_turn())
         else:
             await batch.run("COMMIT")
-        return self._commit
+        return None
 
     async def _commit_in_turn(self) -> None:
         async with self._turn:
@@ -100,15 +100,15 @@ class SoleWriter:
         batch = self._batch()
         unsent = batch.discard()
         try:
-            if commit and _MARK not in unsent:
-                batch.later(_TAKE_BACK)
-                await batch.run(_KEEP)
+            if commit and MARK not in unsent:
+                batch.later(TAKE_BACK)
+                await batch.run(KEEP)
             self._commit = commit
         except sqlite3.Error:
             pass  # The savepoint has gone with the transaction. The change's own error says why.
         finally:
             if self._commit is None:
-                await batch.driver.rollback()
+                await batch.rollback()
 
     async def _let_go(self) -> None:
         connection, self._connection, self._commit = self._connection, None, None

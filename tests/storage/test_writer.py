@@ -192,6 +192,20 @@ async def test_when_sqlite_drops_a_shared_transaction_nobody_is_told_that_it_was
     assert await keys(lite) == ["b", "c", "old"]
 
 
+@pytest.mark.parametrize("place", range(4))
+@pytest.mark.parametrize(
+    ("body", "error"), [(2**70, OverflowError), ("x" * 100_000, Unavailable)], ids=["bad value", "full"]
+)
+async def test_each_is_told_the_truth_when_one_changes_last_write_fails(lite, place, body, error):
+    async with lite.writing() as connection:
+        await connection.exec_driver_sql("PRAGMA max_page_count=1")
+    told = await together(*(put(lite, key, body=body if at == place else "") for at, key in enumerate("abcd")))
+    assert told[place] is error
+    assert set(told) <= {None, error}
+    assert await keys(lite) == [key for key, fault in zip("abcd", told, strict=True) if fault is None]
+    assert error is Unavailable or told.count(None) == 3
+
+
 async def test_when_a_shared_commit_fails_all_its_changes_fail(lite):
     async def orphan():
         async with lite.writing() as connection:
