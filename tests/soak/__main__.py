@@ -56,7 +56,10 @@ async def play_through_kills(standin, tables, folder, kills, seed):
             group.create_task(table.play(random.Random(f"{seed}/{number}"), number, over))
             for number, table in enumerate(tables)
         ]
-        for kill in range(1, kills + 1):
+        for kill in range(1, 3 * kills + 1):
+            # A short run on a slow machine goes on until a deadline has fallen.
+            if kill > kills and any(table.saying(FELL) for table in tables):
+                break
             async with launch(standin, BOT, cwd=folder, env=ENV, ready=False) as bot:
                 await killer.end_one_life(bot)
             errors += errors_of(bot)
