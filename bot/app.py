@@ -11,7 +11,7 @@ from discord.ext import commands
 from bot.config import Config
 from bot.delivery.dispatcher import Dispatcher
 from bot.dice.keyed import Dice
-from bot.render.ink import Ink
+from bot.render.markup import Markup
 from bot.service import posts
 from bot.service.context import Context
 from bot.storage import schema
@@ -73,9 +73,9 @@ class FirstSwing(commands.AutoShardedBot):
         )
         self.claim = Claim()
         self._command_ids: dict[str, int] = {}
-        ink = Ink(self._command_ids)
-        self.dispatcher = Dispatcher(self, self.context, ink, config.limits.tracker_seconds)
-        self.responder = Responder(self.context, self.dispatcher, ink, FloodGate(config.limits.commands_per_minute))
+        markup = Markup(self._command_ids)
+        self.dispatcher = Dispatcher(self, self.context, markup, config.limits.tracker_seconds)
+        self.responder = Responder(self.context, self.dispatcher, markup, FloodGate(config.limits.commands_per_minute))
         self.tree.error(self._on_command_failure)
         self._closed_once = False
 

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import click
 
 from bot.config import ConfigError, database_url, load_config
-from bot.rules.rulesets import DEFAULT, RULE_SETS
+from bot.rulesets.registry import DEFAULT, RULE_SETS
 from bot.storage.database import StorageError
 from bot.text import Refusal
 

@@ -1,4 +1,4 @@
-"""Sorting things into lots."""
+"""Grouping items by a key."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -8,8 +8,8 @@ T = TypeVar("T")
 
 
 def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    """Unlike `itertools.groupby`, the items need not be sorted. Lots and their members keep the order given."""
-    lots: dict[K, list[T]] = {}
+    """Unlike `itertools.groupby`, the items need not be sorted. Groups and their members keep the order given."""
+    groups: dict[K, list[T]] = {}
     for item in items:
-        lots.setdefault(key(item), []).append(item)
-    return lots
+        groups.setdefault(key(item), []).append(item)
+    return groups

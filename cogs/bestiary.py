@@ -1,14 +1,16 @@
 """`/bestiary`: a GM's saved monsters and prepared encounters."""
 
+from typing import Any
+
 import discord
 from discord import Interaction, app_commands
 
-from bot.rules.sheet import Armor
+from bot.engine.sheet import Sheet
 from bot.service import bestiary, reading
 from bot.service.context import Caller, Context
 from bot.views.replies import Receipt
 from cogs.gm import download
-from cogs.options import options, sheet_of
+from cogs.options import MONSTER_STATS, options
 from cogs.responder import AnsweringGroup
 
 
@@ -21,35 +23,15 @@ class Bestiary(AnsweringGroup, group_name="bestiary", group_description="Your ow
     @app_commands.command(description="Save or change a monster, or add it to a prepared encounter")
     @options(
         {"name": "prepared", "encounter": "prepared"},
+        MONSTER_STATS,
         name="The monster's name",
         line="Its stat line from a book",
         encounter="Add it to this prepared encounter, new or old",
     )
     async def save(
-        self,
-        interaction: Interaction,
-        name: str,
-        line: str | None = None,
-        encounter: str | None = None,
-        count: int | None = None,
-        hd: str | None = None,
-        hp: int | None = None,
-        ac: str | None = None,
-        damage: str | None = None,
-        weapon: str | None = None,
-        to_hit: int | None = None,
-        thac0: int | None = None,
-        morale: int | None = None,
-        hidden: bool | None = None,
-        side: str | None = None,
-        dex: int | None = None,
-        strength: int | None = None,
-        armor: Armor | None = None,
-        shield: bool | None = None,
-        init_bonus: int | None = None,
-        encumbered: bool | None = None,
+        self, interaction: Interaction, name: str, line: str | None = None, encounter: str | None = None, **stats: Any
     ) -> None:
-        await self.answer(interaction, bestiary.save, sheet_of(locals()), line, encounter)
+        await self.answer(interaction, bestiary.save, Sheet(name=name, **stats), line, encounter)
 
     @app_commands.command(name="import", description="Save a spreadsheet as a prepared encounter")
     @options(name="What to call the encounter", file="A CSV or xlsx file, with a figure or group on each row")

@@ -1,21 +1,14 @@
 """`/campaign`: a server's defaults, weapons and spells."""
 
-from typing import Literal
+from typing import Any
 
 import discord
 from discord import Interaction, app_commands
 
-from bot.rules.armoury import Weapon
-from bot.rules.rulesets import Rules
-from bot.rules.settings import Attacks, DrawPenalty, FendTiming, Settings
+from bot.rulesets.registry import RULE_SETS, SETTINGS
 from bot.service import campaign
 from cogs.options import given, options
 from cogs.responder import AnsweringGroup
-
-Resettable = Literal[
-    "all", "rules", "deadline", "gm_role", "auto_roll", "attacks", "surprise_on", "fend_timing", "shield_stacks",
-    "spell_dc_step", "draw_penalty", "naturals", "ac_base",
-]  # fmt: skip
 
 
 class _ChannelId(app_commands.Transformer):
@@ -37,6 +30,8 @@ class _ChannelId(app_commands.Transformer):
 class Campaign(AnsweringGroup, group_name="campaign", group_description="This server's defaults, weapons and spells"):
     @app_commands.command(description="Show or change what new fights start with")
     @options(
+        settings=SETTINGS,
+        choices={"rules": list(RULE_SETS), "reset": ["all", "rules", "deadline", "gm_role", *SETTINGS]},
         channel="Only for this channel or forum, and its threads. Default: the server",
         gm_role="Only this role may start fights",
         reset="Stop setting this here",
@@ -45,21 +40,14 @@ class Campaign(AnsweringGroup, group_name="campaign", group_description="This se
         self,
         interaction: Interaction,
         channel: app_commands.Transform[int | None, _ChannelId] = None,
-        rules: Rules | None = None,
+        rules: str | None = None,
         deadline: str | None = None,
         gm_role: discord.Role | None = None,
-        auto_roll: bool | None = None,
-        attacks: Attacks | None = None,
-        surprise_on: int | None = None,
-        fend_timing: FendTiming | None = None,
-        shield_stacks: bool | None = None,
-        spell_dc_step: int | None = None,
-        draw_penalty: DrawPenalty | None = None,
-        naturals: bool | None = None,
-        ac_base: int | None = None,
-        reset: Resettable | None = None,
+        *,
+        reset: str | None = None,
+        **settings: Any,
     ) -> None:
-        choices = given(locals(), ("rules", "deadline", *Settings.model_fields))
+        choices = given(rules=rules, deadline=deadline, **settings)
         if gm_role:
             choices["gm_role"] = None if gm_role.is_default() else gm_role.id
         await self.answer(interaction, campaign.settings, channel, choices, reset)
@@ -70,7 +58,7 @@ class Campaign(AnsweringGroup, group_name="campaign", group_description="This se
         name="A new weapon, or one to change",
         damage="Such as 1d8 or 2-7",
         speed="Speed factor, 1 to 20",
-        length="In feet. Over 5 can fend. None: it cannot strike in melee",
+        length="In feet. None: it cannot strike in melee",
         rate_of_fire="Shots a round, 1 to 3, or 0",
         small="Weirth: −1 to initiative",
         long="Weirth: a long thrusting weapon, −1",
@@ -92,7 +80,8 @@ class Campaign(AnsweringGroup, group_name="campaign", group_description="This se
         heavy: bool | None = None,
         remove: bool = False,
     ) -> None:
-        stats = given(locals(), Weapon.model_fields.keys() - {"name"})
+        stats = given(damage=damage, speed=speed, length=length, rate_of_fire=rate_of_fire)
+        stats |= given(small=small, long=long, two_handed=two_handed, heavy=heavy)
         await self.answer(interaction, campaign.weapon, name, stats, remove=remove)
 
     @app_commands.command(description="Add, change or remove a spell")

@@ -1,10 +1,12 @@
 """`/character`: players' saved characters."""
 
+from typing import Any
+
 from discord import Interaction, app_commands
 
-from bot.rules.sheet import Armor
+from bot.engine.sheet import Sheet
 from bot.service import characters
-from cogs.options import options, sheet_of
+from cogs.options import CHARACTER_STATS, options
 from cogs.responder import AnsweringGroup
 
 _WHICH = "One of your saved characters"
@@ -12,51 +14,22 @@ _WHICH = "One of your saved characters"
 
 class Character(AnsweringGroup, group_name="character", group_description="Your saved characters in this server"):
     @app_commands.command(description="Save a character, to join fights by name")
-    @options(name="Your character's name", hp="Hit points when unhurt")
-    async def save(
-        self,
-        interaction: Interaction,
-        name: str,
-        hp: int | None = None,
-        ac: str | None = None,
-        weapon: str | None = None,
-        weapons: str | None = None,
-        dex: int | None = None,
-        strength: int | None = None,
-        level: int | None = None,
-        to_hit: int | None = None,
-        thac0: int | None = None,
-        armor: Armor | None = None,
-        shield: bool | None = None,
-        damage: str | None = None,
-        init_bonus: int | None = None,
-        encumbered: bool | None = None,
-    ) -> None:
-        await self.answer(interaction, characters.save, sheet_of(locals()), weapons)
+    @options(stats=CHARACTER_STATS, name="Your character's name", hp="Hit points when unhurt")
+    async def save(self, interaction: Interaction, name: str, *, weapons: str | None = None, **stats: Any) -> None:
+        await self.answer(interaction, characters.save, Sheet(name=name, **stats), weapons)
 
     @app_commands.command(description="Change a saved character")
-    @options({"name": "character"}, name=_WHICH, hp="Hit points when unhurt", rename="A new name")
+    @options({"name": "character"}, CHARACTER_STATS, name=_WHICH, hp="Hit points when unhurt", rename="A new name")
     async def edit(
         self,
         interaction: Interaction,
         name: str,
-        hp: int | None = None,
-        ac: str | None = None,
-        weapon: str | None = None,
+        *,
         weapons: str | None = None,
-        dex: int | None = None,
-        strength: int | None = None,
-        level: int | None = None,
-        to_hit: int | None = None,
-        thac0: int | None = None,
-        armor: Armor | None = None,
-        shield: bool | None = None,
-        damage: str | None = None,
-        init_bonus: int | None = None,
-        encumbered: bool | None = None,
         rename: str | None = None,
+        **stats: Any,
     ) -> None:
-        await self.answer(interaction, characters.edit, name, sheet_of(locals() | {"name": rename}), weapons)
+        await self.answer(interaction, characters.edit, name, Sheet(name=rename, **stats), weapons)
 
     @app_commands.command(description="See a saved character's card")
     @options({"name": "character"}, name=_WHICH)

@@ -7,9 +7,9 @@ from discord import Interaction, app_commands
 from bot.delivery.logs import export_reply
 from bot.render import replies
 from bot.render.pages import Message, Section, brief
-from bot.render.story import roll_line
 from bot.service import manual, privacy, rolls
 from bot.service.context import Caller, Context
+from bot.wording.rolls import roll_line
 from cogs.options import options
 from cogs.responder import Answering
 
@@ -19,7 +19,7 @@ class General(Answering):
         self, context: Context, caller: Caller, dice: str, reason: str | None, private: bool
     ) -> list[Message]:
         roll, logged = await rolls.roll(context, caller, dice, reason, private=private)
-        (message,) = brief([Section(None, [roll_line(self.answer.ink, roll)])])
+        (message,) = brief([Section(None, [self.answer.markup(roll_line(roll))])])
         # In a fight a public roll is posted through the outbox, in its place among the other posts.
         message.public = not (private or logged)
         if logged:
@@ -33,7 +33,7 @@ class General(Answering):
         await self.answer(interaction, self._roll, dice, reason, private)
 
     async def _rules(self, context: Context, caller: Caller, topic: str | None) -> list[Message]:
-        return replies.rules(self.answer.ink, *await manual.topic(context, caller, topic))
+        return replies.rules(self.answer.markup, *await manual.topic(context, caller, topic))
 
     @app_commands.command(description="Explain the rules that this channel plays by")
     @options({"topic": "topic"}, topic="Such as initiative, fending or surprise")
@@ -41,7 +41,7 @@ class General(Answering):
         await self.answer(interaction, self._rules, topic)
 
     async def _help(self, *_: object) -> list[Message]:
-        return replies.help_message(self.answer.ink)
+        return replies.help_message(self.answer.markup)
 
     @app_commands.command(description="Your first three commands, as a player or a GM")
     async def help(self, interaction: Interaction) -> None:

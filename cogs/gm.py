@@ -1,15 +1,17 @@
 """`/gm`: the GM's figures, rulings and clock."""
 
+from typing import Any
+
 import discord
 from discord import Interaction, app_commands
 
-from bot.rules.settings import Attacks, DrawPenalty, FendTiming, Settings
-from bot.rules.sheet import Armor
+from bot.engine.sheet import Sheet
+from bot.rulesets.registry import SETTINGS
 from bot.service import clock, figures, gm, monsters, undo
 from bot.service.context import Caller, Context
 from bot.text import Refusal
 from bot.views.replies import Receipt
-from cogs.options import given, options, sheet_of
+from cogs.options import MONSTER_STATS, given, options
 from cogs.responder import AnsweringGroup
 
 
@@ -41,43 +43,20 @@ async def _share(context: Context, caller: Caller, user: discord.User, *, remove
 
 class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands"):
     @app_commands.command(description="Add a monster, a group of them, or something from your bestiary")
-    @options({"name": "prepared"}, name="Its name, such as Goblin", hp="Hit points of each. Default: rolled")
-    async def add(
-        self,
-        interaction: Interaction,
-        name: str,
-        count: int | None = None,
-        hd: str | None = None,
-        hp: int | None = None,
-        ac: str | None = None,
-        damage: str | None = None,
-        weapon: str | None = None,
-        to_hit: int | None = None,
-        thac0: int | None = None,
-        morale: int | None = None,
-        hidden: bool | None = None,
-        side: str | None = None,
-        dex: int | None = None,
-        strength: int | None = None,
-        armor: Armor | None = None,
-        shield: bool | None = None,
-        init_bonus: int | None = None,
-        encumbered: bool | None = None,
-    ) -> None:
-        await self.answer(interaction, monsters.add, sheet_of(locals()))
+    @options(
+        {"name": "prepared"}, MONSTER_STATS, name="Its name, such as Goblin", hp="Hit points of each. Default: rolled"
+    )
+    async def add(self, interaction: Interaction, name: str, **stats: Any) -> None:
+        await self.answer(interaction, monsters.add, Sheet(name=name, **stats))
 
     @app_commands.command(description="Add monsters from a book's stat line")
-    @options(line="Such as: Orc: AC 6 [13], HD 1, Att 1 × weapon (1d6), ML 8", name="In place of the line's name")
-    async def paste(
-        self,
-        interaction: Interaction,
-        line: str,
-        name: str | None = None,
-        count: int | None = None,
-        side: str | None = None,
-        hidden: bool | None = None,
-    ) -> None:
-        await self.answer(interaction, monsters.paste, line, sheet_of(locals()))
+    @options(
+        stats=("name", "count", "side", "hidden"),
+        line="Such as: Orc: AC 6 [13], HD 1, Att 1 × weapon (1d6), ML 8",
+        name="In place of the line's name",
+    )
+    async def paste(self, interaction: Interaction, line: str, **stats: Any) -> None:
+        await self.answer(interaction, monsters.paste, line, Sheet(**stats))
 
     @app_commands.command(name="import", description="Add monsters from a spreadsheet")
     @options(file="A CSV or xlsx file, with a figure or group on each row")
@@ -130,7 +109,7 @@ class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands")
         if lift:
             await self.answer(interaction, gm.lift, who, name)
         else:
-            modifiers = given(locals(), ("to_hit", "ac", "initiative"))
+            modifiers = given(to_hit=to_hit, ac=ac, initiative=initiative)
             await self.answer(interaction, gm.condition, who, name, rounds, can_act, modifiers)
 
     @app_commands.command(description="Roll saving throws")
@@ -150,21 +129,9 @@ class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands")
         await self.answer(interaction, undo.undo)
 
     @app_commands.command(description="Show or change this fight's house rules")
-    @options()
-    async def settings(
-        self,
-        interaction: Interaction,
-        auto_roll: bool | None = None,
-        attacks: Attacks | None = None,
-        surprise_on: int | None = None,
-        fend_timing: FendTiming | None = None,
-        shield_stacks: bool | None = None,
-        spell_dc_step: int | None = None,
-        draw_penalty: DrawPenalty | None = None,
-        naturals: bool | None = None,
-        ac_base: int | None = None,
-    ) -> None:
-        await self.answer(interaction, gm.settings, given(locals(), Settings.model_fields))
+    @options(settings=SETTINGS)
+    async def settings(self, interaction: Interaction, **settings: Any) -> None:
+        await self.answer(interaction, gm.settings, given(**settings))
 
     @app_commands.command(description="Move or clear the deadline")
     @options(time="From now: 12h, 1d 12h, or none", every_round="Use it for later rounds too")

@@ -1,70 +1,48 @@
 """`/init`: a fight from its start to its end."""
 
-from typing import Literal
+from typing import Any
 
 from discord import Interaction, app_commands
 
 from bot.delivery.logs import log_reply
+from bot.engine.sheet import Sheet
 from bot.render.transcript import Format
-from bot.rules.orders import Action
-from bot.rules.rulesets import Rules
-from bot.rules.settings import Attacks
-from bot.rules.sheet import Armor
+from bot.rulesets.registry import ACTIONS
 from bot.service import figures, lifecycle, orders, status
 from bot.service.orders import Request
 from cogs import access
-from cogs.options import given, options, sheet_of
+from cogs.options import CHARACTER_STATS, given, options
 from cogs.responder import AnsweringGroup
-
-StandingAction = Literal[
-    "attack", "fend", "shoot", "aim", "grapple", "cast", "move", "withdraw", "hold", "other", "clear"
-]
 
 _OTHER_WEAPON = "Default: the one in hand"
 
 
 class Init(AnsweringGroup, group_name="init", group_description="Run a fight, and play in one"):
     @app_commands.command(description="Open a fight in this channel, with you as its GM")
-    @options(name="What to call the fight")
+    @options(settings=("auto_roll", "attacks"), name="What to call the fight")
     async def start(
         self,
         interaction: Interaction,
         name: str | None = None,
-        rules: Rules | None = None,
-        auto_roll: bool | None = None,
+        rules: str | None = None,
         deadline: str | None = None,
-        attacks: Attacks | None = None,
+        **settings: Any,
     ) -> None:
-        choices = given(locals(), ("rules", "auto_roll", "deadline", "attacks"))
-        await self.answer(interaction, access.start, interaction, name, **choices)
+        await self.answer(
+            interaction, access.start, interaction, name, **given(rules=rules, deadline=deadline, **settings)
+        )
 
     @app_commands.command(description="Bring your character into the fight")
     @options(
         {"name": "character"},
+        (*CHARACTER_STATS, "side"),
         name="Your character. A saved one needs nothing else",
         elsewhere="If it is in another fight: move it here, or play a copy",
     )
     async def join(
-        self,
-        interaction: Interaction,
-        name: str,
-        hp: int | None = None,
-        ac: str | None = None,
-        weapon: str | None = None,
-        dex: int | None = None,
-        strength: int | None = None,
-        level: int | None = None,
-        to_hit: int | None = None,
-        thac0: int | None = None,
-        armor: Armor | None = None,
-        shield: bool | None = None,
-        damage: str | None = None,
-        init_bonus: int | None = None,
-        encumbered: bool | None = None,
-        side: str | None = None,
-        elsewhere: figures.Elsewhere | None = None,
+        self, interaction: Interaction, name: str, *, elsewhere: figures.Elsewhere | None = None, **stats: Any
     ) -> None:
-        await self.answer(interaction, figures.join, sheet_of(locals()), elsewhere)
+        await self.answer(interaction, figures.join, Sheet(name=name, **stats), elsewhere)
 
     @app_commands.command(description="Take your figure out of the fight")
     @options()
@@ -72,31 +50,16 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         await self.answer(interaction, figures.remove, who, gm=False)
 
     @app_commands.command(description="Correct a figure's stats. The table is told")
-    @options(name="A new name", side="A new side", dex="Dexterity score", level="Level", hp="Hit points now")
-    async def edit(
-        self,
-        interaction: Interaction,
-        who: str | None = None,
-        hp: int | None = None,
-        max_hp: int | None = None,
-        ac: str | None = None,
-        weapon: str | None = None,
-        dex: int | None = None,
-        strength: int | None = None,
-        level: int | None = None,
-        hd: str | None = None,
-        to_hit: int | None = None,
-        thac0: int | None = None,
-        armor: Armor | None = None,
-        shield: bool | None = None,
-        damage: str | None = None,
-        init_bonus: int | None = None,
-        encumbered: bool | None = None,
-        morale: int | None = None,
-        side: str | None = None,
-        name: str | None = None,
-    ) -> None:
-        await self.answer(interaction, figures.edit, who, sheet_of(locals()))
+    @options(
+        stats=("hp", "max_hp", *CHARACTER_STATS, "hd", "morale", "side", "name"),
+        name="A new name",
+        side="A new side",
+        dex="Dexterity score",
+        level="Level",
+        hp="Hit points now",
+    )
+    async def edit(self, interaction: Interaction, who: str | None = None, **stats: Any) -> None:
+        await self.answer(interaction, figures.edit, who, Sheet(**stats))
 
     @app_commands.command(description="GM: settle surprise, and call for the first orders")
     @options(
@@ -119,7 +82,7 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
     async def declare(
         self,
         interaction: Interaction,
-        action: Action,
+        action: str,
         target: str | None = None,
         weapon: str | None = None,
         spell: str | None = None,
@@ -130,11 +93,11 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         await self.answer(interaction, orders.declare, Request(action, who, target, weapon, spell, casting_time, note))
 
     @app_commands.command(description="Set the order to use whenever you give none")
-    @options(action="What to do, or clear", weapon=_OTHER_WEAPON)
+    @options(choices={"action": [*ACTIONS, "clear"]}, action="What to do, or clear", weapon=_OTHER_WEAPON)
     async def standing(
         self,
         interaction: Interaction,
-        action: StandingAction,
+        action: str,
         target: str | None = None,
         weapon: str | None = None,
         spell: str | None = None,
@@ -142,11 +105,7 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         note: str | None = None,
         who: str | None = None,
     ) -> None:
-        if action == "clear":
-            await self.answer(interaction, orders.clear_standing, who)
-        else:
-            request = Request(action, who, target, weapon, spell, casting_time, note)
-            await self.answer(interaction, orders.standing, request)
+        await self.answer(interaction, orders.standing, Request(action, who, target, weapon, spell, casting_time, note))
 
     @app_commands.command(description="Cover an ally from volleys with your shield")
     @options({"ally": "target"}, ally="Leave it out to stop covering")
@@ -159,7 +118,7 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         await self.answer(interaction, orders.away, back=back)
 
     @app_commands.command(description="Say that you have made your own rolls")
-    @options({"hits": "target"}, hits="After a fend: the foes that it hit")
+    @options({"hits": "target"}, hits="If the bot asked: the foes that were hit")
     async def done(self, interaction: Interaction, hits: str | None = None, who: str | None = None) -> None:
         await self.answer(interaction, orders.done, who, hits)
 

@@ -1,20 +1,22 @@
-"""Options that several commands share: their descriptions, their autocomplete, and their way into a sheet."""
+"""Options that several commands share: their types, descriptions, choices and autocomplete."""
 
 import inspect
 import logging
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, get_args, get_origin
 
 import discord
 from discord import app_commands
 
-from bot.rules.sheet import Sheet
+from bot.engine.sheet import Sheet
+from bot.rulesets.registry import ACTIONS, RULE_SETS, SETTINGS
 from bot.service import suggestions
+from bot.text import listed
 from cogs.responder import Answering, caller_of
 
 log = logging.getLogger(__name__)
 
-F = TypeVar("F", bound=Callable[..., Any])
+Callback = Callable[..., Any]
 
 DESCRIPTIONS = {
     "who": "A figure, a group, or several with commas",
@@ -44,18 +46,26 @@ DESCRIPTIONS = {
     "casting_time": "Segments, for a spell that is not in the list",
     "note": "Words that everyone will see when it is done",
     "modifier": "Added to the roll",
-    "rules": "Weirth d10 segments, or d12 sides with weapon speed",
-    "auto_roll": "Roll the round as soon as all orders are in",
-    "attacks": "Who rolls the attacks",
+    "rules": listed((rules.summary for rules in RULE_SETS.values()), last="or"),
     "deadline": "Time for each round's orders: 24h, 1d 12h, none",
-    "surprise_on": "A side is surprised on this or less, 0 to 6",
-    "fend_timing": "Weirth: on the fender's segment, or as a foe comes",
-    "shield_stacks": "Weirth: light armour and a shield are +2",
-    "spell_dc_step": "Weirth: DC added for each disturbance; 0 unsets",
-    "draw_penalty": "Speed: of −4 and −speed, the worse or milder; or a flat −4",
-    "naturals": "20 always hits, and 1 always misses",
-    "ac_base": "19, or 20 for first-edition AC and THAC0",
 }
+_BOTH = (
+    "hp",
+    "ac",
+    "weapon",
+    "damage",
+    "to_hit",
+    "thac0",
+    "dex",
+    "strength",
+    "armor",
+    "shield",
+    "init_bonus",
+    "encumbered",
+)
+CHARACTER_STATS = (*_BOTH[:4], "level", *_BOTH[4:])
+MONSTER_STATS = ("count", "hd", *_BOTH[:6], "morale", "hidden", "side", *_BOTH[6:])
+_CHOICES = {"action": list(ACTIONS), "rules": list(RULE_SETS)}
 _SUGGESTED: dict[str, suggestions.Kind] = {
     "who": "who",
     "target": "target",
@@ -83,14 +93,45 @@ def _suggester(kind: suggestions.Kind) -> Any:
     return suggest
 
 
-def options(suggest: dict[str, suggestions.Kind] | None = None, **descriptions: str) -> Callable[[F], F]:
-    """Describe a command's options and give them autocomplete, by their names unless told otherwise."""
+def _taking(function: Callback, more: dict[str, Any]) -> Callback:
+    """Declare optional options that arrive in a command's `**` parameter. discord.py reads the signature."""
+    *own, _ = inspect.signature(function).parameters.values()
+    added = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in more.items()
+    ]
+    required, last = ([each for each in own if (each.kind is each.KEYWORD_ONLY) == late] for late in (False, True))
+    function.__signature__ = inspect.Signature([*required, *added, *last])  # type: ignore[attr-defined]
+    return function
 
-    def decorate(function: F) -> F:
-        names = list(inspect.signature(function).parameters)[2:]
+
+def _setting_type(kind: Any) -> Any:
+    """A number out of range gets our refusal, which says what is allowed."""
+    return int if get_origin(kind) is Literal and isinstance(get_args(kind)[0], int) else kind
+
+
+def options(
+    suggest: dict[str, suggestions.Kind] | None = None,
+    stats: Iterable[str] = (),
+    settings: Iterable[str] = (),
+    choices: dict[str, list[str]] | None = None,
+    **descriptions: str,
+) -> Callable[[Callback], Callback]:
+    """Describe a command's options and give them autocomplete, by their names unless told otherwise."""
+    more = {name: Sheet.model_fields[name].annotation for name in stats}
+    more |= {name: _setting_type(SETTINGS[name][0]) | None for name in settings}
+    about = DESCRIPTIONS | {name: SETTINGS[name][1].about for name in settings} | descriptions
+
+    def decorate(function: Callback) -> Callback:
+        names = list(inspect.signature(_taking(function, more) if more else function).parameters)[2:]
         kinds = {name: kind for name, kind in (_SUGGESTED | (suggest or {})).items() if name in names}
-        app_commands.describe(**{name: (DESCRIPTIONS | descriptions)[name] for name in names})(function)
+        app_commands.describe(**{name: about[name] for name in names})(function)
         app_commands.autocomplete(**{name: _suggester(kind) for name, kind in kinds.items()})(function)
+        for name, values in (_CHOICES if choices is None else choices).items():
+            if name in names:
+                app_commands.choices(**{name: [app_commands.Choice(name=each, value=each) for each in values]})(
+                    function
+                )
         if "strength" in names:
             app_commands.rename(strength="str")(function)
         return function
@@ -98,10 +139,6 @@ def options(suggest: dict[str, suggestions.Kind] | None = None, **descriptions: 
     return decorate
 
 
-def given(arguments: dict[str, Any], names: Any) -> dict[str, Any]:
-    """Those of a command's `locals()` that are among `names` and were filled in."""
-    return {name: value for name, value in arguments.items() if name in names and value is not None}
-
-
-def sheet_of(arguments: dict[str, Any]) -> Sheet:
-    return Sheet(**given(arguments, Sheet.model_fields))
+def given(**values: Any) -> dict[str, Any]:
+    """The options that were filled in."""
+    return {name: value for name, value in values.items() if value is not None}

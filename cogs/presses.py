@@ -10,11 +10,12 @@ from discord import Interaction
 from discord.ext import commands
 
 from bot.delivery import discord_api
-from bot.render import panels
+from bot.render import declare
 from bot.render.buttons import Press
+from bot.rulesets.registry import ACTIONS
 from bot.service import figures, lifecycle, orders, picking, privacy, status
 from bot.service.context import Caller, Context
-from bot.service.sitting import for_draft
+from bot.service.open_fight import for_draft
 from bot.text import Refusal, clean, quote
 from bot.views.replies import Receipt
 from cogs.responder import Answer, Answering
@@ -31,10 +32,9 @@ def _typed(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
 
 def _form_for(press: Press) -> discord.ui.Modal | None:
     """A form must be the first answer, so it opens unchecked. Its sending is checked like any order."""
-    if press.kind == "note":
-        return panels.note_form(press.draft)
-    in_words = press.kind == "act" and press.draft.action in ("move", "withdraw", "other")
-    return panels.action_form(press.draft) if in_words or press.kind == "unlisted" else None
+    if press.kind == "words" and press.draft.action in ACTIONS:
+        return declare.action_form(press.draft, ACTIONS[press.draft.action])
+    return declare.note_form(press.draft) if press.kind == "note" else None
 
 
 async def _submitted(context: Context, caller: Caller, press: Press, typed: dict[str, str]) -> Receipt:
@@ -67,7 +67,7 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
         case "done":
             return await picking.done(context, caller, draft, press.stop)
         case "hits":
-            return await picking.fend_hits(context, caller, draft, press.stop, values)
+            return await picking.hits(context, caller, draft, press.stop, values)
         case "end":
             return await lifecycle.end(context, for_draft(caller, draft))
         case "forget":
@@ -76,10 +76,8 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
             return Receipt(["Nothing has changed."], done=False)
         case "repeat":
             return await picking.repeat(context, caller, draft)
-        case "target":
+        case "target" | "give":
             return await picking.give(context, caller, draft, values)
-        case "act" if draft.action == "hold":
-            return await picking.give(context, caller, draft, [])
         case "who" | "weapon" | "spell":
             picked: dict[str, Any] = {press.kind: ",".join(values)}
             draft = replace(draft, **picked)

@@ -8,7 +8,7 @@ import discord
 
 from bot.delivery import discord_api
 from bot.render import replies
-from bot.render.ink import Ink
+from bot.render.markup import Markup
 from bot.render.pages import Message
 
 log = logging.getLogger(__name__)
@@ -41,8 +41,8 @@ def _why_rejected(error: discord.HTTPException) -> str | None:
 class Reply:
     """Tells Discord to wait if nothing is sent in time. With `update`, it replaces the message that was pressed."""
 
-    def __init__(self, interaction: discord.Interaction, ink: Ink, *, update: bool, at_once: bool) -> None:
-        self._interaction, self._ink, self._update = interaction, ink, update
+    def __init__(self, interaction: discord.Interaction, markup: Markup, *, update: bool, at_once: bool) -> None:
+        self._interaction, self._ink, self._update = interaction, markup, update
         self._deferral: asyncio.Task[Any] | None = None
         self._begun = False
         age = (discord.utils.utcnow() - interaction.created_at).total_seconds()

@@ -11,8 +11,8 @@ from discord.ext import commands
 
 from bot.delivery import discord_api
 from bot.delivery.dispatcher import Dispatcher
-from bot.render import panels, replies
-from bot.render.ink import Ink
+from bot.render import declare, replies
+from bot.render.markup import Markup
 from bot.render.pages import Message
 from bot.service.context import Caller, Context, Repeat, Unavailable
 from bot.text import Refusal
@@ -60,8 +60,8 @@ def _cause(interaction: discord.Interaction, error: Exception) -> str:
 
 
 class Responder:
-    def __init__(self, context: Context, dispatcher: Dispatcher, ink: Ink, flood: FloodGate) -> None:
-        self.context, self.dispatcher, self.ink, self.flood = context, dispatcher, ink, flood
+    def __init__(self, context: Context, dispatcher: Dispatcher, markup: Markup, flood: FloodGate) -> None:
+        self.context, self.dispatcher, self.markup, self.flood = context, dispatcher, markup, flood
         self.closing = False
         self._in_hand: set[asyncio.Future[None]] = set()
         self._downloads: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
@@ -70,7 +70,7 @@ class Responder:
         """Run `work(context, caller, ...)` and answer with what it gives."""
         # A button on one of our private messages changes that message, rather than adding another.
         update = options.pop("in_place", False) and bool(interaction.message and interaction.message.flags.ephemeral)
-        reply = Reply(interaction, self.ink, update=update, at_once=len(self._in_hand) >= CROWD)
+        reply = Reply(interaction, self.markup, update=update, at_once=len(self._in_hand) >= CROWD)
         answered = asyncio.Future[None]()
         self._in_hand.add(answered)
         try:
@@ -98,7 +98,7 @@ class Responder:
         except Repeat:
             return self._rendered(Receipt(["That was done already."], "⟦init status⟧")), False
         except Exception as error:
-            return [replies.refusal(self.ink, _cause(interaction, error))], True
+            return [replies.refusal(self.markup, _cause(interaction, error))], True
 
     def _admit(self, caller: Caller) -> None:
         if not caller.guild:
@@ -111,11 +111,11 @@ class Responder:
     def _rendered(self, answer: Answer) -> list[Message] | AsyncIterator[Message]:
         match answer:
             case Receipt():
-                return replies.receipt(self.ink, answer)
+                return replies.receipt(self.markup, answer)
             case Status():
-                return replies.status(self.ink, answer)
+                return replies.status(self.markup, answer)
             case Panel():
-                return [panels.panel_message(self.ink, answer)]
+                return [declare.panel_message(self.markup, answer)]
         return answer
 
     async def _send_files(
@@ -130,7 +130,7 @@ class Responder:
             except discord_api.FAILURES:
                 raise
             except Exception as error:
-                await reply.send([replies.refusal(self.ink, _cause(interaction, error))], refusal=True)
+                await reply.send([replies.refusal(self.markup, _cause(interaction, error))], refusal=True)
 
     async def close(self, seconds: float) -> None:
         self.closing = True

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 import discord
 
 from bot.delivery import discord_api, logs
-from bot.render.ink import Ink
+from bot.render.markup import Markup
 from bot.render.pages import File, Message
 from bot.service import posts
 from bot.service.context import Context, Unavailable
@@ -23,8 +23,8 @@ class _Failed(Exception):
 
 
 class ClosingLogs:
-    def __init__(self, client: discord.Client, context: Context, ink: Ink) -> None:
-        self.client, self.context, self.ink = client, context, ink
+    def __init__(self, client: discord.Client, context: Context, markup: Markup) -> None:
+        self.client, self.context, self.markup = client, context, markup
 
     async def drain(self, channel: discord.PartialMessageable, guild: int, *, in_doubt: bool) -> None:
         """`in_doubt` says that the first message may have gone out already, before a crash or a lost answer."""
@@ -39,7 +39,7 @@ class ClosingLogs:
         fight = f"the fight whose seed begins `{owed.seed[:8]}`"
         caption, apology = (
             f"The log of {fight}.",
-            f"I could not attach the log of {fight}. Use {self.ink('⟦init log⟧')}.",
+            f"I could not attach the log of {fight}. Use {self.markup('⟦init log⟧')}.",
         )
         if any(each.content == apology for each in sent):
             return

@@ -11,7 +11,7 @@ import aiohttp
 import discord
 
 from bot.render.pages import Message
-from bot.rules.table import Trouble
+from bot.table_state import Trouble
 
 log = logging.getLogger(__name__)
 

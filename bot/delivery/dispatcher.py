@@ -14,10 +14,10 @@ from bot.delivery.closing_logs import ClosingLogs
 from bot.delivery.outbox import Outbox
 from bot.delivery.timers import Timers
 from bot.delivery.trackers import Trackers
-from bot.render.ink import Ink
-from bot.rules.table import Trouble
+from bot.render.markup import Markup
 from bot.service import posts
 from bot.service.context import Context, Unavailable
+from bot.table_state import Trouble
 
 log = logging.getLogger(__name__)
 
@@ -62,10 +62,10 @@ class ChannelWork:
 
 
 class Dispatcher:
-    def __init__(self, client: discord.Client, context: Context, ink: Ink, tracker_seconds: float) -> None:
+    def __init__(self, client: discord.Client, context: Context, markup: Markup, tracker_seconds: float) -> None:
         self.client, self.context, self.tracker_seconds = client, context, tracker_seconds
-        self.outbox, self.trackers = Outbox(client, context, ink), Trackers(client, context, ink)
-        self.logs = ClosingLogs(client, context, ink)
+        self.outbox, self.trackers = Outbox(client, context, markup), Trackers(client, context, markup)
+        self.logs = ClosingLogs(client, context, markup)
         self.timers = Timers(context, self.catch_up)
         self._work: dict[int, ChannelWork] = {}
         # These two are by the monotonic clock, since the machine's may be set back.

@@ -8,16 +8,16 @@ from bot.render.transcript import Format, Transcript
 from bot.service import logs, privacy
 from bot.service.context import Caller, Context
 from bot.service.pacing import Pace
-from bot.views.log import WHOLE, JsonLog, Log, Part, json_document, json_lines
+from bot.views.log import WHOLE, FilePart, JsonLog, Log, json_document, json_lines
 
 
-def _log_files(context: Context, log: Log, form: Format, limit: int) -> AsyncIterator[tuple[File, Part]]:
+def _log_files(context: Context, log: Log, form: Format, limit: int) -> AsyncIterator[tuple[File, FilePart]]:
     writer = JsonLog(log) if form == "json" else Transcript(log)
     pieces = (Piece(batch[0].round, writer.piece(batch)) async for batch in logs.batches(context, log, Pace(context)))
     return files(writer.name, pieces, lambda held, part: writer.document([each.data for each in held], part), limit)
 
 
-async def _messages(text: str, parts: AsyncIterator[tuple[File, Part]]) -> AsyncIterator[Message]:
+async def _messages(text: str, parts: AsyncIterator[tuple[File, FilePart]]) -> AsyncIterator[Message]:
     async for file, part in parts:
         if part.number > 1:
             text = f"Part {part.number}, the last." if part.last else f"Part {part.number}. More follows."
@@ -43,7 +43,7 @@ async def closing_files(context: Context, encounter: int) -> AsyncIterator[File]
 
 
 async def export_reply(context: Context, caller: Caller, limit: int) -> AsyncIterator[Message]:
-    def assemble(held: list[Piece], part: Part) -> bytes:
+    def assemble(held: list[Piece], part: FilePart) -> bytes:
         lists = {topic: [each.data for each in held if each.topic == topic] for topic in ("saved", "fights")}
         return json_document({"user": str(caller.user)}, lists, part)
 

@@ -8,9 +8,8 @@ import discord
 
 from bot.delivery import discord_api
 from bot.render import posts as render
-from bot.render.ink import Ink
+from bot.render.markup import Markup
 from bot.render.pages import File, Message
-from bot.render.timeline import draw_timeline
 from bot.service import posts
 from bot.service.context import Context
 from bot.service.posts import Post
@@ -28,11 +27,11 @@ def _fingerprint(message: Message | discord.Message) -> list[str]:
 
 async def _illustrated(message: Message, post: Post) -> Message | None:
     """A copy of the message with the round's timeline, if it has one."""
-    schedule = render.schedule_of(post.bulletin)
-    if schedule is None or message.picture_in is None:
+    schedule, draw = render.schedule_of(post.bulletin), post.bulletin.view.rules.draw
+    if schedule is None or draw is None or message.picture_in is None:
         return None
     try:
-        picture = await asyncio.wait_for(asyncio.to_thread(draw_timeline, schedule), DRAWING_SECONDS)
+        picture = await asyncio.wait_for(asyncio.to_thread(draw, schedule), DRAWING_SECONDS)
     except Exception:
         log.exception("The timeline of post %s could not be drawn", post.id)
         return None
@@ -44,15 +43,15 @@ async def _illustrated(message: Message, post: Post) -> Message | None:
 
 
 class Outbox:
-    def __init__(self, client: discord.Client, context: Context, ink: Ink) -> None:
-        self.client, self.context, self.ink = client, context, ink
+    def __init__(self, client: discord.Client, context: Context, markup: Markup) -> None:
+        self.client, self.context, self.markup = client, context, markup
 
     def _render(self, post: Post) -> list[Message]:
         try:
-            return render.post(self.ink, post.bulletin)
+            return render.post(self.markup, post.bulletin)
         except Exception:
             log.exception("Post %s could not be rendered", post.id)
-            return render.stand_in(self.ink, post.bulletin)
+            return render.stand_in(self.markup, post.bulletin)
 
     async def deliver(self, channel: discord.PartialMessageable, post: Post, *, in_doubt: bool) -> None:
         """`in_doubt` says that its next message may have gone out already, before a crash or a lost answer."""
@@ -66,7 +65,7 @@ class Outbox:
             await posts.mark_sent(self.context, post, None if last else part + 1, sent)
 
     def _stand_in(self, post: Post, *, last: bool) -> Message:
-        first, *_ = render.stand_in(self.ink, post.bulletin)
+        first, *_ = render.stand_in(self.markup, post.bulletin)
         return first if last else Message(embeds=first.embeds)
 
     async def _find(

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
 from bot.render.pages import File
-from bot.views.log import WHOLE, Part
+from bot.views.log import WHOLE, FilePart
 
 # Under the least that Discord allows. A higher allowance is not used, since a file is held in memory.
 LARGEST_FILE = 8 * 2**20
@@ -17,15 +17,15 @@ class Piece:
     data: bytes
 
 
-Assemble = Callable[[list[Piece], Part], bytes]
+Assemble = Callable[[list[Piece], FilePart], bytes]
 
 
 async def files(
     name: str, pieces: AsyncIterator[Piece], assemble: Assemble, limit: int
-) -> AsyncIterator[tuple[File, Part]]:
+) -> AsyncIterator[tuple[File, FilePart]]:
     """One file of that name, or several that are numbered. `assemble` makes a whole document of some pieces."""
 
-    def file(held: list[Piece], part: Part) -> tuple[File, Part]:
+    def file(held: list[Piece], part: FilePart) -> tuple[File, FilePart]:
         return File(name if part == WHOLE else name.replace(".", f"-{part.number}."), assemble(held, part)), part
 
     room = min(limit, LARGEST_FILE) - len(assemble([], WHOLE)) - _PART_LABEL
@@ -35,8 +35,8 @@ async def files(
         size += len(piece.data) + _SEPARATOR
         while held and size > room:
             cut = max((place for place, each in enumerate(held, 1) if each.topic != piece.topic), default=len(held))
-            yield file(held[:cut], Part(number, last=False))
+            yield file(held[:cut], FilePart(number, last=False))
             size -= sum(len(each.data) + _SEPARATOR for each in held[:cut])
             held, number = held[cut:], number + 1
         held.append(piece)
-    yield file(held, Part(number, last=True))
+    yield file(held, FilePart(number, last=True))

@@ -9,7 +9,7 @@ import discord
 
 from bot.delivery import discord_api
 from bot.render import tracker as render
-from bot.render.ink import Ink
+from bot.render.markup import Markup
 from bot.render.pages import Message
 from bot.service import posts
 from bot.service.context import Context
@@ -38,13 +38,13 @@ async def _if_allowed(pinning: Awaitable[None]) -> None:
 
 
 class Trackers:
-    def __init__(self, client: discord.Client, context: Context, ink: Ink) -> None:
-        self.client, self.context, self.ink = client, context, ink
+    def __init__(self, client: discord.Client, context: Context, markup: Markup) -> None:
+        self.client, self.context, self.markup = client, context, markup
 
     async def refresh(self, channel: discord.PartialMessageable, *, in_doubt: bool) -> None:
         """After a failure the tracker is edited even if it looks the same, to learn whether the way is clear."""
         for tracker in await posts.stale_trackers(self.context, channel.id):
-            message, shown = render.tracker(self.ink, tracker.view), tracker.message
+            message, shown = render.tracker(self.markup, tracker.view), tracker.message
             digest = _digest(message)
             try:
                 if in_doubt or digest != tracker.digest or shown is None:

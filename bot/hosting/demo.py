@@ -46,7 +46,7 @@ async def demo_table(rules: str, port: int = 0, dice: Dice | None = None) -> Asy
             async with simcord.run(bot, settle_timeout=30) as env:
                 env.backend.bot_user.name = "First Swing"
                 # The preview shows a clickable command inside an embed as its raw markup.
-                bot.responder.ink.commands.clear()
+                bot.responder.markup.commands.clear()
                 guild = env.create_guild("First Swing")
                 channel = guild.create_text_channel("the-crypt")
                 managers = guild.create_role("GM", permissions=discord.Permissions(manage_guild=True))

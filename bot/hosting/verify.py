@@ -5,33 +5,36 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bot.dice.keyed import keyed_dice, seed_hash
 from bot.dice.notation import MAX_SIDES, parse
+from bot.engine.claims import Claim, Record, RoundKeys
 from bot.grouping import grouped
-from bot.hosting.keys import Claim, RoundKeys
-from bot.rules.events import (
-    Attack,
-    Blow,
-    Deed,
-    Event,
-    Initiative,
-    Morale,
-    Roll,
-    Save,
-    Schedule,
-    total_of,
-)
+from bot.rulesets.registry import RULE_SETS
 from bot.text import Refusal, clean, counted
 from bot.views.log import FORMAT
 
 
+class _Die(BaseModel):
+    key: str
+    sides: int
+    face: int
+
+
+class _Event(BaseModel):
+    model_config = ConfigDict(extra="allow")
+    type: str
+    round: int
+    dice: list[_Die]
+
+
 class _Log(BaseModel):
     format: int
+    rules: str
     seed_hash: str
     seed: str | None = None
-    events: list[Event]
+    events: list[_Event]
 
 
 @dataclass
@@ -44,72 +47,67 @@ class Verdict:
     def lines(self) -> list[str]:
         if self.faults:
             return [*map(clean, self.faults), f"FAILED: {counted(len(self.faults), 'fault')}."]
-        unseen = [f"{counted(self.unseen, 'roll')} by someone unseen can be checked only in the GM's copy."]
+        unseen = f"{counted(self.unseen, 'roll')} by someone unseen can be checked only in the GM's copy."
         return [
             f"OK: all {self.checked} dice follow from the seed.",
             f"Compare this hash with the one in the opening post: {self.seed_hash}",
-            *unseen * bool(self.unseen),
+            *([unseen] if self.unseen else []),
         ]
 
 
-def _unfounded(event: Event, claim: Claim, *, renamed: bool) -> str | None:
+def _unfounded(event: Record, claim: Claim, *, renamed: bool) -> str | None:
     """What is wrong with the dice behind some faces that an event shows."""
     again, number = "(?:/again [2-9])?" if renamed else "", "/[0-9]+" if claim.pool else ""
-    pattern = re.compile(f"{event.round}/((?:{'|'.join(map(re.escape, claim.keys))}){again}){number}")
-    dice = [die for die in event.dice if pattern.fullmatch(die.key)]
-    key, rolled = dice[0].key if dice else f"{event.round}/{claim.keys[0]}", [die.face for die in dice]
+    pattern = re.compile(f"{event['round']}/(?:{'|'.join(map(re.escape, claim.keys))}){again}{number}")
+    dice = [die for die in event["dice"] if pattern.fullmatch(die["key"])]
+    key, rolled = dice[0]["key"] if dice else f"{event['round']}/{claim.keys[0]}", [die["face"] for die in dice]
     if claim.faces != rolled:
         return f"{key}: the event shows {claim.faces}, and its dice under that key were {rolled}."
-    stem = key.rpartition("/")[0]
-    if claim.pool and any(die.key != f"{stem}/{place}" for place, die in enumerate(dice, 1)):
+    if claim.pool and any(die["key"] != f"{key.rpartition('/')[0]}/{place}" for place, die in enumerate(dice, 1)):
         return f"{key}: the dice of this roll are not numbered from 1."
-    if len(dice) != len(claim.sides) or any(
-        die.sides not in sides for die, sides in zip(dice, claim.sides, strict=True)
-    ):
-        return f"{key}: rolled on the wrong dice."
-    return None
+    return None if [die["sides"] for die in dice] == claim.sides else f"{key}: rolled on the wrong dice."
 
 
-def _keys_astray(events: list[Event]) -> Iterator[str]:
+def _keys_astray(events: list[Record], rules: type[RoundKeys]) -> Iterator[str]:
     kept: dict[str, str] = {}
     rolls: Counter[str] = Counter()
-    rounds = grouped(events, lambda event: event.round)
-    keys = {number: RoundKeys(each, kept, rolls) for number, each in rounds.items()}
+    rounds = {number: rules(each, kept, rolls) for number, each in grouped(events, lambda it: it["round"]).items()}
     for event in events:
-        if not (isinstance(event, Deed) and event.unseen and not event.dice):
-            claims = keys[event.round].claims(event)
-            yield from filter(None, (_unfounded(event, each, renamed=keys[event.round].renamed) for each in claims))
+        keys = rounds[event["round"]]
+        yield from filter(None, (_unfounded(event, each, renamed=keys.renamed) for each in keys.claims(event)))
+        if not _sums_hold(event):
+            key = event["dice"][0]["key"] if event["dice"] else f"Round {event['round']}"
+            yield f"{key}: the {event['type']}'s numbers do not add up from its dice."
 
 
-def _slots_astray(events: list[Event]) -> Iterator[str]:
-    rolled = {(event.round, event.name): event.die for event in events if isinstance(event, Initiative)}
-    for event in events:
-        for slot in event.slots if isinstance(event, Schedule) else ():
-            if slot.die not in (None, rolled.get((event.round, slot.name))):
-                yield f"{event.round}/initiative/{slot.name}: the segment order shows {slot.die}, which was not rolled."
+def _slots_astray(events: list[Record]) -> Iterator[str]:
+    rolled = {(event["round"], event["name"]): event["die"] for event in events if event["type"] == "initiative"}
+    for number, slot in ((event["round"], slot) for event in events for slot in event.get("slots", ())):
+        if slot.get("die") not in (None, rolled.get((number, slot["name"]))):
+            yield f"{number}/initiative/{slot['name']}: the round's order shows {slot['die']}, which was not rolled."
 
 
 def _total(notation: str, faces: list[int]) -> int:
     return parse(notation).roll(lambda number, _: faces[number - 1] if number <= len(faces) else 0).total
 
 
-def _sums_hold(event: Event) -> bool:
+def _sums_hold(event: Record) -> bool:
+    bonus = sum(term["value"] for term in event.get("terms", ()))
     match event:
-        case Blow(damage_dice=str(dice)) if event.damage != max(1, _total(dice, event.faces)):
+        case {"damage_dice": dice, "faces": faces, "damage": damage} if damage != max(1, _total(dice, faces)):
             return False
-        case Attack(damage_dice=None) if event.damage:
+        case {"type": "attack", "damage": damage} if damage and "damage_dice" not in event:
             return False
-        case Blow(ac=int(ac)) if event.hit != ((event.total >= ac) != event.natural):
+        case {"hit": hit, "ac": ac, "total": total, "natural": natural} if hit != ((total >= ac) != natural):
             return False
-        case Blow() | Save():
-            return event.total == event.die + total_of(event.terms)
-        case Initiative():
-            score = event.die + total_of(event.terms)
-            return event.score in (score, max(1, score)) and (event.die == 1 or not event.fixed)
-        case Morale():
-            return event.total == sum(event.faces) + total_of(event.terms)
-        case Roll():
-            return event.total == _total(event.expression, event.faces)
+        case {"type": "initiative", "die": die, "score": score}:
+            return score in (die + bonus, max(1, die + bonus)) and (die == 1 or not event.get("fixed"))
+        case {"die": die, "total": total}:
+            return bool(total == die + bonus)
+        case {"type": "morale", "faces": faces, "total": total}:
+            return bool(total == sum(faces) + bonus)
+        case {"expression": dice, "faces": faces, "total": total}:
+            return bool(total == _total(dice, faces))
     return True
 
 
@@ -126,6 +124,8 @@ def _read(data: bytes) -> tuple[_Log, str]:
         ) from None
     if log.format != FORMAT:
         raise Refusal(f"That log is in format {log.format}, and this release reads {FORMAT}. Upgrade First Swing.")
+    if log.rules not in RULE_SETS:
+        raise Refusal(f"That log is of rules that this release does not have: {clean(log.rules)}. Upgrade First Swing.")
     if log.seed is None:
         raise Refusal("That log has no seed, which is published when the fight ends. Get the log again then.")
     return log, log.seed
@@ -136,21 +136,20 @@ def verify_log(data: bytes) -> Verdict:
     verdict, derive = Verdict(log.seed_hash), keyed_dice(seed)
     if seed_hash(seed) != log.seed_hash:
         verdict.faults.append("The seed is not the one whose hash was published.")
-    keys = Counter(die.key for event in log.events for die in event.dice)
-    verdict.faults += [f"{key}: used more than once." for key, uses in keys.items() if uses > 1]
-    verdict.faults += [*_slots_astray(log.events), *_keys_astray(log.events)]
-    for event in log.events:
-        for die in event.dice:
-            verdict.checked += 1
-            face = derive(die.key, die.sides) if 1 <= die.sides <= MAX_SIDES else None
-            if face != die.face:
-                verdict.faults.append(
-                    f"{die.key}: the log has {die.face} on a d{die.sides}, and the seed gives {face}."
-                )
-        if isinstance(event, Deed) and event.unseen and not event.dice:
-            verdict.unseen += isinstance(event, Blow)
-            continue
-        if not _sums_hold(event):
-            key = event.dice[0].key if event.dice else f"Round {event.round}"
-            verdict.faults.append(f"{key}: the {event.type}'s numbers do not add up from its dice.")
+    dice = [die for event in log.events for die in event.dice]
+    verdict.checked = len(dice)
+    verdict.faults += [
+        f"{key}: used more than once." for key, uses in Counter(die.key for die in dice).items() if uses > 1
+    ]
+    for die in dice:
+        face = derive(die.key, die.sides) if 1 <= die.sides <= MAX_SIDES else None
+        if face != die.face:
+            verdict.faults.append(f"{die.key}: the log has {die.face} on a d{die.sides}, and the seed gives {face}.")
+    events = [event.model_dump() for event in log.events]
+    seen = [event for event in events if event["dice"] or not event.get("unseen")]
+    verdict.unseen = sum("hit" in event for event in events) - sum("hit" in event for event in seen)
+    try:
+        verdict.faults += [*_slots_astray(seen), *_keys_astray(seen, RULE_SETS[log.rules].keys)]
+    except (LookupError, TypeError, AttributeError) as error:
+        raise Refusal(f"That is not a First Swing JSON log: an event is not whole ({error!r}).") from None
     return verdict

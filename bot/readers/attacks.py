@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 from bot.dice.notation import MAX_ATTACKS, parse, parse_damage
+from bot.engine.armoury import Armoury, Weapon
+from bot.engine.names import fold
 from bot.readers.brackets import masked, outermost, split, unwrapped
 from bot.readers.notes import Notes
 from bot.readers.values import Stats
-from bot.rules.armoury import Armoury, Weapon
-from bot.rules.names import fold
 from bot.text import Refusal, counted, quote
 
 _OR = re.compile(r"\bor\b", re.IGNORECASE)

@@ -7,11 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
+from bot.engine.armoury import Armoury
+from bot.engine.names import closest, fold
+from bot.engine.sheet import RANGES, checked
+from bot.engine.stats import TYPES
 from bot.readers.thousands import Ambiguous, plain_hit_points
 from bot.readers.values import Stats
-from bot.rules.armoury import Armoury
-from bot.rules.names import closest, fold
-from bot.rules.sheet import RANGES, checked
 from bot.text import Refusal, limited, listed, plain_dashes, quote
 
 
@@ -97,7 +98,7 @@ def _weapon(text: str, armoury: Armoury) -> str:
 
 
 def _stat(field: str, text: str, armoury: Armoury, count: int | None) -> Stats:
-    if field in ("hidden", "shield", "encumbered"):
+    if field == "hidden" or TYPES.get(field) is bool:
         answer = text.rstrip("\ufe0f")
         if answer not in (*_YES, *_NO, field):
             raise Refusal(f"{quote(text)} is not yes or no. Write one of those.")

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
+from bot.engine.names import fold
+from bot.engine.stats import STATS
 from bot.readers.cells import Cell
-from bot.rules.names import fold
 
 Line = tuple[int, list[Cell]]  # A row that is not empty, with its number as the spreadsheet shows it.
 
@@ -18,23 +19,14 @@ _HEADINGS = {
     "name": "name, names, monster name, creature name, character name, monster, creature, figure, character, npc, "
     "enemy, foe, combatant, monsters, creatures",
     "count": "count, quantity, qty, number, how many, amount, num, no, #, number appearing, no appearing",
-    "hd": "hd, hit dice, hit die, level, lvl",
     "hidden": "hidden, hide, secret, unseen, concealed",
     "side": "side, team, faction",
-    "dex": "dex, dexterity, dx",
-    "strength": "str, strength",
     "hp": "hp, hit points, hit point, hps, current hp, hp each, max hp, hits, health",
     "ac": "ac, armor class, armour class, aac, ascending ac, dac, descending ac",
-    "to_hit": "to hit, to hit bonus, attack bonus, atk bonus, hit bonus, ab, bab",
     "thac0": "thac0, thaco",
-    "armor": "armor, armour, armor type, armour type, armor worn, armour worn",
-    "shield": "shield, has shield",
     "weapon": "weapon, weapons, weapon in hand",
     "damage": "damage, dmg, dam, damage dice, damage/attack",
-    "init_bonus": "init bonus, initiative bonus, init mod, initiative modifier, init modifier, initiative mod",
-    "encumbered": "encumbered, enc",
-    "morale": "morale, ml, mor",
-}
+} | {name: stat.columns or name for name, stat in STATS.items() if stat.columns is not None}
 
 
 def _key(heading: str) -> str:

@@ -2,10 +2,10 @@
 
 import re
 
+from bot.engine import limits
+from bot.engine.names import valid_name
 from bot.readers.notes import Notes
 from bot.readers.thousands import GROUP
-from bot.rules import limits
-from bot.rules.names import valid_name
 from bot.text import Refusal, quote
 
 _WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")

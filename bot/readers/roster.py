@@ -5,16 +5,16 @@ from pathlib import PurePosixPath
 
 from openpyxl.utils import get_column_letter
 
+from bot.engine import limits
+from bot.engine.armoury import Armoury
+from bot.engine.names import fold
+from bot.engine.sheet import Sheet, option_name
 from bot.readers.cells import Cell, read_cell
 from bot.readers.columns import MAX_COLUMNS, Header, Line, find_header
 from bot.readers.delimited import read_delimited
 from bot.readers.notes import brief
 from bot.readers.values import Stats
 from bot.readers.workbook import read_workbook
-from bot.rules import limits
-from bot.rules.armoury import Armoury
-from bot.rules.names import fold
-from bot.rules.sheet import Sheet, option_name
 from bot.text import Refusal, counted, listed, quote
 
 MAX_BYTES = 1024 * 1024

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from bot.engine.armoury import Armoury
+from bot.engine.sheet import RANGES, Sheet
 from bot.readers import thousands, values
 from bot.readers.attacks import read_attacks
 from bot.readers.fields import Field, cut
 from bot.readers.heading import read_heading
 from bot.readers.notes import Notes, brief
 from bot.readers.values import Stats
-from bot.rules.armoury import Armoury
-from bot.rules.sheet import RANGES, Sheet
 from bot.text import Refusal, listed, quote, signed
 
 _EXAMPLE = "Mire Imp: AC 6 [13], HD 1-1 (3hp), Att 1 × bite (1d6), ML 7"

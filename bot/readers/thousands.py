@@ -2,7 +2,7 @@
 
 import re
 
-from bot.rules import limits
+from bot.engine import limits
 from bot.text import Refusal, quote
 
 MARK = "[,.'’]"

@@ -7,9 +7,9 @@ import re
 from typing import Any
 
 from bot.dice.notation import parse_damage
+from bot.engine.sheet import checked
 from bot.readers.notes import Notes
 from bot.readers.thousands import GROUP, plain_hit_points
-from bot.rules.sheet import checked
 from bot.text import Refusal, quote
 
 Stats = dict[str, Any]

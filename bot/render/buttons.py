@@ -9,7 +9,7 @@ from bot.views.replies import Draft, Offer
 
 Kind = Literal[
     "declare", "status", "continue", "done", "end", "forget", "cancel", "note", "noted", "page", "back", "act",
-    "repeat", "form", "who", "weapon", "spell", "target", "hits", "roll", "confirm", "move", "copy", "unlisted",
+    "repeat", "form", "who", "weapon", "spell", "target", "hits", "roll", "confirm", "move", "copy", "words", "give",
 ]  # fmt: skip
 
 _PREFIX = "fs"

@@ -9,10 +9,11 @@ from itertools import accumulate
 import discord
 
 from bot.text import units
+from bot.wording.pieces import GAP
 
 CONTENT, DESCRIPTION, MESSAGE, EMBEDS = 2000, 4096, 6000, 10
 NODES = 190  # Clients drop a text from its 200th formatted node: bold, code, an emoji or a mention.
-GAP = "\u200b\n"  # An empty line, which no client collapses.
+
 _LONGEST_LINE = 3000
 _WORTH_STARTING = 600  # A section is not begun in less room than this, unless all of it fits.
 _LONGEST_REMARK = 800

@@ -1,19 +1,21 @@
 """What the channel is told."""
 
-from bot.render import story, tracker
+from bot.engine.events import Down, Event, Schedule, SideInitiative, Surprise, Wait
+from bot.engine.notices import Assigned, HpChanged, Notice
+from bot.render import tracker
 from bot.render.buttons import offer_buttons, row_of
-from bot.render.ink import Ink, escape
+from bot.render.markup import Markup, escape
 from bot.render.pages import Colour, Message, Section, brief, with_pings
-from bot.rules.events import Down, Event, Initiative, Notice, Schedule, Surprise, Wait
+from bot.render.sections import sections as sections_of
 from bot.text import NOBODY, clip, listed
 from bot.views.fight import FightView, FigureView
 from bot.views.replies import Bulletin
 
 
-def _opening(ink: Ink, bulletin: Bulletin) -> Section:
+def _opening(markup: Markup, bulletin: Bulletin) -> Section:
     view = bulletin.view
     lines = [
-        ink(f"A fight under the {view.rules_title} rules. Join it with ⟦init join⟧; ⟦help⟧ shows how."),
+        markup(f"A fight under the {view.rules.title} rules. Join it with ⟦init join⟧; ⟦help⟧ shows how."),
         f"Its dice are sealed. SHA-256 of the seed: `{bulletin.seed_hash}`",
     ]
     return Section(f"⚔️ {escape(clip(view.name, 100))}", lines, Colour.CALL)
@@ -33,21 +35,25 @@ def _after_surprise(view: FightView) -> str:
     return f"A free action for {escape(free)}." if free else "The surprised must wait out a free action."
 
 
-def _told(event: Event, *, waits: bool) -> bool:
-    """The call for orders carries the sides' scores itself."""
-    framing = isinstance(event, Notice) and event.type in ("start", "end")
-    return not (framing or isinstance(event, Wait) or (waits and isinstance(event, Initiative)))
+def _told(event: Event, view: FightView, *, waits: bool) -> bool:
+    if isinstance(event, SideInitiative) and waits:
+        # The call for orders may carry it.
+        return not any(isinstance(each, SideInitiative) and each.dice == event.dice for each in view.briefing)
+    return not (isinstance(event, Wait) or (isinstance(event, Notice) and event.topic in ("start", "end")))
 
 
 def _fallen(bulletin: Bulletin) -> list[FigureView]:
     """The players' figures that this post drops."""
-    names = {event.name for event in bulletin.events if isinstance(event, Down)}
+    names = {event.figure.name for event in bulletin.events if isinstance(event, Down)}
+    changes = (each for event in bulletin.events if isinstance(event, HpChanged) for each in event.figures)
+    names |= {each.figure.name for each in changes if each.fell}
     return [figure for figure in bulletin.view.figures if figure.owner and figure.name in names]
 
 
 def _pings(bulletin: Bulletin, *, waits: bool) -> list[int]:
     view = bulletin.view
     users = [user for event in bulletin.events if isinstance(event, Notice) for user in event.pings]
+    users += [event.user or NOBODY for event in bulletin.events if isinstance(event, Assigned)]
     users += [figure.owner or NOBODY for figure in _fallen(bulletin)]
     if waits:
         users += view.awaited_players()
@@ -76,22 +82,22 @@ def _waits(bulletin: Bulletin) -> bool:
     return any(isinstance(event, Wait) for event in bulletin.events)
 
 
-def post(ink: Ink, bulletin: Bulletin) -> list[Message]:
+def post(markup: Markup, bulletin: Bulletin) -> list[Message]:
     view, waits = bulletin.view, _waits(bulletin)
-    kinds = {event.type for event in bulletin.events}
-    sections = [_opening(ink, bulletin)] if "start" in kinds else []
-    sections += story.sections(ink, [event for event in bulletin.events if _told(event, waits=waits)])
+    kinds = {event.topic for event in bulletin.events if isinstance(event, Notice)}
+    sections = [_opening(markup, bulletin)] if "start" in kinds else []
+    sections += sections_of(markup, view.rules, [event for event in bulletin.events if _told(event, view, waits=waits)])
     if view.round == 0 and any(isinstance(event, Surprise) for event in bulletin.events):
         next(section for section in sections if section.colour is Colour.SURPRISE).lines.append(_after_surprise(view))
-    sections += [tracker.wait_section(ink, view)] if waits else []
+    sections += [tracker.wait_section(markup, view)] if waits else []
     sections += [_closing(bulletin)] if "end" in kinds else []
     return _addressed(bulletin, sections)
 
 
-def stand_in(ink: Ink, bulletin: Bulletin) -> list[Message]:
+def stand_in(markup: Markup, bulletin: Bulletin) -> list[Message]:
     """In place of a post that Discord would not take. It has none of the users' words, which may be the cause."""
     lines = [
-        ink("Discord would not take a post here. Nothing is lost: ⟦init log⟧ has it, and ⟦init status⟧ is current.")
+        markup("Discord would not take a post here. Nothing is lost: ⟦init log⟧ has it, and ⟦init status⟧ is current.")
     ]
     lines += [f"The dice seed was `{bulletin.seed}`."] if bulletin.seed else []
     return _addressed(bulletin, [Section("A post is missing", lines)])

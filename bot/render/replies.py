@@ -1,14 +1,16 @@
 """Private answers."""
 
-from bot.render import pages, story, tracker
+from bot.engine.card import CardLine, percent
+from bot.engine.events import total_of
+from bot.render import pages, tracker
 from bot.render.buttons import offer_buttons, row_of
-from bot.render.ink import Ink, escape
-from bot.render.pages import CONTENT, GAP, Colour, Message, Section, paginate
-from bot.rules.card import CardLine, percent
-from bot.rules.events import total_of
-from bot.rules.manual import Topic
+from bot.render.markup import Markup, escape
+from bot.render.pages import CONTENT, Colour, Message, Section, paginate
+from bot.render.sections import sections as sections_of
+from bot.rulesets.manual import Topic
 from bot.text import clip, signed
 from bot.views.replies import Card, Receipt, Status
+from bot.wording.pieces import GAP, health
 
 _KINDS = {"rule": "", "ruling": " *(ruling)*", "house": " *(house rule)*"}
 _HELP = {
@@ -29,39 +31,43 @@ _HELP = {
 }
 
 
-def refusal(ink: Ink, text: str) -> Message:
-    return Message(clip(f"❌ {ink(text)}", CONTENT))
+def refusal(markup: Markup, text: str) -> Message:
+    return Message(clip(f"❌ {markup(text)}", CONTENT))
 
 
 def _card_line(line: CardLine) -> str:
     head = f"**{escape(line.title)}**"
     if line.modifier is not None:
         parts = ", ".join(f"{signed(term.value)} {escape(term.label)}" for term in line.modifier)
-        head += f" · initiative **{signed(total_of(line.modifier))}**" + f"\n{parts}" * bool(parts)
-    return f"{GAP}{head}\n{escape(' · '.join(line.facts))}\n**{percent(line.chance)}** {escape(line.chance_of)}"
+        head += f" · initiative **{signed(total_of(line.modifier))}**" + (f"\n{parts}" if parts else "")
+    chance = "" if line.chance is None else f"\n**{percent(line.chance)}** {escape(line.chance_of)}"
+    return f"{GAP}{head}\n{escape(' · '.join(line.facts))}{chance}"
 
 
 def _card(card: Card) -> Section:
     figure, lines = card.figure, []
     if stats := figure.stats:
-        strength = [f"STR {stats.strength}"] if stats.strength else []
-        worn = [f"{stats.armor} armour"] * (stats.armor != "none") + ["shield"] * stats.shield
-        lines = [
-            " · ".join([stats.rank, f"DEX {stats.dex}", *strength, *worn]),
-            f"{tracker.health(figure) if stats.hp is not None or stats.tally else 'HP not tracked'} · "
-            f"AC {stats.both_acs} · to hit {signed(stats.to_hit)}",
+        plain, tracked = stats.plain, stats.health.hp is not None or stats.health.tally
+        facts = [
+            f"HD {plain['hd']}" if plain["hd"] else f"level {plain['level']}",
+            f"DEX {plain['dex']}",
+            plain["strength"] and f"STR {plain['strength']}",
+            plain["armor"] != "none" and f"{plain['armor']} armour",
+            plain["shield"] and "shield",
         ]
+        hp = health(stats.health) if tracked else "HP not tracked"
+        lines = [" · ".join(filter(None, facts)), f"{hp} · AC {stats.both_acs} · to hit {signed(plain['to_hit'])}"]
     return Section(escape(figure.name), lines + [_card_line(line) for line in card.lines], Colour.ORDER)
 
 
-def receipt(ink: Ink, answer: Receipt, leading: list[Section] | None = None) -> list[Message]:
-    lines = [ink(line) for line in answer.lines]
+def receipt(markup: Markup, answer: Receipt, leading: list[Section] | None = None) -> list[Message]:
+    lines = [markup(line) for line in answer.lines]
     if lines and answer.done:
         lines[0] = f"✅ {lines[0]}"
     sections = [*(leading or []), *map(_card, answer.cards)]
-    for section in story.sections(ink, answer.secrets):
+    for section in sections_of(markup, *answer.secrets) if answer.secrets else ():
         sections.append(Section(f"{section.title or 'Note'} (only you see this)", section.lines))
-    next_step = [f"**Next:** {ink(answer.next_step)}"] if answer.next_step else []
+    next_step = [f"**Next:** {markup(answer.next_step)}"] if answer.next_step else []
     if sections:
         sections[-1].lines += [f"{GAP}{line}" for line in next_step]
     else:
@@ -74,20 +80,20 @@ def receipt(ink: Ink, answer: Receipt, leading: list[Section] | None = None) -> 
     return messages
 
 
-def status(ink: Ink, answer: Status) -> list[Message]:
-    messages = receipt(ink, answer.receipt, tracker.status_sections(ink, answer.view))
-    messages[0].content = "\n".join(filter(None, (tracker.table_line(ink, answer.view), messages[0].content)))
+def status(markup: Markup, answer: Status) -> list[Message]:
+    messages = receipt(markup, answer.receipt, tracker.status_sections(markup, answer.view))
+    messages[0].content = "\n".join(filter(None, (tracker.table_line(markup, answer.view), messages[0].content)))
     return messages
 
 
-def rules(ink: Ink, title: str, topic: Topic, others: list[str]) -> list[Message]:
-    lines = [f"• {ink(line.text)}{_KINDS[line.kind]}" for line in topic.lines]
+def rules(markup: Markup, title: str, topic: Topic, others: list[str]) -> list[Message]:
+    lines = [f"• {markup(line.text)}{_KINDS[line.kind]}" for line in topic.lines]
     lines.append(GAP + "A *ruling* is ours, where the author is silent.")
-    lines.append(ink(f"More in ⟦rules⟧: {', '.join(name for name in others if name != topic.name)}."))
+    lines.append(markup(f"More in ⟦rules⟧: {', '.join(name for name in others if name != topic.name)}."))
     return paginate([Section(f"{topic.name.capitalize()} · {title} rules", lines, Colour.ORDER)])
 
 
-def help_message(ink: Ink) -> list[Message]:
+def help_message(markup: Markup) -> list[Message]:
     """Not in embeds, which some people have turned off, and in which a phone cannot tap a command."""
-    parts = ("\n".join([f"**{title}**", *(ink(f" {line}")[1:] for line in lines)]) for title, lines in _HELP.items())
+    parts = ("\n".join([f"**{title}**", *(markup(f" {line}")[1:] for line in lines)]) for title, lines in _HELP.items())
     return [Message("\n\n".join(parts))]

@@ -6,35 +6,34 @@ from typing import Any
 
 import discord
 
+from bot.engine.events import Remark
+from bot.engine.names import group_call
+from bot.engine.ruleset import RuleSet
 from bot.grouping import grouped
-from bot.render import words
 from bot.render.buttons import Press, button, offer_buttons, row_of
-from bot.render.ink import Ink, escape
-from bot.render.pages import GAP, Colour, Message, Section, one_message
-from bot.rules.table import spell_deadline
+from bot.render.markup import Markup, escape
+from bot.render.pages import Colour, Message, Section, one_message
+from bot.table_state import spell_deadline
 from bot.text import clip, listed, person, signed
 from bot.views.fight import FightView, FigureView
 from bot.views.replies import Draft, Offer
+from bot.wording import pieces, sentence
+from bot.wording.notices import order_words
+from bot.wording.pieces import GAP
 
 _BRIEF_ROSTER = 16
 
 
-def health(figure: FigureView) -> str:
-    stats = figure.stats
-    if stats is None:
-        return figure.wounds
-    if stats.hp is None:
-        return f"{stats.tally} damage taken" if stats.tally else "unhurt"
-    if stats.max_hp is None:
-        return "down"
-    return f"{words.number(stats.hp)}/{stats.max_hp} HP{', down' if figure.wounds == 'down' else ''}"
+def _members(group: str, names: list[str]) -> str:
+    return escape(group_call(group, names, len(names)))
 
 
-def _state(figure: FigureView) -> str:
-    conditions = [] if figure.wounds == "down" else figure.conditions
-    marks = [health(figure), *conditions, *["surprised"] * figure.surprised, *["hidden"] * figure.hidden]
-    marks += [f"covering {figure.covering}"] if figure.covering else []
-    return escape(", ".join(marks + ["away"] * (figure.away and figure.owner is not None)))
+def _state(figure: FigureView, rules: RuleSet) -> str:
+    facts = [pieces.health(figure.stats.health) if figure.stats else figure.wounds]
+    facts += [] if figure.wounds == "down" else figure.conditions
+    facts += [word for word in ("surprised", "hidden") if getattr(figure, word)]
+    facts += [sentence(mark, rules) for mark in figure.marks]
+    return escape(", ".join([*facts, "away"] if figure.away and figure.owner is not None else facts))
 
 
 def _mark(figures: list[FigureView]) -> str:
@@ -45,12 +44,12 @@ def _mark(figures: list[FigureView]) -> str:
     return "✅ " if any(figure.ordered for figure in figures) else ""
 
 
-def _group_lines(figures: list[FigureView], *, marks: bool) -> list[str]:
+def _group_lines(figures: list[FigureView], rules: RuleSet, *, marks: bool) -> list[str]:
     """A line for each state that some of a group are in."""
-    states = grouped(figures, _state)
+    states = grouped(figures, lambda figure: _state(figure, rules))
     return [
-        f"{_mark(lot) * marks}{words.members(lot[0].group, [each.name for each in lot], whole=True)} · {state}"
-        for state, lot in sorted(states.items(), key=lambda each: each[1][0].wounds == "down")
+        f"{_mark(alike) if marks else ''}{_members(alike[0].group, [each.name for each in alike])} · {state}"
+        for state, alike in sorted(states.items(), key=lambda each: each[1][0].wounds == "down")
     ]
 
 
@@ -72,7 +71,7 @@ def _health_lines(view: FightView) -> list[str]:
 def roster_lines(view: FightView, *, marks: bool = True) -> list[str]:
     lines = []
     for side, groups in _by_side(view).items():
-        texts = [line for figures in groups.values() for line in _group_lines(figures, marks=marks)]
+        texts = [line for figures in groups.values() for line in _group_lines(figures, view.rules, marks=marks)]
         lines += [f"{GAP}**{escape(side)}**\n{texts[0]}", *texts[1:]]
     return lines
 
@@ -81,66 +80,74 @@ def _waiting_for(view: FightView) -> str:
     return f"Waiting for {escape(listed(view.awaited_names()))}."
 
 
-def _clock_lines(ink: Ink, view: FightView) -> list[str]:
+def _clock_lines(markup: Markup, view: FightView) -> list[str]:
     if view.paused:
         return ["⏸️ **Paused** by the GM."]
     if view.held and not view.due:
-        return [ink("This round was undone. It waits for the GM's ⟦init roll⟧.")]
-    return [ink(f"⏰ Due ⟦t:{view.due}⟧")] if view.due else []
+        return [markup("This round was undone. It waits for the GM's ⟦init roll⟧.")]
+    return [markup(f"⏰ Due ⟦t:{view.due}⟧")] if view.due else []
 
 
-def _stop_lines(ink: Ink, view: FightView) -> list[str]:
+def _stop_lines(markup: Markup, view: FightView) -> list[str]:
     if view.stop is None:
         return []
     if view.stop.round_over:
         sides = listed(view.stop.able_sides)
         left = f"In sight and able to fight: **{escape(sides)}**." if sides else "Nobody in sight is able to fight."
-        return [left, ink("GM: ⟦init end⟧, or Continue for another round.")]
-    lines = [f"⚖️ {escape(ruling)}" for ruling in view.stop.rulings]
+        return [left, markup("GM: ⟦init end⟧, or Continue for another round.")]
+    lines = [f"⚖️ {escape(sentence(ruling, view.rules))}" for ruling in view.stop.rulings]
     if view.awaited:
-        return [*lines, _waiting_for(view), ink("Make your rolls (⟦roll⟧), then press Done."), *_clock_lines(ink, view)]
-    return [*lines, ink("Waiting for the GM, who goes on with Continue or ⟦init next⟧.")]
+        return [
+            *lines,
+            _waiting_for(view),
+            markup("Make your rolls (⟦roll⟧), then press Done."),
+            *_clock_lines(markup, view),
+        ]
+    return [*lines, markup("Waiting for the GM, who goes on with Continue or ⟦init next⟧.")]
 
 
-def _round_lines(ink: Ink, view: FightView) -> list[str]:
-    scores = [words.side_score(score) for score in view.scores]
-    if view.phase == "stopped":
-        return scores + _stop_lines(ink, view)
-    blocks = [scores, [ink(line) for line in view.briefing], [_waiting_for(view), *_clock_lines(ink, view)]]
-    return [GAP * (place == 0) + line for block in blocks for place, line in enumerate(block)]
+def _round_lines(markup: Markup, view: FightView) -> list[str]:
+    runs = groupby(view.briefing, key=lambda event: isinstance(event, Remark))
+    blocks = [[markup(sentence(event, view.rules)) for event in run] for _, run in runs]
+    stopped = view.phase == "stopped"
+    blocks.append(_stop_lines(markup, view) if stopped else [_waiting_for(view), *_clock_lines(markup, view)])
+    return [line for first, *rest in blocks for line in (GAP + first, *rest)]
 
 
 def offers(view: FightView, *, this_round: bool) -> list[Offer]:
     """The tracker's Declare button names no round, since its edit may lag behind the fight."""
     if view.stop:
         draft, number = Draft(view.encounter, view.round), view.stop.number
-        return [*[Offer("done", draft, number)] * bool(view.awaited), Offer("continue", draft, number)]
+        done = [Offer("done", draft, number)] if view.awaited else []
+        return [*done, Offer("continue", draft, number)]
     return (
         [] if view.phase == "ended" else [Offer("declare", Draft(view.encounter, view.round if this_round else None))]
     )
 
 
-def wait_section(ink: Ink, view: FightView) -> Section:
+def wait_section(markup: Markup, view: FightView) -> Section:
     """The call for orders, or the notice of a stop."""
     if view.stop:
         moment = f" · {escape(view.stop.moment)}" if view.stop.moment else ""
         what = "Your rolls" if view.awaited else "Stopped"
-        return Section(f"{view.round_name}{moment} · {what}", _stop_lines(ink, view) + _health_lines(view), Colour.STOP)
-    lines = _round_lines(ink, view) + _health_lines(view)
+        return Section(
+            f"{view.round_name}{moment} · {what}", _stop_lines(markup, view) + _health_lines(view), Colour.STOP
+        )
+    lines = _round_lines(markup, view) + _health_lines(view)
     return Section(f"{view.round_name} · Orders", lines, Colour.CALL)
 
 
-def table_line(ink: Ink, view: FightView) -> str:
+def table_line(markup: Markup, view: FightView) -> str:
     """For a message's content, since a phone may show a mention inside an embed as a bare number."""
-    gms = ink(listed(map(person, view.gms))) or "nobody"
+    gms = markup(listed(map(person, view.gms))) or "nobody"
     every = f" · {spell_deadline(view.deadline)} a round" if view.deadline and view.phase != "ended" else ""
-    return f"{view.rules_title.capitalize()} rules · GM {gms}{every}"
+    return f"{pieces.capital(view.rules.title)} rules · GM {gms}{every}"
 
 
-def _head_lines(ink: Ink, view: FightView) -> list[str]:
+def _head_lines(markup: Markup, view: FightView) -> list[str]:
     if view.phase == "setup":
-        return [ink("Players: ⟦init join⟧. GM: ⟦gm add⟧, then ⟦init begin⟧."), *_clock_lines(ink, view)]
-    return ["The fight is over."] if view.phase == "ended" else _round_lines(ink, view)
+        return [markup("Players: ⟦init join⟧. GM: ⟦gm add⟧, then ⟦init begin⟧."), *_clock_lines(markup, view)]
+    return ["The fight is over."] if view.phase == "ended" else _round_lines(markup, view)
 
 
 def _title(view: FightView) -> str:
@@ -157,19 +164,19 @@ def status_id(encounter: int) -> str:
     return str(_status(encounter))
 
 
-def tracker(ink: Ink, view: FightView) -> Message:
-    section = Section(_title(view), _head_lines(ink, view) + roster_lines(view))
-    message = one_message(section, ink("…and more: ⟦init status⟧"))
-    message.content = table_line(ink, view)
-    status: list[discord.ui.Item[Any]] = [button("Status", _status(view.encounter))]
-    message.buttons = row_of(offer_buttons(offers(view, this_round=False)) + status * (view.phase != "ended"))
+def tracker(markup: Markup, view: FightView) -> Message:
+    section = Section(_title(view), _head_lines(markup, view) + roster_lines(view))
+    message = one_message(section, markup("…and more: ⟦init status⟧"))
+    message.content = table_line(markup, view)
+    status: list[discord.ui.Item[Any]] = [] if view.phase == "ended" else [button("Status", _status(view.encounter))]
+    message.buttons = row_of(offer_buttons(offers(view, this_round=False)) + status)
     return message
 
 
 def stat_line(figure: FigureView) -> str:
     if (stats := figure.stats) is None:
         return ""
-    return escape(f"AC {stats.both_acs} · to hit {signed(stats.to_hit)} · {figure.weapon} {stats.damage}")
+    return escape(f"AC {stats.both_acs} · to hit {signed(stats.plain['to_hit'])} · {figure.weapon} {stats.damage}")
 
 
 def _own_lines(view: FightView) -> list[str]:
@@ -178,19 +185,19 @@ def _own_lines(view: FightView) -> list[str]:
     known = [figure for figure in view.figures if (figure.mine or view.viewer.gm) and figure.wounds != "down"]
     for (group, stats), run in groupby(known, key=lambda each: (each.group, stat_line(each))):
         figures = list(run)
-        lines.append(f"**{words.members(group, [figure.name for figure in figures])}** · {stats}")
-        orders: dict[str, list[str]] = {}
-        for figure in figures:
-            for text in (figure.order, figure.standing_order and f"standing order: {figure.standing_order}"):
-                if text:
-                    orders.setdefault(text, []).append(figure.name)
-        for text, names in orders.items():
-            lines.append(f"↳ {f'{words.members(group, names)}: ' * bool(figures[1:])}{escape(text)}")
+        lines.append(f"**{_members(group, [figure.name for figure in figures])}** · {stats}")
+        orders = grouped(
+            (order for figure in figures for order in figure.orders),
+            lambda order: ("standing order: " if order.standing else "") + order_words(order, view.rules),
+        )
+        for text, alike in orders.items():
+            whose = f"{_members(group, [order.figure.name for order in alike])}: " if figures[1:] else ""
+            lines.append(f"↳ {whose}{escape(text)}")
     return lines
 
 
-def status_sections(ink: Ink, view: FightView) -> list[Section]:
-    found = [Section(_title(view), _head_lines(ink, view) + roster_lines(view))]
+def status_sections(markup: Markup, view: FightView) -> list[Section]:
+    found = [Section(_title(view), _head_lines(markup, view) + roster_lines(view))]
     if own := _own_lines(view):
         found.append(Section("Stats and orders" if view.viewer.gm else "Your figures", own, Colour.ORDER))
     return found

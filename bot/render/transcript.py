@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
-from bot.render import story, tracker, words
-from bot.render.ink import Ink, escape
-from bot.render.pages import GAP
-from bot.rules.events import Event
+from bot.engine.events import Event
+from bot.render import tracker
+from bot.render.markup import Markup, escape
+from bot.render.sections import sections
 from bot.text import NOBODY
 from bot.views.fight import FightView
-from bot.views.log import WHOLE, Log, Part
+from bot.views.log import WHOLE, FilePart, Log
+from bot.wording.pieces import GAP, UNDER
 
 Format = Literal["markdown", "json"]
 
@@ -25,7 +26,7 @@ def _people(view: FightView) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class _FileInk(Ink):
+class _FileMarkup(Markup):
     """Outside Discord a mention means nothing."""
 
     people: dict[str, str] = field(default_factory=dict)
@@ -42,7 +43,7 @@ class _FileInk(Ink):
 def _section(title: str | None, lines: list[str]) -> str:
     rows = []
     for line in lines:
-        *heading, text = line.removeprefix(GAP).replace(words.UNDER, " · ").split("\n")
+        *heading, text = line.removeprefix(GAP).replace(UNDER, " · ").split("\n")
         rows += [*(f"\n{each}\n" for each in heading), f"- {text}"]
     rule = f"## {title}" if title else "---"
     return f"\n{rule}\n\n" + "\n".join(rows).strip() + "\n"
@@ -52,17 +53,17 @@ class Transcript:
     name = "transcript.md"
 
     def __init__(self, log: Log) -> None:
-        self.log, self.ink = log, _FileInk(people=_people(log.view))
+        self.log, self.markup = log, _FileMarkup(people=_people(log.view))
 
     def piece(self, events: Iterable[Event]) -> bytes:
-        sections = story.sections(self.ink, list(events), summarise=False)
-        return "".join(_section(section.title, section.lines) for section in sections).encode()
+        found = sections(self.markup, self.log.view.rules, list(events), summarise=False)
+        return "".join(_section(section.title, section.lines) for section in found).encode()
 
-    def document(self, pieces: list[bytes], part: Part) -> bytes:
+    def document(self, pieces: list[bytes], part: FilePart) -> bytes:
         log, view = self.log, self.log.view
         head = [
             f"# {escape(view.name)}" + ("" if part == WHOLE else f" · Part {part.number}"),
-            f"Played under the {view.rules_title} rules. This is {'the GM' if view.viewer.gm else 'a player'}'s copy.",
+            f"Played under the {view.rules.title} rules. This is {'the GM' if view.viewer.gm else 'a player'}'s copy.",
             f"- SHA-256 of the dice seed: `{log.seed_hash}`" + (f"\n- Seed: `{log.seed}`\n" if log.seed else "\n"),
         ]
         end = f"\nContinued in part {part.number + 1}.\n"

@@ -4,14 +4,14 @@ from itertools import groupby
 
 from pydantic import BaseModel
 
+from bot.engine import limits, names, roster
+from bot.engine.figure import Figure
+from bot.engine.play import apply
+from bot.engine.sheet import Sheet
 from bot.readers.statline import read_stat_line
-from bot.rules import limits, names, roster
-from bot.rules.fight import Play
-from bot.rules.figure import Figure
-from bot.rules.sheet import Sheet
 from bot.service import armouries, defaults, reading
 from bot.service.context import Caller, Context
-from bot.service.sitting import looking
+from bot.service.open_fight import looking
 from bot.storage.database import Connection
 from bot.storage.records import Shelf
 from bot.text import Refusal, listed, quote
@@ -51,10 +51,10 @@ async def named(connection: Connection, caller: Caller, name: str) -> Prepared |
 
 async def _store(connection: Connection, caller: Caller, prepared: Prepared, *notes: str) -> Receipt:
     """Save it, once it has been shown to fit in an empty fight."""
-    play = Play(await defaults.empty_fight(connection, caller), lambda _, sides: sides)
+    fight = await defaults.empty_fight(connection, caller)
     armoury = await armouries.of_guild(connection, caller.guild)
     for sheet in prepared.sheets:
-        roster.add(play, sheet, armoury)
+        apply(fight, roster.Add(sheet, armoury), lambda _, sides: sides)
     if await _shelf(caller).count(connection) >= MOST_SAVED and not await named(connection, caller, prepared.name):
         raise Refusal(f"Your bestiary holds {MOST_SAVED:,} entries, the most it can. Make room with ⟦bestiary delete⟧.")
     await _shelf(caller).put(connection, names.fold(prepared.name), prepared.model_dump_json())
@@ -103,21 +103,21 @@ async def import_roster(context: Context, caller: Caller, name: str, filename: s
 def _sheet_of(figures: list[Figure]) -> Sheet:
     first = figures[0]
     totals = [figure.max_hp for figure in figures if figure.max_hp]
-    group = {"name": first.group if len(figures) > 1 else first.name, "count": len(figures), "side": first.side}
-    hp = {"hp": None, "hp_each": totals if len(totals) == len(figures) else None}
-    return roster.sheet_of(first).model_copy(update=group | hp | {"hidden": first.hidden})
+    name, hp_each = first.group if len(figures) > 1 else first.name, totals if len(totals) == len(figures) else None
+    sheet = roster.sheet_of(first).but(hp=None, hp_each=hp_each)
+    return sheet.but(name=name, count=len(figures), side=first.side, hidden=first.hidden)
 
 
 async def keep(context: Context, caller: Caller, name: str) -> Receipt:
     """Save the GM's figures in this fight, unhurt, as a prepared encounter."""
     name = names.valid_name(name)
-    async with looking(context, caller) as sitting:
-        sitting.require_gm()
-    monsters = [figure for figure in sitting.fight.present() if figure.owner is None][: limits.FIGURES]
+    async with looking(context, caller) as opened:
+        opened.require_gm()
+    monsters = [figure for figure in opened.fight.present() if figure.owner is None][: limits.FIGURES]
     if not monsters:
         raise Refusal("You have no figures in this fight to keep. Add some with ⟦gm add⟧.")
     alike = groupby(monsters, key=lambda each: (each.group, _sheet_of([each]).model_dump(exclude={"name", "hp_each"})))
-    prepared = Prepared(name=name, sheets=[_sheet_of(list(lot)) for _, lot in alike], encounter=True)
+    prepared = Prepared(name=name, sheets=[_sheet_of(list(run)) for _, run in alike], encounter=True)
     async with context.db.writing() as connection:
         await _require_free(connection, caller, name)
         return await _store(connection, caller, prepared)

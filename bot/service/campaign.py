@@ -4,14 +4,16 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import BaseModel
+from msgspec import structs
 
+from bot.content import SPELLS, WEAPONS
 from bot.dice.notation import parse_damage
-from bot.rules import limits, names
-from bot.rules.armoury import SPELLS, WEAPONS, Spell, Weapon
-from bot.rules.sheet import within
+from bot.engine import limits, names
+from bot.engine.armoury import Spell, Weapon
+from bot.engine.stats import within
 from bot.service import armouries, defaults
 from bot.service.context import Caller, Context
+from bot.storage.codec import dump
 from bot.storage.database import Connection
 from bot.storage.records import Shelf
 from bot.text import Refusal, counted, listed, quote
@@ -42,13 +44,13 @@ async def settings(
         await Shelf("defaults", caller.guild).put(connection, str(place), json.dumps(chosen))
         found = await defaults.inherited(connection, caller.guild, channel)
     where = f"⟦#{channel}⟧ and its threads" if channel else "this server"
-    lines = [f"{name}: {value}{' (set here)' * (name in chosen)}" for name, value in found.in_words().items()]
+    lines = [f"{name}: {value}{' (set here)' if name in chosen else ''}" for name, value in found.in_words().items()]
     next_step = "New fights start with these. ⟦gm settings⟧ changes one that is under way."
     return Receipt([f"Defaults for {where}", *lines], next_step, done=bool(choices or reset))
 
 
 def _weapon(name: str, old: Weapon | None, stats: dict[str, Any]) -> Weapon:
-    values: dict[str, Any] = (dict(old) if old else {"name": name}) | stats
+    values: dict[str, Any] = (structs.asdict(old) if old else {"name": name}) | stats
     usable = values.get("length") is not None or values.get("rate_of_fire")
     if not usable or "speed" not in values or "damage" not in values:
         raise Refusal(
@@ -59,13 +61,16 @@ def _weapon(name: str, old: Weapon | None, stats: dict[str, Any]) -> Weapon:
         raise Refusal("length runs from 0 to 30 feet. Check the number.")
     within("speed", values["speed"], 1, 20)
     within("rate_of_fire", values.get("rate_of_fire", 0), 0, 3)
-    return Weapon(**values | {"damage": parse_damage(values["damage"])})
+    values["damage"] = parse_damage(values["damage"])
+    return Weapon(**values)
 
 
-async def _put(connection: Connection, shelf: Shelf, name: str, entry: BaseModel, own: Mapping[str, object]) -> None:
+async def _put(
+    connection: Connection, shelf: Shelf, name: str, entry: Weapon | Spell, own: Mapping[str, object]
+) -> None:
     if name not in own and len(own) >= MOST_ENTRIES:
         raise Refusal(f"A campaign can have at most {MOST_ENTRIES} {shelf.kind}s of its own. Remove one first.")
-    await shelf.put(connection, names.fold(name), entry.model_dump_json())
+    await shelf.put(connection, names.fold(name), dump(entry))
 
 
 async def _remove(

@@ -1,48 +1,47 @@
 """The unit of work. One transaction holds the new state, its events, its timer and the post that it owes."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from typing import Literal
 
 from bot.dice.keyed import keyed_dice
-from bot.rules import rounds
-from bot.rules.events import Deed, Event, Initiative, Morale, Notice, Save, Surprise, Wait
-from bot.rules.fight import Play
-from bot.rules.figure import Figure
-from bot.rules.names import round_in_words
-from bot.rules.roster import roll_call
-from bot.rules.rulesets import dump_fight
+from bot.engine import waiting
+from bot.engine.events import Deed, Event, Morale, Remark, Save, SideInitiative, Surprise, Wait
+from bot.engine.figure import Figure, ids
+from bot.engine.names import roll_call, round_in_words
+from bot.engine.notices import Notice, Renamed
+from bot.engine.play import Command, apply
+from bot.engine.rounds import GoOn, RollRound
 from bot.service.context import Caller, Context, News, Repeat, exact_time
-from bot.service.sitting import Sitting, find
+from bot.service.open_fight import OpenFight, find
 from bot.storage import encounters, outbox, timers
+from bot.storage.codec import dump
 from bot.storage.database import Connection, Duplicate
-from bot.storage.encounters import Encounter, Label, Step
+from bot.storage.encounters import ChangeRow, Encounter, Label
 from bot.text import NOBODY, Refusal
+from bot.views.events import view_event, view_events
 from bot.views.replies import Receipt
-
-
-def _posted(event: Event) -> bool:
-    return not event.secret and not (isinstance(event, Notice) and event.quiet)
-
-
-def _kept_from_channel(event: Event) -> bool:
-    if isinstance(event, Deed):
-        return event.secret or event.unseen
-    private = isinstance(event, Surprise | Save | Morale) or (isinstance(event, Initiative) and bool(event.roller))
-    return event.secret and (private or (isinstance(event, Notice) and event.type == "edit" and not event.detail))
-
+from bot.views.viewer import CHANNEL
+from bot.wording import sentence
 
 # A wait that seems to have opened later than this has seen the clock set back.
 _LONGEST_QUEUE = 60
 
 
-class Change(Sitting):
+def _kept_from_channel(event: Event) -> bool:
+    """Whether it is part of the round, and the GM would not otherwise learn all of it."""
+    if not isinstance(event, Deed | Surprise | SideInitiative | Save | Morale | Renamed):
+        return False
+    return (isinstance(event, Deed) and event.figure.hidden) or view_event(event, CHANNEL) is None
+
+
+class Change(OpenFight):
     def __init__(self, context: Context, connection: Connection, encounter: Encounter, caller: Caller) -> None:
         super().__init__(connection, encounter, caller)
-        self.play = Play(encounter.fight, context.dice or keyed_dice(encounter.seed))
-        self.steps: list[Step] = []
+        self.dice = context.dice or keyed_dice(encounter.seed)
+        self.rows: list[ChangeRow] = []
         self.runs_on = True  # Whether the fight may go on by itself after this change.
+        self._events: list[Event] = []  # Those that are in no row yet.
         self._crossing_seconds = context.crossing_seconds
         self._wait = self.wait
         self._went_on: str | None = None
@@ -74,30 +73,43 @@ class Change(Sitting):
         if user != NOBODY and user not in self.table.people:
             self.table.people.append(user)
 
+    def apply(self, command: Command) -> list[Event]:
+        events = apply(self.fight, command, self.dice)
+        self._events += [event for event in events if not isinstance(event, Remark)]
+        return events
+
+    def tell(self, event: Event) -> None:
+        event.round = self.fight.round
+        self._events.append(event)
+
+    def notice(self, topic: str, text: str, pings: Iterable[int] = ()) -> None:
+        self.tell(Notice(topic, text, pings=list(pings)))
+
+    def said(self, events: Iterable[Event], *kinds: type[Event]) -> list[str]:
+        """Those of some kinds, and any remarks, as the caller may read them."""
+        wanted = (event for event in events if isinstance(event, (*kinds, Remark)))
+        return list(dict.fromkeys(sentence(event, self.fight.rules) for event in view_events(wanted, self.viewer)))
+
     def record(self, label: Label | None = None) -> None:
-        """Close a step. One with a label can be undone."""
-        rounds.tidy(self.play)
-        encounter, before = self.encounter, self.encounter.stored
-        encounter.version, encounter.stored = encounter.version + 1, dump_fight(self.fight)
-        undoable = label is not None and label.order is None
-        self.steps.append(
-            Step(encounter.version, label or Label(text=""), self.play.events, before if undoable else None)
-        )
+        """Close a row. One with a label can be undone, unless it is a player's order."""
+        encounter, before = self.encounter, self.encounter.stored if label and not label.order else None
+        encounter.version, encounter.stored = encounter.version + 1, dump(self.fight)
+        self.rows.append(ChangeRow(encounter.version, label or Label(text=""), self._events, before))
+        self._events = []
         if label:
             self.table.set_off = False
-        self.play.events = []
 
     def record_about(self, what: str, figures: list[Figure]) -> None:
-        """Close a step that concerns some figures. An undo names them only if none is hidden."""
+        """An undo names the figures only if none is hidden."""
         self.record(Label(text=f"{what} {roll_call(figures)}", public=not any(each.hidden for each in figures)))
 
-    def record_order(self, what: str, kind: Literal["round", "standing", "cover"], figures: list[Figure]) -> None:
+    def record_order(self, what: str, kind: str, figures: list[Figure], other: str | None = None) -> None:
         """A GM's order is undone like any other change. A player's is passed over."""
         owners = list(dict.fromkeys(figure.owner for figure in figures if figure.owner))
         public = kind != "standing" and all(figure.owner is not None for figure in figures)
         label = Label(text=f"{what} {roll_call(figures)}", public=public, pings=owners)
         if not self.viewer.gm:
-            label.order, label.figures = kind, [figure.id for figure in figures]
+            label.order, label.figures, label.other = kind, ids(figures), other
         self.record(label)
 
     def set_off(self) -> None:
@@ -106,17 +118,17 @@ class Change(Sitting):
 
     @property
     def would_roll(self) -> bool:
-        return self.fight.settings.auto_roll and rounds.ready(self.fight, self.table.gms)
+        return self.fight.settings.auto_roll and waiting.ready(self.fight, self.table.gms)
 
     def roll(self) -> None:
         name = round_in_words(self.fight.round)
         self.table.held_round = None
-        rounds.roll(self.play)
+        self.apply(RollRound())
         self.record(Label(text=f"the roll of {name}", rolled=True))
 
-    def go_on(self) -> None:
+    def go_on(self, command: GoOn | None = None) -> None:
         self.table.held_round = None
-        rounds.go_on(self.play)
+        self.apply(command or GoOn())
         self.record(Label(text="the last Continue"))
 
     def _run_on(self) -> None:
@@ -127,19 +139,27 @@ class Change(Sitting):
         if set_off and self.would_roll:
             self._went_on = f"That was the last order: {round_in_words(fight.round)} is rolled."
             self.roll()
-        elif rounds.turns_taken(fight):
+        elif waiting.turns_taken(fight):
             self._went_on = "Everyone is done, so the round goes on."
             self.go_on()
 
     def _call_gm(self) -> None:
         """Ping the GM when the wait has passed to them with no post to say so."""
-        table, events = self.table, self.steps[-1].events if self.steps else None
-        awaited, table.awaits_gm = table.awaits_gm, rounds.awaits_gm(self.fight, table.gms)
+        table, events = self.table, self.rows[-1].events if self.rows else None
+        awaited, table.awaits_gm = table.awaits_gm, waiting.awaits_gm(self.fight, table.gms)
         if awaited or not table.awaits_gm or events is None or self.viewer.gm or table.paused:
             return
         if not any(isinstance(event, Wait) for event in events):
             text = f"{self.fight.round_name()} is now waiting for the GM."
-            events.append(Notice(type="reminder", round=self.fight.round, text=text, pings=table.gms))
+            events.append(Notice("reminder", text, pings=table.gms, round=self.fight.round))
+
+    def _to_post(self) -> list[Event]:
+        """All that may concern the channel, if any of it does. What it may see is worked out when it is sent."""
+        gathering, events = self.fight.phase == "setup", (event for row in self.rows for event in row.events)
+        told = [
+            each for each in events if not (each.quiet or each.only_for is not None or (each.tracked and gathering))
+        ]
+        return told if any(view_event(event, CHANNEL) for event in told) else []
 
     async def save(self) -> News:
         encounter, caller, connection = self.encounter, self.caller, self.connection
@@ -148,11 +168,11 @@ class Change(Sitting):
         self.table.follow(self.fight, caller.now)
         if self.wait != self._wait:
             self.table.opened_at, self.table.opened_by = None if self._wait[0] == "setup" else exact_time(), caller.user
-        encounter.version += not self.steps
-        await encounters.save(connection, encounter, self.steps, caller.interaction, caller.user, caller.now)
+        encounter.version += not self.rows
+        await encounters.save(connection, encounter, self.rows, caller.interaction, caller.user, caller.now)
         if newcomers := self.table.people[self._people :]:
             await encounters.add_people(connection, encounter.id, newcomers)
-        if posted := [event for step in self.steps for event in step.events if _posted(event)]:
+        if posted := self._to_post():
             await outbox.owe(connection, encounter, posted, caller.user, caller.now)
         if timer_moved := self.table.next_timer != self._timer:
             await timers.put(connection, "encounter", encounter.id, encounter.guild, self.table.next_timer)
@@ -161,11 +181,8 @@ class Change(Sitting):
     def receipt(self, *lines: str, done: bool = True) -> Receipt:
         """For once the change is committed. A GM is also shown what the channel is not."""
         receipt = super().receipt(*lines, *filter(None, [self._went_on]), done=done)
-        if not self.viewer.gm:
-            return receipt
-        return replace(
-            receipt, secrets=[each for step in self.steps for each in step.events if _kept_from_channel(each)]
-        )
+        secrets = [each for row in self.rows for each in row.events if self.viewer.gm and _kept_from_channel(each)]
+        return replace(receipt, secrets=(self.fight.rules, secrets)) if secrets else receipt
 
 
 @asynccontextmanager

@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from bot.rules import limits, names, roster
-from bot.rules.armoury import Armoury
-from bot.rules.fight import Play
-from bot.rules.figure import Figure
-from bot.rules.sheet import Sheet
-from bot.rules.table import Table
+from bot.engine import limits, names
+from bot.engine.armoury import Armoury
+from bot.engine.play import apply
+from bot.engine.roster import Add
+from bot.engine.sheet import Sheet
 from bot.service import armouries, defaults, wounds
 from bot.service.context import Caller, Context
 from bot.service.wounds import Character, Fighting
 from bot.storage import encounters
 from bot.storage.database import Connection
 from bot.storage.records import Shelf
+from bot.table_state import TableState
 from bot.text import Refusal, listed, quote
 from bot.views.cards import view_card
 from bot.views.replies import Card, Receipt
@@ -46,19 +46,13 @@ def unknown_weapons(sheet: Sheet, armoury: Armoury) -> list[str]:
 
 def _usable(sheet: Sheet, armoury: Armoury) -> Sheet:
     kit = {name: damage for name, damage in sheet.kit.items() if name in armoury.weapons}
-    return sheet.model_copy(update={"kit": kit, "weapon": sheet.weapon if sheet.weapon in kit else None})
+    return sheet.but(kit=kit, weapon=sheet.weapon if sheet.weapon in kit else None)
 
 
-def bring_in(play: Play, character: Character, given: Sheet, armoury: Armoury, user: int) -> Figure:
-    """Add a saved character with its wounds. An `hp` that is given is its HP now."""
-    sheet = _usable(character.sheet, armoury).under(given.model_copy(update={"name": None, "hp": None}))
-    (figure,) = roster.add(play, sheet, armoury, user)
-
-    if given.hp is None:
-        figure.wound(character.wounds)
-    else:
-        figure.hp, figure.max_hp = given.hp, max(given.hp, figure.max_hp or 0)
-    return figure
+def bring_in(character: Character, given: Sheet, armoury: Armoury, user: int) -> Add:
+    """A saved character with its wounds. An `hp` that is given is its HP now."""
+    sheet = _usable(character.sheet, armoury).under(given.but(name=None, hp=None))
+    return Add(sheet, armoury, user, given.hp, character.wounds)
 
 
 def _with_kit(sheet: Sheet, weapons: str | None, armoury: Armoury) -> Sheet:
@@ -73,14 +67,16 @@ def _with_kit(sheet: Sheet, weapons: str | None, armoury: Armoury) -> Sheet:
     kit = {in_hand: None} | kit | ({in_hand: sheet.damage} if sheet.damage else {})
     if len(kit) > limits.KIT:
         raise Refusal(f"A character can carry at most {limits.KIT} weapons. List fewer.")
-    return sheet.model_copy(update={"weapon": in_hand, "damage": None, "kit": kit})
+    return sheet.but(weapon=in_hand, damage=None, kit=kit)
 
 
 async def _card(connection: Connection, caller: Caller, character: Character) -> Card:
     """The card that it would have in a new fight here. Anything that would stop it joining is refused now."""
-    fight, armoury = await defaults.empty_fight(connection, caller), await armouries.of_guild(connection, caller.guild)
-    figure = bring_in(Play(fight, lambda _, sides: sides), character, Sheet(), armoury, caller.user)
-    return view_card(fight, Table(gms=[]), Viewer(caller.user), figure)
+    fight = await defaults.empty_fight(connection, caller)
+    armoury = await armouries.of_guild(connection, caller.guild, fight.rules.armoury)
+    apply(fight, bring_in(character, Sheet(), armoury, caller.user), lambda _, sides: sides)
+    (figure,) = fight.present()
+    return view_card(fight, TableState(gms=[]), Viewer(caller.user), figure)
 
 
 async def _stored(connection: Connection, caller: Caller, character: Character, verb: str) -> Receipt:

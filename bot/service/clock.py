@@ -1,11 +1,10 @@
 """Deadlines, reminders and pauses."""
 
-from bot.rules import rounds
-from bot.rules.events import Notice
-from bot.rules.table import SHORTEST, parse_deadline, spell_deadline
+from bot.engine import waiting
 from bot.service.change import Change, changing, transaction
 from bot.service.context import Caller, Context
 from bot.storage import encounters, timers
+from bot.table_state import SHORTEST, parse_deadline, spell_deadline
 from bot.text import NOBODY, Refusal, listed
 from bot.views.replies import Receipt
 from bot.views.viewer import CHANNEL
@@ -18,13 +17,13 @@ def when(time: int) -> str:
 def _remind(change: Change, lead: str, *, gms_too: bool = True) -> list[int]:
     """Ping those who are waited for. The words come from the channel's view, so they name nobody hidden."""
     view = change.view(CHANNEL)
-    owes_unseen = any(figure.hidden for figure in rounds.owing(change.fight)) and not set(view.gms) <= set(
+    owes_unseen = any(figure.hidden for figure in waiting.owing(change.fight)) and not set(view.gms) <= set(
         change.fight.away
     )
     gms = view.gms if gms_too and (view.awaits_gm or owes_unseen) else []
     pings = list(dict.fromkeys([*view.awaited_players(), *gms]))
     due = f" Due {when(view.due)}." if view.due else ""
-    change.play.tell(Notice(type="reminder", text=f"{lead} {listed(view.awaited_names())}.{due}", pings=pings))
+    change.notice("reminder", f"{lead} {listed(view.awaited_names())}.{due}", pings)
     return pings
 
 
@@ -41,7 +40,7 @@ async def deadline(context: Context, caller: Caller, text: str, *, every_round: 
     seconds = parse_deadline(text)
     async with changing(context, caller, gm=True) as change:
         fight, table = change.fight, change.table
-        running = fight.phase == "orders" or bool(rounds.awaited(fight, table.gms))
+        running = fight.phase == "orders" or bool(waiting.awaited(fight, table.gms))
         if every_round is None:
             every_round = seconds is None or table.deadline is None or not running
         if not (running or every_round):
@@ -54,7 +53,7 @@ async def deadline(context: Context, caller: Caller, text: str, *, every_round: 
         if every_round:
             table.deadline = seconds
             lines.append(f"Later rounds get {spell_deadline(seconds)} each." if seconds else "Later rounds have none.")
-        change.play.notice("deadline", " ".join(lines))
+        change.notice("deadline", " ".join(lines))
         change.runs_on = False
         change.record()
     return change.receipt(*lines)
@@ -71,9 +70,9 @@ async def pause(context: Context, caller: Caller, *, paused: bool) -> Receipt:
         table.follow(change.fight, caller.now)
         due = f" Due {when(table.due)}." if table.due else ""
         text = "Paused. The clock stops, and nothing rolls by itself." if paused else f"The fight is resumed.{due}"
-        change.play.notice("pause", text)
+        change.notice("pause", text)
         change.record()
-    return change.receipt(text, *["Orders are still taken. ⟦gm resume⟧ goes on."] * paused)
+    return change.receipt(f"{text} Orders are still taken. ⟦gm resume⟧ goes on." if paused else text)
 
 
 def _at_deadline(change: Change) -> None:
@@ -81,7 +80,7 @@ def _at_deadline(change: Change) -> None:
     change.table.set_due(change.caller.now, None)
     given = (order.by_player and fight.figures[each].able for each, order in fight.orders.items())
     if fight.phase == "orders" and any(given):
-        change.play.notice("deadline", "The deadline has passed, so the round runs.")
+        change.notice("deadline", "The deadline has passed, so the round runs.")
         change.roll()
         return
     if fight.phase == "orders":
@@ -89,7 +88,7 @@ def _at_deadline(change: Change) -> None:
         text = "The deadline has passed with no order from any player. The first order restarts it, or ⟦init roll⟧."
     else:
         text = "The deadline has passed, and not everyone is done. The round waits for the GM's ⟦init next⟧."
-    change.play.notice("deadline", text, pings=change.table.gms)
+    change.notice("deadline", text, pings=change.table.gms)
     change.record()
 
 

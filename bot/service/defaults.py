@@ -4,14 +4,14 @@ import json
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from bot.rules.fight import Fight
-from bot.rules.rulesets import DEFAULT, RULE_SETS
-from bot.rules.settings import Settings, spelled
-from bot.rules.table import parse_deadline, spell_deadline
+from bot.engine.fight import Fight
+from bot.engine.settings import Settings, described
+from bot.rulesets.registry import DEFAULT, FIGHTS, RULE_SETS, SETTINGS
 from bot.service.context import Caller
 from bot.storage import encounters
 from bot.storage.database import Connection
 from bot.storage.records import Shelf
+from bot.table_state import parse_deadline, spell_deadline
 from bot.text import Refusal, listed
 
 
@@ -20,24 +20,36 @@ class Defaults:
     rules: str = DEFAULT
     deadline: int | None = None
     gm_role: int | None = None
-    settings: Settings = field(default_factory=Settings)
+    house: dict[str, Any] = field(default_factory=dict)  # Settings, of any rule set.
+
+    def settings(self, rules: str) -> Settings:
+        usual = RULE_SETS[rules].settings
+        return usual.changed({name: value for name, value in self.house.items() if name in described(type(usual))})
+
+    def new_fight(self, name: str = "") -> Fight:
+        return FIGHTS[self.rules](name=name, settings=self.settings(self.rules))
 
     def changed(self, choices: dict[str, Any]) -> Self:
-        house = {name: value for name, value in choices.items() if name in Settings.model_fields}
+
         if choices.get("rules", self.rules) not in RULE_SETS:
             raise Refusal(f"rules can be {listed(RULE_SETS, last='or')}. Try again.")
-        return replace(
+        changed = replace(
             self,
             rules=choices.get("rules", self.rules),
             deadline=parse_deadline(choices["deadline"]) if "deadline" in choices else self.deadline,
             gm_role=choices.get("gm_role", self.gm_role),
-            settings=self.settings.changed(house),
+            house=self.house | {name: value for name, value in choices.items() if name in SETTINGS},
         )
+        for rules in RULE_SETS:
+            changed.settings(rules)
+        return changed
 
     def in_words(self) -> dict[str, str]:
         role = f"⟦@&{self.gm_role}⟧" if self.gm_role else "anyone"
         first = {"rules": self.rules, "deadline": spell_deadline(self.deadline), "gm_role": role}
-        return first | {name: spelled(name, value) for name, value in self.settings}
+        own = self.settings(self.rules).in_words()
+        others = {name: text for rules in RULE_SETS for name, text in self.settings(rules).in_words().items()}
+        return first | own | {name: text for name, text in others.items() if name not in own}
 
 
 async def chosen_for(connection: Connection, guild: int, place: int) -> dict[str, Any]:
@@ -56,8 +68,9 @@ async def inherited(connection: Connection, guild: int, *places: int | None) -> 
 async def empty_fight(connection: Connection, caller: Caller) -> Fight:
     """A fight with nobody in it, under the rules that this channel plays by now."""
     encounter = await encounters.open_in(connection, caller.channel)
-    found = encounter.fight if encounter else await in_force(connection, caller)
-    return RULE_SETS[found.rules](name="", settings=found.settings)
+    if encounter is None:
+        return (await in_force(connection, caller)).new_fight()
+    return type(encounter.fight)(name="", settings=encounter.fight.settings)
 
 
 async def in_force(connection: Connection, caller: Caller) -> Defaults:

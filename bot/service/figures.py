@@ -3,17 +3,21 @@
 from dataclasses import replace
 from typing import Literal
 
-from bot.rules import edit as editing
-from bot.rules import names, roster
-from bot.rules.figure import Figure
-from bot.rules.roster import roll_call
-from bot.rules.sheet import Sheet
+from bot.engine import names, roster
+from bot.engine.edit import Edit
+from bot.engine.figure import Figure, ids
+from bot.engine.figure_names import PARTY
+from bot.engine.names import roll_call
+from bot.engine.notices import Assigned, Edited, Joined, Revealed
+from bot.engine.roster import Add
+from bot.engine.sheet import Sheet
 from bot.service import characters, wounds
 from bot.service.change import Change, changing, transaction
 from bot.service.context import Caller, Context
-from bot.service.sitting import Sitting, find, looking
+from bot.service.open_fight import OpenFight, find, looking
 from bot.service.wounds import Character, Fighting
-from bot.text import Refusal, listed, person
+from bot.storage.encounters import Label
+from bot.text import NOBODY, Refusal, listed
 from bot.views.cards import view_card
 from bot.views.replies import Draft, Offer, Receipt
 
@@ -22,11 +26,16 @@ Elsewhere = Literal["move", "copy"]
 
 
 def late_notes(change: Change) -> list[str]:
-    return ["This round is already rolled, so newcomers act from the next."] * (change.fight.phase == "stopped")
+    return ["This round is already rolled, so newcomers act from the next."] if change.fight.stop else []
 
 
-def _with_cards(sitting: Sitting, receipt: Receipt, figures: list[Figure]) -> Receipt:
-    cards = [view_card(sitting.fight, sitting.table, sitting.viewer, figure) for figure in figures]
+def added(change: Change, command: Add) -> list[Figure]:
+    (joined,) = (event for event in change.apply(command) if isinstance(event, Joined))
+    return change.fight.by_ids(each.id for each in joined.figures)
+
+
+def _with_cards(opened: OpenFight, receipt: Receipt, figures: list[Figure]) -> Receipt:
+    cards = [view_card(opened.fight, opened.table, opened.viewer, figure) for figure in figures]
     return replace(receipt, cards=cards)
 
 
@@ -34,7 +43,7 @@ def _require_own_side(change: Change, side: str | None, *, joining: bool) -> Non
     """A new side would bring a new roll for initiative."""
     if side is None or change.viewer.gm or change.fight.phase == "setup":
         return
-    known = {names.fold(each) for each in (roster.PARTY, *(figure.side for figure in change.lookup().seen))}
+    known = {names.fold(each) for each in (PARTY, *(figure.side for figure in change.lookup().seen))}
     if not (joining and names.fold(side) in known):
         raise Refusal("Once a fight has begun, only the GM makes or changes sides. Leave out side, and ask the GM.")
 
@@ -66,7 +75,7 @@ def _move_or_copy(change: Change, character: Character, fighting: Fighting, shee
 
 
 def _leave(change: Change, figures: list[Figure]) -> None:
-    roster.remove(change.play, figures)
+    change.apply(roster.Remove(ids(figures)))
     change.record_about("the leaving of", figures)
     if not change.viewer.gm:
         change.set_off()
@@ -84,10 +93,8 @@ async def join(context: Context, caller: Caller, sheet: Sheet, elsewhere: Elsewh
             raise Refusal(f"That character is in this fight already, as {fighting.figure.name}. See ⟦init status⟧.")
         if character and fighting and elsewhere is None:
             return _move_or_copy(change, character, fighting, sheet)
-        if character:
-            figure = characters.bring_in(change.play, character, sheet, armoury, caller.user)
-        else:
-            (figure,) = roster.add(change.play, sheet, armoury, caller.user)
+        saved = character and characters.bring_in(character, sheet, armoury, caller.user)
+        (figure,) = added(change, saved or Add(sheet, armoury, caller.user))
         change.record_about("the joining of", [figure])
         made.append(change)
         copy = fighting is not None and elsewhere == "copy"
@@ -120,7 +127,7 @@ async def edit(context: Context, caller: Caller, who: str | None, sheet: Sheet) 
     async with changing(context, caller) as change:
         figures = change.lookup().commanded(who)
         _require_own_side(change, sheet.side, joining=False)
-        lines = editing.edit(change.play, figures, sheet, await change.armoury())
+        lines = change.said(change.apply(Edit(ids(figures), sheet, await change.armoury())), Edited)
         change.record_about("the correction of", figures)
     return change.receipt(*lines)
 
@@ -135,37 +142,28 @@ async def remove(context: Context, caller: Caller, who: str | None, *, gm: bool)
 
 async def reveal(context: Context, caller: Caller, who: str) -> Receipt:
     async with changing(context, caller, gm=True) as change:
-        figures = roster.reveal(change.play, change.lookup().figures(who))
+        figures = change.lookup().figures(who)
+        lines = change.said(change.apply(roster.Reveal(ids(figures))), Revealed)
         # Once this is undone they are hidden again, so the undo does not name them.
-        change.record_about("the revealing of", [figure.model_copy(update={"hidden": True}) for figure in figures])
-    return change.receipt(f"Revealed: {roll_call(figures)}.")
+        change.record(Label(text=f"the revealing of {roll_call(figures)}", public=False))
+    return change.receipt(*lines)
 
 
 async def assign(context: Context, caller: Caller, who: str, user: int | None) -> Receipt:
     """Hand figures to a player, or with None to the GM."""
     async with changing(context, caller, gm=True) as change:
         figures = change.lookup().figures(who)
-        if hidden := [figure for figure in figures if figure.hidden]:
-            raise Refusal(f"A hidden figure stays the GM's. Bring out {roll_call(hidden)} with ⟦gm reveal⟧ first.")
-        for figure in figures:
-            if figure.owner is None and user is not None:
-                # The GM's notes may tell of what players cannot see.
-                for order in filter(None, (figure.standing_order, change.fight.orders.get(figure.id))):
-                    order.note = None
-            figure.owner, figure.joined_as = user, figure.key if user else figure.joined_as
-        if user is not None:
-            change.involve(user)
-        text = f"{person(user) if user else 'The GM'} now runs {roll_call(figures)}."
-        change.play.notice("assign", text, pings=[user] if user else [])
+        lines = change.said(change.apply(roster.Assign(ids(figures), user)), Assigned)
+        change.involve(user or NOBODY)
         change.record_about("the handing over of", figures)
-    return change.receipt(text)
+    return change.receipt(*lines)
 
 
 async def card(context: Context, caller: Caller, who: str | None) -> Receipt:
-    async with looking(context, caller) as sitting:
-        lookup = sitting.lookup()
-        own = [figure for figure in lookup.seen if sitting.viewer.runs(figure)]
+    async with looking(context, caller) as opened:
+        lookup = opened.lookup()
+        own = [figure for figure in lookup.seen if opened.viewer.runs(figure)]
         figures = own if own and who is None else lookup.commanded(who)
     one_of_each = list({figure.group: figure for figure in reversed(figures)}.values())[::-1]
-    more = [f"These are the first {MOST_CARDS}. Name another in the who option."] * (len(one_of_each) > MOST_CARDS)
-    return _with_cards(sitting, sitting.receipt(*more, done=False), one_of_each[:MOST_CARDS])
+    more = [f"These are the first {MOST_CARDS}. Name another in the who option."] if one_of_each[MOST_CARDS:] else []
+    return _with_cards(opened, opened.receipt(*more, done=False), one_of_each[:MOST_CARDS])

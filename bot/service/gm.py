@@ -1,36 +1,52 @@
 """The GM's rulings, house rules and seat."""
 
+from collections.abc import Callable
 from typing import Any
 
-from bot.rules import declare, rulings
-from bot.rules.figure import Condition
-from bot.rules.roster import roll_call
-from bot.rules.settings import spelled
-from bot.service.change import changing
+from bot.engine import rulings
+from bot.engine.edit import ChangeSettings
+from bot.engine.events import Event, Morale, Save
+from bot.engine.figure import Condition, ids
+from bot.engine.names import fold, roll_call
+from bot.engine.notices import ConditionEnded, ConditionSet, HpChanged, SettingsChanged
+from bot.engine.play import Command
+from bot.engine.ruleset import OwnCommand
+from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
-from bot.service.sitting import looking
+from bot.service.open_fight import looking
 from bot.storage.encounters import Label
 from bot.text import NOBODY, Refusal, listed, person
 from bot.views.replies import Receipt
 
 MOST_GMS = 10
+_CONDITION_NOTES = {
+    "fled": "They count as fallen until you lift it.",
+    "surrendered": "They can still be struck, by an order that names them, until you ⟦gm remove⟧ them.",
+}
+
+
+async def _rule(
+    context: Context, caller: Caller, who: str, what: str, command: Callable[[list[str]], Command]
+) -> tuple[Change, list[Event]]:
+    async with changing(context, caller, gm=True) as change:
+        figures = change.lookup().figures(who)
+        events = change.apply(command(ids(figures)))
+        change.record_about(what, figures)
+    return change, events
 
 
 async def hp(context: Context, caller: Caller, who: str, amount: str) -> Receipt:
-    async with changing(context, caller, gm=True) as change:
-        figures = change.lookup().figures(who)
-        lines = rulings.change_hp(change.play, figures, amount)
-        change.record_about("the HP change of", figures)
-    return change.receipt(*lines)
+    change, events = await _rule(context, caller, who, "the HP change of", lambda ids: rulings.ChangeHp(ids, amount))
+    return change.receipt(*change.said(events, HpChanged))
 
 
 async def jostle(context: Context, caller: Caller, who: str) -> Receipt:
     async with changing(context, caller, gm=True) as change:
         change.require_seen()
         figures = change.lookup().figures(who)
-        rulings.jostle(change.play, figures)
+        events = change.apply(OwnCommand(ids(figures), "jostle"))
         change.record_about("the jostling of", figures)
-    return change.receipt(f"Jostled: {roll_call(figures)}. A spell that has yet to go off this round is disturbed.")
+    return change.receipt(*change.said(events, Event))
 
 
 async def condition(
@@ -40,71 +56,60 @@ async def condition(
     name: str,
     rounds: int | None,
     can_act: bool | None,
-    modifiers: dict[str, int],
+    numbers: dict[str, int],
 ) -> Receipt:
-    stops = rulings.disables(name) if can_act is None else not can_act
-    async with changing(context, caller, gm=True) as change:
-        figures = change.lookup().figures(who)
-        line = rulings.impose(change.play, figures, Condition(name=name, stops=stops, **modifiers), rounds)
-        change.record_about("the condition on", figures)
-    return change.receipt(line)
+    new = Condition(name, stops=rulings.disables(name) if can_act is None else not can_act, **numbers)
+    change, events = await _rule(context, caller, who, "the condition on", lambda ids: rulings.Impose(ids, new, rounds))
+    label = (
+        None
+        if new.stops or any(numbers.values())
+        else "This is only a label, and they still act: can_act:False stops them."
+    )
+    return change.receipt(*change.said(events, ConditionSet), *filter(None, [_CONDITION_NOTES.get(fold(name), label)]))
 
 
 async def lift(context: Context, caller: Caller, who: str, name: str) -> Receipt:
-    async with changing(context, caller, gm=True) as change:
-        figures = change.lookup().figures(who)
-        line = rulings.lift(change.play, figures, name)
-        change.record_about("lifting the condition from", figures)
-    return change.receipt(line)
+    change, events = await _rule(
+        context, caller, who, "lifting the condition from", lambda ids: rulings.Lift(ids, name)
+    )
+    return change.receipt(*change.said(events, ConditionEnded))
 
 
 async def save(context: Context, caller: Caller, who: str, against: int, modifier: int, *, dodge: bool) -> Receipt:
-    async with changing(context, caller, gm=True) as change:
-        figures = change.lookup().figures(who)
-        saves = rulings.save(change.play, figures, against, modifier, dodge=dodge)
-        change.record_about("the saves of", figures)
-    names = {each.name for each in saves if not each.saved}
-    if not names:
-        return change.receipt("Everyone saved.")
-    failed = roll_call((figure for figure in figures if figure.name in names), whole=True)
-    return change.receipt("These failed. The line can be pasted into who, for ⟦gm hp⟧ or ⟦gm condition⟧:", failed)
+    change, events = await _rule(
+        context, caller, who, "the saves of", lambda ids: rulings.RollSaves(ids, against, modifier, dodge)
+    )
+    if failed := roll_call((each.figure for each in events if isinstance(each, Save) and not each.saved), whole=True):
+        return change.receipt("These failed. The line can be pasted into who, for ⟦gm hp⟧ or ⟦gm condition⟧:", failed)
+    return change.receipt("Everyone saved.")
 
 
 async def morale(context: Context, caller: Caller, who: str, score: int | None, modifier: int) -> Receipt:
-    async with changing(context, caller, gm=True) as change:
-        figures = change.lookup().figures(who)
-        checks = rulings.morale(change.play, figures, score, modifier)
-        change.record_about("the morale check of", figures)
+    change, events = await _rule(
+        context, caller, who, "the morale check of", lambda ids: rulings.RollMorale(ids, score, modifier)
+    )
     lines = [
-        f"{each.name} rolled {each.total} against {each.score}, and {'holds' if each.holds else 'breaks'}."
+        f"{each.among.group} rolled {each.total} against {each.score}, and {'holds' if each.holds else 'breaks'}."
         if each.score
-        else f"{each.name} rolled {each.total}, and has no morale score. It holds if its score is that or more."
-        for each in checks
+        else f"{each.among.group} rolled {each.total}, and has no morale score. It holds if its score is that or more."
+        for each in events
+        if isinstance(each, Morale)
     ]
     return change.receipt(*lines, "If any flee, ⟦gm condition⟧ marks them as fled.")
 
 
 async def settings(context: Context, caller: Caller, choices: dict[str, Any]) -> Receipt:
     if not choices:
-        async with looking(context, caller) as sitting:
-            lines = [f"{name}: {spelled(name, value)}" for name, value in sitting.fight.settings]
-        return sitting.receipt(f"This fight, under the {sitting.fight.title} rules:", *lines, done=False)
+        async with looking(context, caller) as opened:
+            lines = [f"{name}: {value}" for name, value in opened.fight.settings.in_words().items()]
+        return opened.receipt(f"This fight, under the {opened.fight.rules.title} rules:", *lines, done=False)
     async with changing(context, caller, gm=True) as change:
         fight, old = change.fight, change.fight.settings
-        fight.settings = old.changed(choices)
-        changed = [
-            f"{name} {spelled(name, value)} (was {spelled(name, getattr(old, name))})"
-            for name, value in fight.settings
-            if value != getattr(old, name)
-        ]
-        if changed:
-            change.play.notice("settings", f"House rules changed: {listed(changed)}.")
-        dropped = declare.drop_forbidden(fight, fight.present())
-        change.record(Label(text="the change of house rules") if changed else None)
-    lines = [f"Changed: {listed(changed)}." if changed else "Those are the settings already.", *dropped]
+        lines = change.said(change.apply(ChangeSettings(choices)), SettingsChanged)
+        change.record(Label(text="the change of house rules") if lines else None)
     if fight.settings.ac_base != old.ac_base and fight.figures:
         lines.append("Figures already in the fight keep their AC and to hit. ⟦init edit⟧ reads one in again.")
-    return change.receipt(*lines)
+    return change.receipt(*lines or ["Those are the settings already."])
 
 
 async def share(context: Context, caller: Caller, user: int, *, remove: bool) -> Receipt:
@@ -116,10 +121,11 @@ async def share(context: Context, caller: Caller, user: int, *, remove: bool) ->
             raise Refusal("A fight needs a GM. Add another with ⟦gm share⟧ first.")
         if not remove and len(gms) >= MOST_GMS:
             raise Refusal(f"A fight can have {MOST_GMS} GMs. Take one off with remove:True first.")
-        change.table.gms = [each for each in gms if each != user] + [user] * (not remove)
+        added = [] if remove else [user]
+        change.table.gms = [each for each in gms if each != user] + added
         change.involve(user)
         text = f"{person(user)} is {'no longer' if remove else 'now'} a GM of this fight."
-        change.play.notice("gm", text, pings=[user] * (not remove))
+        change.notice("gm", text, added)
         change.record()
     return change.receipt(text)
 
@@ -134,7 +140,6 @@ async def takeover(context: Context, caller: Caller) -> Receipt:
             raise Refusal("You are the GM of this fight already. ⟦init status⟧ shows where it stands.")
         former = [user for user in change.table.gms if user != caller.user]
         change.table.gms = [caller.user]
-        text = f"{person(caller.user)} has taken over as GM from {listed(map(person, former))}."
-        change.play.notice("gm", text, pings=former)
+        change.notice("gm", f"{person(caller.user)} has taken over as GM from {listed(map(person, former))}.", former)
         change.record()
     return change.receipt("You are now the GM, and the table has been told.")

@@ -4,21 +4,23 @@ from collections.abc import Collection
 from typing import Any
 
 from bot.dice.keyed import new_seed
-from bot.rules import limits, rounds
-from bot.rules.fight import Opening
-from bot.rules.names import fold
-from bot.rules.rulesets import RULE_SETS
-from bot.rules.sheet import within
-from bot.rules.table import Table
+from bot.engine import limits
+from bot.engine.fight import Opening
+from bot.engine.figure import ids
+from bot.engine.names import fold
+from bot.engine.rounds import Begin, End
+from bot.engine.stats import within
 from bot.service import defaults, wounds
 from bot.service.change import Change, changing, transaction
 from bot.service.context import Caller, Context
-from bot.service.sitting import looking
+from bot.service.open_fight import looking
 from bot.storage import encounters
 from bot.storage.encounters import Label
+from bot.table_state import TableState
 from bot.text import Refusal, limited, quote
 from bot.views.lookup import Lookup
 from bot.views.replies import Draft, Offer, Receipt
+from bot.wording import sentence
 
 
 async def start(
@@ -29,8 +31,8 @@ async def start(
         wanted = (await defaults.in_force(connection, caller)).changed(choices)
         if wanted.gm_role and wanted.gm_role not in roles:
             raise Refusal(f"Only those with the role ⟦@&{wanted.gm_role}⟧ can start a fight here. Ask one of them.")
-        fight = RULE_SETS[wanted.rules](name=title, settings=wanted.settings)
-        table = Table(gms=[caller.user], deadline=wanted.deadline)
+        fight = wanted.new_fight(title)
+        table = TableState(gms=[caller.user], deadline=wanted.deadline)
         encounter = await encounters.create(
             connection, caller.guild, caller.channel, new_seed(), table, fight, caller.now
         )
@@ -40,9 +42,9 @@ async def start(
             )
         change = Change(context, connection, encounter, caller)
         made.append(change)
-        change.play.notice("start", f"{title} begins, under the {fight.title} rules.")
+        change.notice("start", f"{title} begins, under the {fight.rules.title} rules.")
         change.record()
-    return change.receipt(f"{title} is open, under the {fight.title} rules, and you are its GM.")
+    return change.receipt(f"{title} is open, under the {fight.rules.title} rules, and you are its GM.")
 
 
 def _surprise_on(lookup: Lookup, text: str) -> dict[str, int]:
@@ -69,10 +71,10 @@ async def begin(
         caught = None
         if surprised:
             named = words[fold(surprised)] if fold(surprised) in words else lookup.figures(surprised)
-            caught = [figure for figure in named if figure.standing]
+            caught = [figure.id for figure in named if figure.standing]
         chances = _surprise_on(lookup, surprise_on) if surprise_on else {}
         change.table.held_round = None
-        rounds.begin(change.play, Opening(caught, chances, lookup.figures(first) if first else []))
+        change.apply(Begin(Opening(caught, chances, ids(lookup.figures(first)) if first else [])))
         change.record(Label(text="the beginning of the fight"))
     return change.receipt("The fight has begun.")
 
@@ -87,31 +89,31 @@ async def roll(context: Context, caller: Caller) -> Receipt:
 
 
 def _waiting_for_ruling(change: Change) -> list[str]:
-    stop = change.view().stop if change.fight.stop else None
-    return [f"⚖️ {ruling}" for ruling in stop.rulings] if stop else []
+    rulings = change.fight.stop.rulings if change.fight.stop else []
+    return [f"⚖️ {sentence(ruling, change.fight.rules)}" for ruling in rulings]
 
 
 async def go_on(context: Context, caller: Caller) -> Receipt:
     async with changing(context, caller, gm=True) as change:
         change.require_posting()
         change.require_seen()
-        unreported = change.fight.stop is not None and any(up.fends for up in change.fight.stop.up)
+        unreported = change.fight.stop is not None and any(up.reports for up in change.fight.stop.up)
         change.go_on()
-    notes = ["A fend that was not reported with ⟦init done⟧ counts as a miss."] * unreported
+    notes = ["A hit that was not reported with ⟦init done⟧ counts as a miss."] if unreported else []
     return change.receipt("The fight goes on.", *notes, *_waiting_for_ruling(change))
 
 
 async def ask_to_end(context: Context, caller: Caller) -> Receipt:
-    async with looking(context, caller) as sitting:
-        sitting.require_gm()
-    question = f"End {sitting.fight.name}? That is final. The record stays, and the dice seed is published."
-    return Receipt([question], done=False, offers=[Offer("end", Draft(sitting.encounter.id))])
+    async with looking(context, caller) as opened:
+        opened.require_gm()
+    question = f"End {opened.fight.name}? That is final. The record stays, and the dice seed is published."
+    return Receipt([question], done=False, offers=[Offer("end", Draft(opened.encounter.id))])
 
 
 async def end(context: Context, caller: Caller) -> Receipt:
     async with changing(context, caller, gm=True) as change:
         await wounds.write_back(change, change.fight.present())
-        change.fight.phase, change.fight.stop = "ended", None
-        change.play.notice("end", f"{change.fight.name} is over.")
+        change.apply(End())
+        change.notice("end", f"{change.fight.name} is over.")
         change.record()
     return change.receipt(f"{change.fight.name} is over.")

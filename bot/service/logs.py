@@ -4,13 +4,14 @@ from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 
 from bot.dice.keyed import seed_hash
-from bot.rules import names
-from bot.rules.events import Event, Wait
+from bot.engine import names
+from bot.engine.events import Event, Wait
 from bot.service.context import Caller, Context
 from bot.service.pacing import Pace
 from bot.storage import encounters
+from bot.storage.codec import load_events
 from bot.storage.database import Connection
-from bot.storage.encounters import EVENTS, Encounter
+from bot.storage.encounters import Encounter
 from bot.text import Refusal
 from bot.views.events import view_events
 from bot.views.fight import view_fight
@@ -30,9 +31,7 @@ async def batches(context: Context, log: Log, pace: Pace) -> AsyncIterator[list[
     batch: list[Event] = []
     async for stored in encounters.stored_events(context.db, log.view.encounter, log.version):
         await pace.pause()
-        seen = [
-            each for each in view_events(EVENTS.validate_json(stored), log.view.viewer) if not isinstance(each, Wait)
-        ]
+        seen = [each for each in view_events(load_events(stored), log.view.viewer) if not isinstance(each, Wait)]
         full = len(batch) >= BATCH
         for event in seen:
             if batch and (full or event.round != batch[0].round):

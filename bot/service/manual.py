@@ -1,7 +1,7 @@
 """Looking up the rules that a channel plays by."""
 
-from bot.rules import names
-from bot.rules.manual import Topic, topics
+from bot.engine import names
+from bot.rulesets.manual import Topic, topics
 from bot.service import defaults
 from bot.service.context import Caller, Context
 
@@ -10,7 +10,7 @@ async def manual(context: Context, caller: Caller) -> tuple[str, dict[str, Topic
     """The name and the topics of the rules that this channel plays by."""
     async with context.db.reading() as connection:
         fight = await defaults.empty_fight(connection, caller)
-    return fight.title, topics(fight.rules, fight.settings)
+    return fight.rules.title, topics(fight.rules, fight.settings)
 
 
 async def topic(context: Context, caller: Caller, text: str | None) -> tuple[str, Topic, list[str]]:

@@ -1,16 +1,16 @@
 """The GM's figures coming in: typed, saved, pasted or imported."""
 
+from bot.engine import names, roster
+from bot.engine.book_numbers import both_acs
+from bot.engine.figure import Figure
+from bot.engine.names import roll_call
+from bot.engine.sheet import Sheet
 from bot.readers.statline import read_stat_line
-from bot.rules import names, roster
-from bot.rules.figure import Figure
-from bot.rules.roster import roll_call
-from bot.rules.sheet import Sheet
-from bot.rules.stats import both_acs
 from bot.service import bestiary, reading
 from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
-from bot.service.figures import late_notes
-from bot.service.sitting import looking
+from bot.service.figures import added, late_notes
+from bot.service.open_fight import looking
 from bot.text import Refusal, listed, signed
 from bot.views.replies import Receipt
 
@@ -33,9 +33,9 @@ def _summary(change: Change, figures: list[Figure]) -> str:
     return f"{roll_call(figures)} ({first.side}{', hidden' if first.hidden else ''}): {' · '.join(stats)}"
 
 
-def _record(change: Change, lots: list[list[Figure]]) -> list[str]:
-    lines = [_summary(change, lot) for lot in lots] + late_notes(change)
-    change.record_about("the joining of", [figure for lot in lots for figure in lot])
+def _record(change: Change, groups: list[list[Figure]]) -> list[str]:
+    lines = [_summary(change, group) for group in groups] + late_notes(change)
+    change.record_about("the joining of", [figure for group in groups for figure in group])
     return lines
 
 
@@ -62,12 +62,12 @@ async def add(context: Context, caller: Caller, given: Sheet) -> Receipt:
             count = Sheet(count=prepared.sheets[0].count if prepared else None)
             sheets, notes = [roster.sheet_of(first).under(count).under(given)], [f"The stats are {first.name}'s."]
         elif prepared:
-            sheets = [each.under(given.model_copy(update={"name": None})) for each in prepared.sheets]
+            sheets = [each.under(given.but(name=None)) for each in prepared.sheets]
             notes = ["The stats are from your bestiary."]
         elif not given.has_stats:
             await _not_a_typo(change, given.name or "")
         armoury = await change.armoury()
-        lines = _record(change, [roster.add(change.play, sheet, armoury) for sheet in sheets])
+        lines = _record(change, [added(change, roster.Add(sheet, armoury)) for sheet in sheets])
     return change.receipt(*lines, *notes)
 
 
@@ -87,28 +87,28 @@ async def paste(context: Context, caller: Caller, line: str, given: Sheet) -> Re
         armoury = await change.armoury()
         read = read_stat_line(line, armoury)
         sheet = read.sheet.under(given)
-        figures = roster.add(change.play, sheet, armoury)
+        figures = added(change, roster.Add(sheet, armoury))
         lines = _record(change, [figures])
     return change.receipt(*lines, *reading.report(read, *_assumed(sheet, figures[0])))
 
 
 async def may_import(context: Context, caller: Caller, size: int) -> None:
     reading.require_small(size)
-    async with looking(context, caller) as sitting:
-        sitting.require_gm()
+    async with looking(context, caller) as opened:
+        opened.require_gm()
 
 
 async def import_roster(context: Context, caller: Caller, filename: str, data: bytes) -> Receipt:
     found = await reading.roster_file(context, caller, filename, data)
     async with changing(context, caller, gm=True) as change:
-        armoury, lots, faults = await change.armoury(), [], []
+        armoury, groups, faults = await change.armoury(), [], []
         for row in found.rows:
             try:
-                lots.append(roster.add(change.play, row.sheet, armoury))
+                groups.append(added(change, roster.Add(row.sheet, armoury)))
             except Refusal as refusal:
                 faults.append(f"Row {row.number}, column {refusal.option or 'name'}: {refusal}")
         if faults:
-            more = [f"…and {len(faults) - MOST_FAULTS} more."] * (len(faults) > MOST_FAULTS)
+            more = [f"…and {len(faults) - MOST_FAULTS} more."] if faults[MOST_FAULTS:] else []
             raise Refusal("\n".join(["Nothing was imported.", *faults[:MOST_FAULTS], *more]))
-        lines = _record(change, lots)
+        lines = _record(change, groups)
     return change.receipt(*lines, *reading.ignored(found))

@@ -1,9 +1,9 @@
 """What each reply tells its reader to do next."""
 
-from bot.rules import declare, rounds
-from bot.rules.fight import Fight, Stop
-from bot.rules.figure import Figure
-from bot.rules.roster import roll_call
+from bot.engine import legal, waiting
+from bot.engine.fight import Fight, Stop
+from bot.engine.figure import Figure
+from bot.engine.names import roll_call
 from bot.views.replies import Draft, Offer
 from bot.views.viewer import Viewer
 
@@ -13,7 +13,7 @@ _JOIN = "⟦init join⟧ brings in a figure."
 
 
 def _at_stop(fight: Fight, stop: Stop, viewer: Viewer, draft: Draft) -> NextStep:
-    up = [figure for figure in rounds.still_up(fight) if viewer.sees(figure)]
+    up = [figure for figure in waiting.still_up(fight) if viewer.sees(figure)]
     if any(map(viewer.runs, up)):
         return "Make your rolls with ⟦roll⟧, then press Done.", [Offer("done", draft, fight.stops)]
     if up:
@@ -28,13 +28,13 @@ def _at_stop(fight: Fight, stop: Stop, viewer: Viewer, draft: Draft) -> NextStep
 
 def to_confirm(fight: Fight, viewer: Viewer) -> list[Figure]:
     """The figures that the viewer has ordered to strike an ally, and has been asked about."""
-    asked = (figure for figure in rounds.owing(fight) if figure.id in fight.orders)
+    asked = (figure for figure in waiting.owing(fight) if figure.id in fight.orders)
     return [each for each in asked if (viewer.runs(each) if fight.orders[each.id].by_player else viewer.gm)]
 
 
 def _in_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
-    owing, away = rounds.owing(fight), viewer.user in fight.away
-    if viewer.gm and rounds.ready(fight, gms):
+    owing, away = waiting.owing(fight), viewer.user in fight.away
+    if viewer.gm and waiting.ready(fight, gms):
         return "Every order is in. ⟦init roll⟧ runs the round.", [Offer("roll", draft)]
     if viewer.gm and len({figure.side for figure in fight.standing()}) < 2:
         return "Only one side is standing. ⟦gm add⟧ brings in more, and ⟦init end⟧ closes the fight.", []
@@ -47,9 +47,9 @@ def _in_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> Ne
         return f"An order for {roll_call(mine)}: ⟦init declare⟧", [Offer("declare", draft)]
     if viewer.gm:
         late = roll_call(figure for figure in owing if figure.owner not in (None, *fight.away))
-        return f"{f'Waiting for {late}. ' * bool(late)}⟦init roll⟧ runs the round now.", []
+        return f"{f'Waiting for {late}. ' if late else ''}⟦init roll⟧ runs the round now.", []
     own = [figure for figure in fight.present() if viewer.runs(figure)]
-    if any(declare.why_not(fight, figure) is None for figure in own):
+    if any(legal.why_no_order(fight, figure) is None for figure in own):
         return f"Wait for the round. Until then ⟦init declare⟧ {'gives' if away else 'changes'} an order.", []
     return ("You have no order to give this round. ⟦init status⟧ shows the fight." if own else _JOIN), []
 

@@ -2,23 +2,27 @@
 
 from dataclasses import dataclass
 
-from bot.rules import declare as declaring
-from bot.rules import limits, missing, names, roster, rounds
-from bot.rules.armoury import Armoury
-from bot.rules.events import Notice
-from bot.rules.fight import Fight
-from bot.rules.figure import Figure
-from bot.rules.orders import Action, Order
-from bot.rules.roster import roll_call
-from bot.rules.sheet import within
-from bot.rules.table import DAY
+from bot.engine import declare as declaring
+from bot.engine import legal, names, waiting
+from bot.engine.armoury import Armoury
+from bot.engine.events import Event
+from bot.engine.figure import Figure, ids
+from bot.engine.names import roll_call
+from bot.engine.notices import OrderGiven
+from bot.engine.orders import Order
+from bot.engine.play import Command
+from bot.engine.rounds import Done
+from bot.engine.ruleset import OwnCommand
 from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
 from bot.service.next_step import to_confirm
 from bot.storage.encounters import Label
-from bot.text import Refusal, limited, listed, person
+from bot.table_state import DAY
+from bot.text import Refusal, listed, person
+from bot.views.events import view_events
 from bot.views.lookup import Lookup
 from bot.views.replies import Receipt
+from bot.wording.notices import order_words
 
 MOST_LINES = 8
 
@@ -27,7 +31,7 @@ MOST_LINES = 8
 class Request:
     """An order as it was typed or picked."""
 
-    action: Action
+    action: str
     who: str | list[str] | None = None  # A list is of whole names.
     target: str | list[str] | None = None
     weapon: str | None = None
@@ -36,70 +40,50 @@ class Request:
     note: str | None = None
 
 
-def _spell(fight: Fight, armoury: Armoury, request: Request) -> tuple[str, int | None]:
-    if not request.spell:
-        raise Refusal("Name the spell in the spell option, or press Declare and pick one.")
-    if request.casting_time is None and fight.timed_spells:
-        spell = armoury.spell(request.spell)
-        fight.spells.setdefault(spell.name, spell)
-        return spell.name, spell.casting_time
-    known = names.exactly(request.spell, armoury.spells)
-    name = known.name if known else names.valid_name(request.spell, "A spell's name")
-    if request.casting_time is None or not fight.timed_spells:
-        return name, None
-    return name, within("casting_time", request.casting_time, 0, limits.CASTING_TIME)
+async def _order(change: Change, lookup: Lookup, request: Request) -> tuple[Order, Armoury | None]:
+    """The order, and the armoury if it names anything there."""
+    typed = {name: value for name, value in vars(request).items() if name not in ("who", "target")}
+    armoury = await change.armoury() if request.weapon or request.spell else None
+    return Order(named=lookup.refs(request.target), **typed), armoury
 
 
-async def _order(change: Change, lookup: Lookup, request: Request) -> Order:
-    order = Order(
-        action=request.action,
-        named=lookup.refs(request.target),
-        note=limited(request.note or "", limits.NOTE, "A note") or None,
-    )
-    if request.action != "cast" and (request.spell or request.casting_time is not None):
-        raise Refusal("A spell goes with the action cast. Choose that, or leave out spell and casting_time.")
-    if request.weapon or request.action == "cast":
-        armoury = await change.armoury()
-        order.weapon = roster.take_up(change.fight, armoury, request.weapon) if request.weapon else None
-        if request.action == "cast":
-            order.spell, order.casting_time = _spell(change.fight, armoury, request)
-    return order
-
-
-def _described(change: Change, kind: str, orders: list[tuple[Figure, Order]]) -> list[str]:
-    """Log each order for its player and the GM, and give the same words for the reply."""
-    lines = []
-    for figure, order in orders:
-        lines.append(f"{figure.name} {declaring.describe(change.fight, figure, order)}")
-        notice = Notice(type="order", text=f"{kind}: {lines[-1]}", secret=True, user=figure.owner)
-        change.play.tell(notice)
-    rest = len(lines) - MOST_LINES
-    return [*lines[:MOST_LINES], f"…and {rest} more."] if rest > 0 else lines
+def _told(change: Change, events: list[Event]) -> tuple[list[Figure], list[str]]:
+    """The figures that were given orders, and those orders in words, with what their giver should know."""
+    fight, given = change.fight, view_events((each for each in events if isinstance(each, OrderGiven)), change.viewer)
+    figures, remarks = fight.by_ids(each.figure.id for each in given), []
+    lines = [f"{each.figure.name} {order_words(each, fight.rules)}" for each in given[:MOST_LINES]]
+    if len(given) > MOST_LINES:
+        lines.append(f"…and {len(given) - MOST_LINES} more.")
+    for figure, each in zip(figures[:MOST_LINES], given, strict=False):
+        if order := figure.standing_order if each.standing else fight.orders[figure.id]:
+            remarks += declaring.warnings(fight, figure, order, standing=each.standing)
+    notes = ["The note will be public, when the deed is done."] if given[0].note else []
+    return figures, [*lines, *change.said(remarks), *notes]
 
 
 def _ask_first(change: Change, figures: list[Figure], had: dict[str, Order]) -> list[str]:
     """A blow at an ally does not roll the round in the same reply that warns of it. Giving it again confirms it."""
-    fight, asked = change.fight, False
+    fight, unsure = change.fight, []
     for figure in figures if change.would_roll else ():
         order, old = fight.orders[figure.id], had.get(figure.id)
         again = old is not None and (old.action, old.named) == (order.action, order.named)
-        if not again and declaring.strikes_ally(fight, figure, order):
-            order.unconfirmed = asked = True
-    return ["That is the last order, so the round waits until you confirm it."] if asked else []
+        allies = filter(change.viewer.sees, declaring.allies_named(fight, figure, order))
+        if fight.action(order).strikes and not again and any(allies):
+            unsure.append(figure.id)
+    if not unsure:
+        return []
+    change.apply(declaring.Confirm(unsure, confirmed=False))
+    return ["That is the last order, so the round waits until you confirm it."]
 
 
-def _given(change: Change, figures: list[Figure], had: dict[str, Order]) -> list[str]:
-    fight, table = change.fight, change.table
-    orders = [(figure, fight.orders[figure.id]) for figure in figures]
-    lines = _described(change, "Order", orders)
-    lines[0] = f"{fight.round_name()}: {lines[0]}"
-    lines += dict.fromkeys(note for each in orders[:MOST_LINES] for note in declaring.warnings(fight, *each))
-    if any(order.note for _, order in orders):
-        lines.append("The note will be public, when the deed is done.")
-    lines += _ask_first(change, figures, had)
-    if table.lapsed and any(order.by_player for _, order in orders):
+def give(change: Change, command: Command) -> list[str]:
+    """Apply a command that gives this round's orders."""
+    fight, table, had = change.fight, change.table, dict(change.fight.orders)
+    figures, (first, *lines) = _told(change, change.apply(command))
+    lines = [f"{fight.round_name()}: {first}", *lines, *_ask_first(change, figures, had)]
+    if table.lapsed and any(fight.orders[figure.id].by_player for figure in figures):
         table.set_due(change.caller.now, table.deadline or DAY)
-        change.play.notice("deadline", f"An order is in, so the clock runs again. Due ⟦t:{table.due}⟧.")
+        change.notice("deadline", f"An order is in, so the clock runs again. Due ⟦t:{table.due}⟧.")
     change.record_order("the order for", "round", figures)
     change.set_off()
     return lines
@@ -107,12 +91,11 @@ def _given(change: Change, figures: list[Figure], had: dict[str, Order]) -> list
 
 async def declare_in(change: Change, request: Request) -> list[str]:
     change.require_seen()
-    declaring.require_orders_open(change.fight)
-    lookup, had = change.lookup(), dict(change.fight.orders)
+    legal.require_orders_open(change.fight)
+    lookup = change.lookup()
     figures, spared = lookup.to_order(request.who)
-    for figure in declaring.give(change.fight, figures, await _order(change, lookup, request)):
-        change.fight.orders[figure.id].by_player = figure.owner == change.caller.user
-    lines = _given(change, figures, had)
+    order, armoury = await _order(change, lookup, request)
+    lines = give(change, declaring.Give(ids(figures), order, change.caller.user, armoury))
     if spared:
         lines.append(f"Left as their players ordered: {roll_call(spared)}. Name a figure itself to replace its order.")
     return lines
@@ -124,65 +107,30 @@ async def declare(context: Context, caller: Caller, request: Request) -> Receipt
     return change.receipt(*lines)
 
 
-def repeat_in(change: Change, figures: list[Figure]) -> list[str]:
-    """Give each figure last round's order again."""
-    repeated, had = [], dict(change.fight.orders)
-    for figure in figures:
-        if order := missing.repeated(change.fight, figure):
-            by_player = figure.owner == change.caller.user
-            change.fight.orders[figure.id] = order.model_copy(update={"source": "given", "by_player": by_player})
-            repeated.append(figure)
-    if not repeated:
-        raise Refusal("Last round's order cannot be given again. Press Declare and pick another.")
-    return _given(change, repeated, had)
-
-
 async def confirm(context: Context, caller: Caller) -> Receipt:
     async with changing(context, caller) as change:
-        fight = change.fight
-        mine = to_confirm(fight, change.viewer)
+        mine, name = to_confirm(change.fight, change.viewer), change.fight.round_name()
         if not mine:
             raise Refusal("No order of yours is waiting to be confirmed. ⟦init status⟧ shows the fight.")
-        for figure in mine:
-            fight.orders[figure.id].unconfirmed = False
+        change.apply(declaring.Confirm(ids(mine)))
         change.record_order("confirming the order for", "round", mine)
         change.set_off()
-    return change.receipt(f"{names.round_title(caller.round or 0)}: the order for {roll_call(mine)} stands.")
-
-
-def note_in(change: Change, figures: list[Figure], note: str) -> list[str]:
-    fight = change.fight
-    ordered = [figure for figure in figures if figure.id in fight.orders]
-    if not ordered:
-        raise Refusal("There is no order to add a note to. Give one with ⟦init declare⟧.")
-    for figure in ordered:
-        order = fight.orders[figure.id]
-        whole = " — ".join(filter(None, (order.note, note.strip())))
-        order.note = limited(whole, limits.NOTE, "A note, with the words that the order has,") or None
-    return _given(change, ordered, fight.orders)
+    return change.receipt(f"{name}: the order for {roll_call(mine)} stands.")
 
 
 async def standing(context: Context, caller: Caller, request: Request) -> Receipt:
     async with changing(context, caller) as change:
         lookup = change.lookup()
         figures = lookup.commanded(request.who)
-        declaring.set_standing(change.fight, figures, await _order(change, lookup, request))
-        orders = [(figure, figure.standing_order) for figure in figures if figure.standing_order]
-        lines = _described(change, "Standing order", orders)
-        lines += dict.fromkeys(note for each in orders for note in declaring.allies_named(change.fight, *each))
-        lines += ["The note will be public, each time that the deed is done."] if request.note else []
+        if request.action == "clear":
+            change.apply(declaring.SetStanding(ids(figures), None))
+            lines = [f"No standing order for {roll_call(figures)}."]
+        else:
+            events = change.apply(declaring.SetStanding(ids(figures), *await _order(change, lookup, request)))
+            hint = "It is used in any round with no order of yours. To be not waited for at all: ⟦init away⟧."
+            lines = ["Standing order:", *_told(change, events)[1], hint]
         change.record_order("the standing order for", "standing", figures)
-    hint = "It is used in any round with no order of yours. To be not waited for at all: ⟦init away⟧."
-    return change.receipt("Standing order:", *lines, hint)
-
-
-async def clear_standing(context: Context, caller: Caller, who: str | None) -> Receipt:
-    async with changing(context, caller) as change:
-        figures = change.lookup().commanded(who)
-        for figure in figures:
-            figure.standing_order = None
-        change.record_order("clearing the standing order for", "standing", figures)
-    return change.receipt(f"No standing order for {roll_call(figures)}.")
+    return change.receipt(*lines)
 
 
 async def cover(context: Context, caller: Caller, who: str | None, ally_name: str | None) -> Receipt:
@@ -190,24 +138,18 @@ async def cover(context: Context, caller: Caller, who: str | None, ally_name: st
         lookup = change.lookup()
         figures = lookup.commanded(who)
         stops = not ally_name or (names.fold(ally_name) == "none" and not names.exactly("none", lookup.entries))
-        ally = None if stops else lookup.figure(ally_name or "")
-        for figure in figures:
-            change.fight.cover(figure, ally)
-        text = f"{roll_call(figures)}: {f'covering {ally.name} from volleys' if ally else 'covering nobody'}."
-        concerned = [*figures, ally] if ally else figures
-        change.play.tell(Notice(type="cover", text=text, quiet=True, secret=any(each.hidden for each in concerned)))
-        change.record_order("the cover of", "cover", figures)
-    return change.receipt(text)
+        ally = None if stops else lookup.figure(ally_name or "").id
+        events = change.apply(OwnCommand(ids(figures), "cover", ally))
+        change.record_order("the cover of", "cover", figures, ally)
+    return change.receipt(*change.said(events, Event))
 
 
 async def away(context: Context, caller: Caller, *, back: bool) -> Receipt:
     async with changing(context, caller) as change:
-        fight = change.fight
-        own = [figure for figure in fight.present() if change.viewer.runs(figure)]
+        own = [figure for figure in change.fight.present() if change.viewer.runs(figure)]
         if not own and not change.viewer.gm:
             raise Refusal("You have no figure in this fight, so nobody waits for you. ⟦init join⟧ brings one in.")
-        fight.away = [user for user in fight.away if user != caller.user] + [caller.user] * (not back)
-        change.play.notice("away", f"{person(caller.user)} is {'back' if back else 'away, and is not waited for'}.")
+        change.apply(declaring.GoAway(caller.user, back))
         change.record(Label(text=f"{person(caller.user)} {'coming back' if back else 'going away'}"))
         if not back:
             change.set_off()
@@ -222,8 +164,8 @@ async def away(context: Context, caller: Caller, *, back: bool) -> Receipt:
 def done_in(change: Change, figures: list[Figure] | None, hits: list[Figure], first: int | None = None) -> str:
     """Mark figures as having rolled. None means all of the caller's own that are up."""
     if figures is None:
-        figures = [figure for figure in rounds.still_up(change.fight) if change.viewer.runs(figure)]
-    rounds.done(change.play, figures, hits, first)
+        figures = [figure for figure in waiting.still_up(change.fight) if change.viewer.runs(figure)]
+    change.apply(Done(ids(figures), ids(hits), first))
     change.record_about("the Done of", figures)
     return f"Done: {roll_call(figures)}."
 

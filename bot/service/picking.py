@@ -2,31 +2,26 @@
 
 from dataclasses import replace
 
-from bot.rules.orders import ACTIONS, Action
+from bot.engine import legal
+from bot.engine.declare import AddNote, Repeat
+from bot.engine.figure import ids
 from bot.service import orders
 from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
+from bot.service.open_fight import OpenFight, for_draft, looking
 from bot.service.orders import Request
-from bot.service.sitting import Sitting, for_draft, looking
-from bot.text import Refusal
-from bot.views.picking import HITS_AT_ONCE, NOTHING, Picker, untoken
+from bot.views.picking import HITS_AT_ONCE, NOTHING, Picker, picked
 from bot.views.replies import Draft, Offer, Panel, Receipt
 
 
-async def _picker(sitting: Sitting, draft: Draft) -> Picker:
-    return Picker(sitting.fight, sitting.viewer, await sitting.armoury(), replace(draft, round=sitting.fight.round))
-
-
-def _action(draft: Draft) -> Action:
-    if draft.action not in ACTIONS:
-        raise Refusal("That choice is no longer there. Press Declare again, or use ⟦init declare⟧.")
-    return draft.action
+async def _picker(opened: OpenFight, draft: Draft) -> Picker:
+    return Picker(opened.fight, opened.viewer, await opened.armoury(), replace(draft, round=opened.fight.round))
 
 
 async def panel(context: Context, caller: Caller, draft: Draft) -> Panel:
     """The next thing to pick."""
-    async with looking(context, for_draft(caller, draft)) as sitting:
-        picker = await _picker(sitting, draft)
+    async with looking(context, for_draft(caller, draft)) as opened:
+        picker = await _picker(opened, draft)
     if not draft.who:
         who = picker.who()
         if isinstance(who, Panel):
@@ -34,12 +29,13 @@ async def panel(context: Context, caller: Caller, draft: Draft) -> Panel:
         picker.draft = replace(picker.draft, who=who)
     if not draft.action:
         return picker.actions()
-    return picker.spells() if draft.action == "cast" and not draft.spell else picker.targets(_action(draft))
+    action = legal.action_named(picker.fight, draft.action)
+    return picker.spells(action) if action.asks == "spell" and not draft.spell else picker.targets(action)
 
 
 def _receipt(change: Change, lines: list[str], draft: Draft) -> Receipt:
     receipt = change.receipt(*lines)
-    rolled = len(change.steps) > 1
+    rolled = len(change.rows) > 1
     note = Offer("note", Draft(draft.encounter, draft.round, draft.who))
     return receipt if rolled else replace(receipt, offers=[*receipt.offers, note])
 
@@ -57,11 +53,11 @@ async def give(
     async with changing(context, for_draft(caller, draft)) as change:
         picker = await _picker(change, draft)
         request = Request(
-            action=_action(draft),
+            action=draft.action,
             who=picker.names(draft.who),
             target=[picker.name(value) for value in targets if value != NOTHING],
             weapon=picker.weapon(),
-            spell=spell or (untoken(draft.spell, picker.armoury.spells) if draft.spell else None),
+            spell=spell or (picked(draft.spell, picker.armoury.spells) if draft.spell else None),
             casting_time=casting_time,
             note=note,
         )
@@ -71,30 +67,30 @@ async def give(
 
 async def repeat(context: Context, caller: Caller, draft: Draft) -> Receipt:
     async with changing(context, for_draft(caller, draft)) as change:
-        lines = orders.repeat_in(change, (await _picker(change, draft)).figures())
+        lines = orders.give(change, Repeat(ids((await _picker(change, draft)).figures()), caller.user))
     return _receipt(change, lines, draft)
 
 
 async def add_note(context: Context, caller: Caller, draft: Draft, note: str) -> Receipt:
     async with changing(context, for_draft(caller, draft)) as change:
-        lines = orders.note_in(change, (await _picker(change, draft)).figures(), note)
+        lines = orders.give(change, AddNote(ids((await _picker(change, draft)).figures()), note))
     return change.receipt(*lines)
 
 
 async def done(context: Context, caller: Caller, draft: Draft, stop: int) -> Panel | Receipt:
-    """The Done button. A fender is first asked whom it hit."""
+    """The Done button. It first asks who was hit, if the bot must be told."""
     caller = for_draft(caller, draft, stop)
-    async with looking(context, caller) as sitting:
-        if question := (await _picker(sitting, draft)).fends_up():
+    async with looking(context, caller) as opened:
+        if question := (await _picker(opened, draft)).hits():
             return question
     return await orders.done(context, caller, None, None)
 
 
-async def fend_hits(context: Context, caller: Caller, draft: Draft, stop: int, values: list[str]) -> Panel | Receipt:
-    """A fend of more foes than one list holds is asked about again, for the rest."""
+async def hits(context: Context, caller: Caller, draft: Draft, stop: int, values: list[str]) -> Panel | Receipt:
+    """If there are more foes than one list holds, it asks again for the rest."""
     async with changing(context, for_draft(caller, draft, stop)) as change:
         picker = await _picker(change, draft)
         foes = [picker.lookup.figure(picker.name(value)) for value in values if value != NOTHING]
         line = orders.done_in(change, picker.lookup.commanded(picker.name(draft.who)), foes, HITS_AT_ONCE)
-        rest = picker.fends_up()
+        rest = picker.hits()
     return rest or change.receipt(line)

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from bot.dice.keyed import seed_hash
-from bot.rules.table import SHORTEST, Trouble
 from bot.service.change import Change, transaction
 from bot.service.context import Caller, Context
 from bot.storage import encounters, outbox, owed_logs, timers
 from bot.storage.owed_logs import OwedLog as OwedLog
 from bot.storage.records import Shelf
+from bot.table_state import SHORTEST, Trouble
 from bot.text import NOBODY
 from bot.views.events import view_events
 from bot.views.fight import FightView, view_fight

@@ -54,7 +54,9 @@ async def _fight_entries(context: Context, user: int, number: int, pace: Pace) -
         if len(own) >= EVENTS_IN_AN_ENTRY:
             yield entry | {"events": own}
             own = []
-        own += [event_record(event) for event in batch if event.user == user]
+        own += [
+            event_record(each, log.view.rules) for each in batch if user in (each.only_for, getattr(each, "user", None))
+        ]
     yield entry | {"events": own}
 
 

@@ -1,9 +1,9 @@
 """The bot's leaving a server, and the deletion of what is stored of it."""
 
-from bot.rules.table import DAY
 from bot.service import posts
 from bot.service.context import Context
 from bot.storage import erasure, outbox, timers
+from bot.table_state import DAY
 
 KEEP_AFTER_LEAVING = 30 * DAY
 

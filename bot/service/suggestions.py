@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from bot.rules import names
-from bot.rules.roster import FOES, PARTY
-from bot.rules.rulings import DISABLING
+from bot.engine import names
+from bot.engine.figure_names import FOES, PARTY
+from bot.engine.rulings import DISABLING
 from bot.service import armouries, bestiary, characters, logs, manual
 from bot.service.context import Caller, Context
 from bot.storage import encounters

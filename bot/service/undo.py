@@ -1,50 +1,46 @@
 """Taking back the last change that is not a player's order."""
 
-from contextlib import suppress
-
-from bot.rules import declare, rounds
-from bot.rules.events import Notice, Wait
-from bot.rules.fight import Fight
-from bot.rules.figure import Figure
-from bot.rules.roster import roll_call
-from bot.rules.rulesets import load_fight
+from bot.engine import waiting
+from bot.engine.declare import CarryOver
+from bot.engine.events import Wait
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure
+from bot.engine.names import roll_call
+from bot.engine.notices import Notice
+from bot.engine.play import apply
+from bot.engine.ruleset import OwnCommand
 from bot.service import wounds
 from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
 from bot.storage import encounters
+from bot.storage.codec import load_fight
+from bot.storage.encounters import Label
 from bot.text import Refusal
 from bot.views.replies import Receipt
 
 
-def _keep(kind: str | None, was: Fight, fight: Fight, figure: Figure) -> bool:
+def _keep(change: Change, was: Fight, label: Label, figure: str) -> bool:
     """Give a figure the order that it had before the undo. False if that is no longer allowed."""
-    old = was.figures[figure.id]
-    if kind == "cover":
-        ally = was.covered_by(old)
-        with suppress(Refusal, KeyError):
-            fight.cover(figure, ally and fight.figures[ally.id])
-            return True
-    elif kind == "standing":
-        if old.standing_order and not declare.carried_over(fight, figure, old.standing_order):
-            return False
-        figure.standing_order = old.standing_order
-        return True
-    elif fight.phase == "orders" and fight.round == was.round and (given := was.orders.get(figure.id)):
-        order = declare.carried_over(fight, figure, given)
-        if order and not declare.why_not(fight, figure) and declare.allowed(fight, figure, order):
-            fight.orders[figure.id] = order
-            return True
-    return False
+    fight, kind = change.fight, label.order or ""
+    if label.other and label.other not in fight.figures:
+        return False
+    command = OwnCommand([figure], kind, label.other) if kind in fight.rules.commands else CarryOver(was, figure, kind)
+    try:
+        # Its events are in the log already.
+        apply(fight, command, change.dice)
+    except Refusal:
+        return False
+    return True
 
 
 async def _keep_orders(change: Change, was: Fight, since: int) -> list[Figure]:
     """Carry players' later orders into the fight as it now is. Gives the figures that lose one."""
     fight, undone = change.fight, [since]
     lost: dict[str, Figure] = {}
-    fight.weapons, fight.spells = was.weapons | fight.weapons, was.spells | fight.spells
+
     for version, label in (await encounters.orders_since(change.connection, change.encounter.id, since)).items():
         figures = [fight.figures[each] for each in label.figures if each in fight.figures]
-        kept = {figure.id for figure in figures if _keep(label.order, was, fight, figure)}
+        kept = {figure.id for figure in figures if _keep(change, was, label, figure.id)}
         lost |= {figure.id: figure for figure in figures if figure.id not in kept}
         if not kept:
             undone.append(version)
@@ -59,18 +55,18 @@ async def undo(context: Context, caller: Caller) -> Receipt:
         last = await encounters.last_undoable(change.connection, encounter.id)
         if last is None:
             raise Refusal("There is nothing left to undo: this is how the fight started. ⟦init end⟧ closes it.")
-        fight = encounter.fight = change.play.fight = load_fight(last.before)
+        fight = encounter.fight = load_fight(last.before)
         lost = await _keep_orders(change, was, last.version)
         copies = await wounds.after_undo(change, was)
-        if last.label.rolled or rounds.turns_taken(fight):
+        if last.label.rolled or waiting.turns_taken(fight):
             change.table.held_round = fight.round
         gone = f" The later order for {roll_call(lost)} no longer stands." if lost else ""
         told, detail = (f"Undo: the GM took back {what}.{gone}" for what in ("the last change", last.label.text))
         owners = [*last.label.pings, *(figure.owner for figure in lost)]
         pings = [user for user in dict.fromkeys(owners) if user and user != caller.user]
-        change.play.tell(Notice(type="undo", text=detail if last.label.public else told, detail=detail, pings=pings))
+        change.tell(Notice("undo", detail if last.label.public else told, detail, pings))
         if fight.phase != "setup" and waited_at != change.wait:
-            change.play.tell(Wait(type="call" if fight.phase == "orders" else "stop"))
+            change.tell(Wait(stopped=fight.phase != "orders"))
         change.runs_on = change.table.set_off = False
         change.record()
         following = await encounters.last_undoable(change.connection, encounter.id)

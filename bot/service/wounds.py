@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from bot.rules import names
-from bot.rules.fight import Fight
-from bot.rules.figure import Figure
-from bot.rules.sheet import Sheet
-from bot.service.sitting import Sitting
+from bot.engine import names
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure
+from bot.engine.sheet import Sheet
+from bot.service.open_fight import OpenFight
 from bot.storage import encounters
 from bot.storage.database import Connection
 from bot.storage.encounters import Encounter
@@ -78,32 +78,32 @@ async def follow(connection: Connection, character: Character, *, lock: bool = F
     return Fighting(encounter, figure)
 
 
-async def _linked(sitting: Sitting) -> list[tuple[int, Character]]:
+async def _linked(opened: OpenFight) -> list[tuple[int, Character]]:
     """The characters that this fight's people have saved, each with its owner."""
-    connection, guild = sitting.connection, sitting.encounter.guild
-    shelves = [(user, await saved(connection, guild, user, lock=True)) for user in sorted(sitting.table.people)]
+    connection, guild = opened.connection, opened.encounter.guild
+    shelves = [(user, await saved(connection, guild, user, lock=True)) for user in sorted(opened.table.people)]
     return [(user, character) for user, shelf in shelves for character in shelf.values() if character.links]
 
 
-async def write_back(sitting: Sitting, figures: list[Figure]) -> None:
+async def write_back(opened: OpenFight, figures: list[Figure]) -> None:
     """For figures that are leaving a fight."""
     leaving = {figure.id: figure for figure in figures if figure.joined_as}  # Any that a player has ever run.
-    for user, character in await _linked(sitting) if leaving else ():
-        if figure := leaving.get(character.figure_in(sitting.encounter.id) or ""):
+    for user, character in await _linked(opened) if leaving else ():
+        if figure := leaving.get(character.figure_in(opened.encounter.id) or ""):
             character.take_wounds(figure)
-            await put(sitting.connection, sitting.encounter.guild, user, character)
+            await put(opened.connection, opened.encounter.guild, user, character)
 
 
-async def after_undo(sitting: Sitting, was: Fight) -> list[Figure]:
+async def after_undo(opened: OpenFight, was: Fight) -> list[Figure]:
     """Take back a joining. Gives the figures that are back from leaving, but whose characters have moved on."""
-    figures, here = sitting.fight.figures, sitting.encounter.id
-    back = [each for each in sitting.fight.present() if each.joined_as and was.figures[each.id].removed]
+    figures, here = opened.fight.figures, opened.encounter.id
+    back = [each for each in opened.fight.present() if each.joined_as and was.figures[each.id].removed]
     copies = []
-    for user, character in await _linked(sitting) if back or len(figures) < len(was.figures) else ():
+    for user, character in await _linked(opened) if back or len(figures) < len(was.figures) else ():
         playing = character.figure_in(here)
         if playing is None:
             copies += [each for each in back if each.owner == user and character.name in (each.name, each.joined_as)]
         elif playing not in figures:
             character.wounds = character.links.pop().came_with
-            await put(sitting.connection, sitting.encounter.guild, user, character)
+            await put(opened.connection, opened.encounter.guild, user, character)
     return copies

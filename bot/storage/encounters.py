@@ -3,20 +3,18 @@
 import zlib
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field
 from sqlalchemy import bindparam, insert, select, update
 
-from bot.rules.events import Event
-from bot.rules.fight import Fight
-from bot.rules.rulesets import dump_fight, load_fight
-from bot.rules.table import Table
+from bot.engine.events import Event
+from bot.engine.fight import Fight
+from bot.storage.codec import dump, load_fight
 from bot.storage.database import Connection, Database, upsert
 from bot.storage.statement import Statement
 from bot.storage.tables import changes, encounters, people
-
-EVENTS: TypeAdapter[list[Event]] = TypeAdapter(list[Event])
+from bot.table_state import TableState
 
 
 class Label(BaseModel):
@@ -27,8 +25,9 @@ class Label(BaseModel):
     rolled: bool = False
     pings: list[int] = Field(default_factory=list)
     # A player's order is never undone itself. It is given again over the change that is.
-    order: Literal["round", "standing", "cover"] | None = None
+    order: str | None = None  # "round", "standing", or the name of a rule set's own command.
     figures: list[str] = Field(default_factory=list)
+    other: str | None = None
 
 
 @dataclass
@@ -38,15 +37,13 @@ class Encounter:
     channel: int
     version: int
     seed: str
-    table: Table
+    table: TableState
     fight: Fight
     stored: str  # The fight as last recorded, for an undo to go back to.
 
 
 @dataclass(frozen=True)
-class Step:
-    """One change, ready to be stored."""
-
+class ChangeRow:
     version: int
     label: Label
     events: list[Event]
@@ -69,10 +66,6 @@ _CLOSE = Statement(_UPDATE, "open_in")
 _RECORD = Statement(insert(changes), *changes.c.keys())
 
 
-def dump_events(events: list[Event]) -> str:
-    return EVENTS.dump_json(events, exclude_none=True).decode()
-
-
 def pack(fight: str) -> bytes:
     return zlib.compress(fight.encode(), 1)
 
@@ -85,7 +78,9 @@ def _loaded(row: Sequence[Any] | None) -> Encounter | None:
     if row is None:
         return None
     number, guild, channel, version, seed, table, fight = row
-    return Encounter(number, guild, channel, version, seed, Table.model_validate_json(table), load_fight(fight), fight)
+    return Encounter(
+        number, guild, channel, version, seed, TableState.model_validate_json(table), load_fight(fight), fight
+    )
 
 
 async def open_in(connection: Connection, channel: int, *, lock: bool = False) -> Encounter | None:
@@ -112,10 +107,10 @@ async def in_channel(connection: Connection, channel: int) -> list[tuple[int, st
 
 
 async def create(
-    connection: Connection, guild: int, channel: int, seed: str, table: Table, fight: Fight, now: int
+    connection: Connection, guild: int, channel: int, seed: str, table: TableState, fight: Fight, now: int
 ) -> Encounter | None:
     """A new encounter, or None if the channel has one."""
-    stored = dump_fight(fight)
+    stored = dump(fight)
     values = {"guild_id": guild, "channel_id": channel, "open_in": channel, "version": 0, "started_at": now}
     values_of_fight = {"name": fight.name, "seed": seed, "table_state": table.model_dump_json(), "fight": stored}
     query = upsert(connection, encounters).values(tracker_stale=True, **values, **values_of_fight)
@@ -124,7 +119,12 @@ async def create(
 
 
 async def save(
-    connection: Connection, encounter: Encounter, steps: list[Step], interaction: int | None, user: int | None, now: int
+    connection: Connection,
+    encounter: Encounter,
+    steps: list[ChangeRow],
+    interaction: int | None,
+    user: int | None,
+    now: int,
 ) -> None:
     """Store the encounter and the steps that led to it. An interaction that is stored already is a `Duplicate`."""
     for place, step in enumerate(steps):
@@ -137,7 +137,7 @@ async def save(
             at=now,
             undone=False,
             label=step.label.model_dump_json(),
-            events=dump_events(step.events),
+            events=dump(step.events),
             before=step.before and pack(step.before),
         )
     await _SAVE.write(

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, delete, insert, select, union, update
 
-from bot.rules.events import Event
-from bot.rules.fight import Fight
-from bot.rules.rulesets import load_fight
-from bot.rules.table import Table
+from bot.engine.events import Event
+from bot.engine.fight import Fight
+from bot.storage.codec import dump, load_events, load_fight
 from bot.storage.database import Connection, Shards
-from bot.storage.encounters import EVENTS, Encounter, dump_events
+from bot.storage.encounters import Encounter
 from bot.storage.statement import Statement
 from bot.storage.tables import encounters, outbox
+from bot.table_state import TableState
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Owed:
     at: int
     parts_sent: int
     events: list[Event]
-    table: Table
+    table: TableState
     fight: Fight
     seed: str
     last_post: int | None
@@ -38,7 +38,7 @@ class Tracker:
     started_at: int
     message: int | None
     digest: str | None
-    table: Table
+    table: TableState
     fight: Fight
 
 
@@ -64,7 +64,7 @@ async def owe(connection: Connection, encounter: Encounter, events: list[Event],
         "user_id": user,
         "at": now,
         "parts_sent": 0,
-        "events": dump_events(events),
+        "events": dump(events),
         "table_state": encounter.table.model_dump_json(),
         "fight": encounter.stored,
     }
@@ -83,8 +83,8 @@ async def first_owed(connection: Connection, channel: int) -> Owed | None:
         user=row.user_id,
         at=row.at,
         parts_sent=row.parts_sent,
-        events=EVENTS.validate_json(row.events),
-        table=Table.model_validate_json(row.table_state),
+        events=load_events(row.events),
+        table=TableState.model_validate_json(row.table_state),
         fight=load_fight(row.fight),
         seed=row.seed,
         last_post=row.last_post_id,
@@ -107,7 +107,7 @@ async def abandon(connection: Connection, channel: int) -> None:
 async def stale_trackers(connection: Connection, channel: int) -> list[Tracker]:
     rows = await _STALE.rows(connection, channel=channel)
     return [
-        Tracker(number, version, started, message, digest, Table.model_validate_json(table), load_fight(fight))
+        Tracker(number, version, started, message, digest, TableState.model_validate_json(table), load_fight(fight))
         for number, version, started, message, digest, table, fight in rows
     ]
 

@@ -1,81 +1,94 @@
-"""Events as one viewer may know them."""
+"""Events as one viewer may know them, worked out from who took part and from the types of their fields."""
 
 from collections.abc import Iterable
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple, TypeVar, get_type_hints
 
-from bot.rules.events import (
-    Attack,
-    Deed,
-    Down,
-    Event,
-    Fend,
-    FendReport,
-    Initiative,
-    Lapse,
-    Manoeuvre,
-    Morale,
-    Notice,
-    Roll,
-    Save,
-    Schedule,
-    SpellCast,
-    Surprise,
-    Turn,
-    Wait,
-)
+from msgspec import Struct, structs
+
+from bot.engine.events import Deed, Die, Event, Who
 from bot.views.viewer import Viewer
 
-UNSEEN = "someone unseen"
-
-_DEED = "name group moment segment unseen"
-_MARK = "action weapon note turned_from turned_why covering arc terms"
-_CHECK = "check_die check_against no_check blocked"
-_BLOW = f"{_DEED} {_MARK} target die total against hit natural damage damage_dice faces"
-_PUBLIC = {
-    kind: ("type", "round", "dice", "user", "secret", *fields.split())
-    for kind, fields in {
-        Surprise: "side die on surprised figures",
-        Initiative: "name roller die terms modifier score fixed",
-        Schedule: "title slots",
-        Attack: _BLOW,
-        Fend: f"{_BLOW} {_CHECK}",
-        FendReport: f"{_DEED} target damage {_CHECK}",
-        Turn: f"{_DEED} {_MARK} targets",
-        SpellCast: f"{_DEED} spell targets note disturbed dc",
-        Manoeuvre: f"{_DEED} action targets note",
-        Lapse: f"{_DEED} reason",
-        Down: _DEED,
-        Save: "name group die terms total against saved",
-        Morale: "name faces terms total holds",
-        Roll: "expression faces dropped total reason",
-        Wait: "",
-        Notice: "text pings quiet keys",
-    }.items()
-}
-# A die's key holds its roller's name, so the dice go too.
-_MASK: dict[str, Any] = {
-    "name": UNSEEN, "group": UNSEEN, "dice": [], "weapon": None, "spell": None, "note": None, "disturbed": None,
-    "dc": None,
-}  # fmt: skip
+E = TypeVar("E", bound=Event)
+UNSEEN = Who("", "someone unseen", "someone unseen", hidden=True)
 
 
-def view_event(event: Event, viewer: Viewer) -> Event | None:
+class _Field(NamedTuple):
+    name: str
+    level: str | None
+    required: bool
+
+
+@cache
+def _fields(kind: type[Struct]) -> list[_Field]:
+    hints = get_type_hints(kind, include_extras=True)
+    return [
+        _Field(each.name, getattr(hints[each.name], "__metadata__", [None])[0], each.required)
+        for each in structs.fields(kind)
+    ]
+
+
+def _about_players(record: Struct) -> bool:
+    about = getattr(record, "target", None) or getattr(record, "figure", None) or getattr(record, "figures", [])
+    seen = [each for each in (about if isinstance(about, list) else [about]) if not each.hidden]
+    return bool(seen) and all(each.owner is not None for each in seen)
+
+
+class _Filter:
+    """Takes the secrets out of one event, and counts the figures that it meets."""
+
+    def __init__(self, *, unseen: bool) -> None:
+        self.unseen = unseen  # The event is a hidden figure's deed.
+        self.hidden = self.shown = 0
+
+    def value(self, value: Any) -> Any:
+        """None if it is secret."""
+        if isinstance(value, Who):
+            self.hidden, self.shown = self.hidden + value.hidden, self.shown + (not value.hidden)
+            return None if value.hidden else value
+        if isinstance(value, Struct) and not isinstance(value, Die):
+            return self.record(value)
+        if isinstance(value, list | tuple):
+            return [seen for each in value if (seen := self.value(each)) is not None]
+        if isinstance(value, dict):
+            return {key: seen for key, each in value.items() if (seen := self.value(each)) is not None}
+        return value
+
+    def record(self, record: Struct) -> Any:
+        fields: dict[str, Any] = {}
+        for name, level, required in _fields(type(record)):
+            value = getattr(record, name)
+            if value is None:
+                fields[name] = None
+                continue
+            if level == "of players":
+                level = "public" if _about_players(record) else None
+            elif level == "public" and self.unseen:
+                level = None
+            if level is None:
+                # Even a figure in a secret field may be all that the event is about.
+                self.hidden += isinstance(value, Who) and value.hidden
+            seen = self.value(value) if level else None
+            if seen is not None:
+                fields[name] = seen
+            elif name == "figure" and self.unseen and isinstance(record, Deed):
+                fields[name] = UNSEEN
+            elif required:
+                return None
+        return type(record)(**fields)
+
+
+def view_event(event: E, viewer: Viewer) -> E | None:
     if viewer.gm:
-        return event.model_copy(update={"text": event.detail}) if isinstance(event, Notice) and event.detail else event
-    if event.secret and (event.user is None or event.user != viewer.user):
+        return event
+    if event.only_for is not None and event.only_for != viewer.user:
         return None
-    fields = {name: getattr(event, name) for name in _PUBLIC[type(event)]}
-    if isinstance(event, Schedule):
-        seen = (slot.model_copy(update={"note": None}) for slot in event.slots if not slot.secret)
-        fields["slots"] = [
-            each.model_copy(update={"spell": None, "targets": []}) if each.veiled else each for each in seen
-        ]
-    elif isinstance(event, Deed) and event.unseen:
-        fields |= {name: blank for name, blank in _MASK.items() if name in fields}
-        if "terms" in fields:
-            fields["terms"] = [term.model_copy(update={"label": "to hit"}) for term in fields["terms"]]
-    return type(event)(**fields)
+    if not any(field.level for field in _fields(type(event)) if field.name not in ("round", "dice")):
+        return None
+    seen_by = _Filter(unseen=isinstance(event, Deed) and event.figure.hidden)
+    seen: E | None = seen_by.record(event)
+    return None if seen_by.hidden and not seen_by.shown else seen
 
 
-def view_events(events: Iterable[Event], viewer: Viewer) -> list[Event]:
+def view_events(events: Iterable[E], viewer: Viewer) -> list[E]:
     return [seen for event in events if (seen := view_event(event, viewer))]

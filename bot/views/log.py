@@ -5,8 +5,29 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from bot.rules.events import Event
+from msgspec import Struct, structs
+
+from bot.engine.events import (
+    Deed,
+    Event,
+    Initiative,
+    Lapse,
+    Morale,
+    Roll,
+    Save,
+    Schedule,
+    SideInitiative,
+    Surprise,
+    Who,
+)
+from bot.engine.notices import Edited, Notice
+from bot.engine.ruleset import RuleSet
+from bot.views.events import view_event
 from bot.views.fight import FightView, FigureView
+from bot.views.viewer import CHANNEL
+from bot.wording import sentence
+from bot.wording.deeds import lapse_reason
+from bot.wording.pieces import unstyled
 
 FORMAT = 1
 
@@ -22,34 +43,59 @@ class Log:
 
 
 @dataclass(frozen=True)
-class Part:
+class FilePart:
     """Which of a document's files this is."""
 
     number: int
     last: bool
 
 
-WHOLE = Part(1, last=True)
+WHOLE = FilePart(1, last=True)
 
 
 def figure_record(figure: FigureView) -> dict[str, Any]:
     known = {"name": figure.name, "group": figure.group, "side": figure.side, "wounds": figure.wounds}
     if (stats := figure.stats) is None:
         return known
-    numbers = {"hp": stats.hp, "max_hp": stats.max_hp, "ac": stats.ac, "to_hit": stats.to_hit, "damage": stats.damage}
-    return known | numbers | {"weapon": figure.weapon} | ({"hidden": True} if figure.hidden else {})
+    numbers = {"hp": stats.health.hp, "max_hp": stats.health.max_hp, "ac": stats.ac, "damage": stats.damage}
+    return known | numbers | stats.plain | {"weapon": figure.weapon} | ({"hidden": True} if figure.hidden else {})
 
 
-def event_record(event: Event) -> dict[str, Any]:
-    fields = event.model_dump(exclude_none=True, exclude={"detail", "pings", "quiet"})
-    return {"type": event.type} | fields
+def _plain(value: Any) -> Any:
+    """A figure is its name, and the one whom a record is about is its `name` and `group`."""
+    if isinstance(value, list):
+        return [_plain(each) for each in value]
+    if isinstance(value, Who):
+        return value.name
+    if not isinstance(value, Struct):
+        return value
+    fields = {name: each for name, each in structs.asdict(value).items() if each is not None and name != "among"}
+    about = {"name": figure.name, "group": figure.group} if (figure := fields.pop("figure", None)) else {}
+    return about | {name: _plain(each) for name, each in fields.items()}
+
+
+def event_record(event: Event, rules: RuleSet) -> dict[str, Any]:
+    kind = event.topic if isinstance(event, Notice) else event.kind
+    record = {"type": kind, "round": event.round, "secret": view_event(event, CHANNEL) is None}
+    if not isinstance(event, Surprise | Initiative | Schedule | Deed | Save | Morale | Roll):
+        keys = event.keys if isinstance(event, Edited) else None
+        more = {"dice": _plain(event.dice), "text": unstyled(sentence(event, rules)), "user": event.only_for or None}
+        return record | {name: value for name, value in (more | {"keys": keys}).items() if value is not None}
+    record |= _plain(event)
+    if isinstance(event, Deed):
+        record["unseen"] = event.figure.hidden
+    if isinstance(event, Lapse):
+        record["reason"] = lapse_reason(event)
+    if isinstance(event, SideInitiative | Morale):
+        record["name"] = event.among.group if isinstance(event, Morale) else event.side
+    return record
 
 
 def json_lines(records: Iterable[dict[str, Any]]) -> bytes:
     return b",\n".join(json.dumps(record, ensure_ascii=False).encode() for record in records)
 
 
-def json_document(fields: dict[str, Any], lists: dict[str, list[bytes]], part: Part) -> bytes:
+def json_document(fields: dict[str, Any], lists: dict[str, list[bytes]], part: FilePart) -> bytes:
     """An object of some fields, and of lists whose items `json_lines` has written."""
     if part != WHOLE:
         fields = fields | {"part": part.number, "last_part": part.last}
@@ -66,15 +112,15 @@ class JsonLog:
         self.log = log
 
     def piece(self, events: Iterable[Event]) -> bytes:
-        return json_lines(map(event_record, events))
+        return json_lines(event_record(event, self.log.view.rules) for event in events)
 
-    def document(self, pieces: list[bytes], part: Part) -> bytes:
+    def document(self, pieces: list[bytes], part: FilePart) -> bytes:
         log = self.log
         fields = {
             "format": FORMAT,
             "name": log.view.name,
-            "rules": log.view.rules,
-            "settings": log.view.settings.model_dump(),
+            "rules": log.view.rules.name,
+            "settings": structs.asdict(log.view.settings),
             "seed_hash": log.seed_hash,
             **({"seed": log.seed} if log.seed else {}),
         }

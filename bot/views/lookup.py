@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import groupby
 from typing import Literal
 
-from bot.rules import declare, limits, names
-from bot.rules.fight import Fight
-from bot.rules.figure import Figure
-from bot.rules.orders import Ref
+from bot.engine import legal, limits, names
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure
+from bot.engine.orders import Ref
 from bot.text import Refusal, listed, plain_dashes, quote
 from bot.views.viewer import Viewer
 
@@ -99,12 +99,12 @@ class Lookup:
 
     def figures(self, text: str | list[str], *, narrowed: bool = False) -> list[Figure]:
         """Everyone that `text` names, in joining order. `narrowed`, a group or side is the viewer's share of it."""
-        lots = [self.members(entry) for entry in self._find(text)]
+        named = [self.members(entry) for entry in self._find(text)]
         if narrowed:
-            lots = [list(filter(self.viewer.commands, lot)) or lot for lot in lots]
-        mixed = (lot for lot in lots if not all(figure.hidden for figure in lot))
-        self.swept_in += [figure for lot in mixed for figure in lot if figure.hidden]
-        ids = {figure.id for lot in lots for figure in lot}
+            named = [list(filter(self.viewer.commands, each)) or each for each in named]
+        mixed = (each for each in named if not all(figure.hidden for figure in each))
+        self.swept_in += [figure for each in mixed for figure in each if figure.hidden]
+        ids = {figure.id for each in named for figure in each}
         return [figure for figure in self.seen if figure.id in ids]
 
     def figure(self, text: str) -> Figure:
@@ -153,11 +153,11 @@ class Lookup:
 
         A GM replaces a player's order by naming the figure, or a group or side with nobody else to order.
         """
-        figures, orders = declare.ready_to_act(self.fight, self.commanded(text)), self.fight.orders
+        figures, orders = legal.ready_to_act(self.fight, self.commanded(text)), self.fight.orders
         others = (each.id for each in figures if not self.viewer.runs(each))
         spared = {each for each in others if each in orders and orders[each].by_player}
         for entry in self._find(text) if text and spared else ():
-            able = {each.id for each in self.members(entry) if declare.why_not(self.fight, each) is None}
+            able = {each.id for each in self.members(entry) if legal.why_no_order(self.fight, each) is None}
             if able <= spared:
                 spared -= able
         return [each for each in figures if each.id not in spared], [each for each in figures if each.id in spared]
@@ -171,7 +171,7 @@ class Lookup:
             if (self.viewer.commands(figure) or not commanded) and (figure.hidden or not hidden)
         ]
         pool.sort(key=lambda figure: (not figure.standing, (figure.side in own_sides) != commanded))
-        sides = [figure.side for figure in pool if self.viewer.gm or not commanded] * (not hidden)
+        sides = [figure.side for figure in pool if not hidden and (self.viewer.gm or not commanded)]
         # In a horde only the first few of a group come before the next group, so that every group is in sight.
         places = {each.id: place for _, run in groupby(pool, lambda each: each.group) for place, each in enumerate(run)}
         few = [name for each in pool if each.standing and places[each.id] < 4 for name in (each.group, each.name)]

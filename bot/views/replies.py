@@ -1,10 +1,12 @@
 """What the service hands back, for the renderer to put into words and buttons."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
-from bot.rules.card import CardLine
-from bot.rules.events import Event
+from bot.engine.action import Action
+from bot.engine.card import CardLine
+from bot.engine.events import Event
+from bot.engine.ruleset import RuleSet
 from bot.views.fight import FightView, FigureView
 
 
@@ -44,7 +46,7 @@ class Receipt:
     next_step: str = ""
     done: bool = True  # False when it only informs, or asks.
     cards: list[Card] = field(default_factory=list)
-    secrets: list[Event] = field(default_factory=list)  # What the channel will not be shown.
+    secrets: tuple[RuleSet, list[Event]] | None = None  # What the channel will not be shown.
     offers: list[Offer] = field(default_factory=list)
 
 
@@ -71,7 +73,7 @@ class Panel:
     picking: Literal["who", "weapon", "spell", "target", "hits"]
     options: list[Option]
     most: int = 1
-    actions: list[str] = field(default_factory=list)
+    actions: list[Action[Any]] = field(default_factory=list)
     repeat: str | None = None
     stop: int = 0
     back: Draft | None = None  # The step before.

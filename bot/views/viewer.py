@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
-from bot.rules.figure import Figure
-from bot.rules.table import Table
+from bot.engine.figure import Figure
+from bot.table_state import TableState
 
 
 @dataclass(frozen=True)
@@ -13,7 +13,7 @@ class Viewer:
     gm: bool = False
 
     @classmethod
-    def at(cls, table: Table, user: int) -> Self:
+    def at(cls, table: TableState, user: int) -> Self:
         return cls(user, gm=user in table.gms)
 
     def sees(self, figure: Figure) -> bool:

@@ -8,10 +8,10 @@ import time
 from contextlib import suppress
 
 from bot.dice.notation import parse, parse_damage
+from bot.engine.armoury import Armoury
+from bot.engine.names import fold
 from bot.readers.roster import read_roster
 from bot.readers.statline import read_stat_line
-from bot.rules.armoury import Armoury
-from bot.rules.names import fold
 from bot.text import Refusal
 from tests.readers.files import SAMPLE, TABLE, as_csv, as_xlsx
 

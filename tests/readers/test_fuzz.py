@@ -6,9 +6,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.dice.notation import parse, parse_damage
+from bot.engine.armoury import Armoury
 from bot.readers.roster import read_roster
 from bot.readers.statline import read_stat_line
-from bot.rules.armoury import Armoury
 from bot.text import Refusal
 from tests.readers.files import SAMPLE, TABLE, as_csv, as_xlsx, patched
 

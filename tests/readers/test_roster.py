@@ -3,9 +3,9 @@ from datetime import datetime
 
 import pytest
 
+from bot.engine.armoury import Armoury
+from bot.engine.sheet import Sheet
 from bot.readers.roster import MAX_BYTES, Roster, Row, read_roster
-from bot.rules.armoury import Armoury
-from bot.rules.sheet import Sheet
 from bot.text import Refusal
 from tests.readers.files import SAMPLE, TABLE, as_csv, as_xlsx, book, patched, saved
 

@@ -1,8 +1,8 @@
 import pytest
 
+from bot.engine.armoury import WEAPONS, Armoury, Weapon
+from bot.engine.sheet import Sheet
 from bot.readers.statline import Reading, read_stat_line
-from bot.rules.armoury import WEAPONS, Armoury, Weapon
-from bot.rules.sheet import Sheet
 from bot.text import Refusal
 
 

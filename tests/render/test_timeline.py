@@ -6,14 +6,14 @@ from itertools import combinations, pairwise
 import pytest
 from PIL import Image, ImageChops, ImageColor
 
-from bot.render.timeline import draw_timeline
-from bot.render.timeline.axis import MOST_SPAN
-from bot.render.timeline.canvas import BAR, COLOURS, stencil
-from bot.render.timeline.layout import lay_out
-from bot.render.timeline.lettering import NAME_SIZE, drawable, font, width_of
-from bot.render.timeline.rows import KINDS
-from bot.rules.events import Schedule, Slot
-from bot.rules.orders import ACTIONS
+from bot.engine.events import Schedule, Slot
+from bot.engine.orders import ACTIONS
+from bot.rulesets.weirth.timeline import draw_timeline
+from bot.rulesets.weirth.timeline.axis import MOST_SPAN
+from bot.rulesets.weirth.timeline.canvas import BAR, COLOURS, stencil
+from bot.rulesets.weirth.timeline.layout import lay_out
+from bot.rulesets.weirth.timeline.lettering import NAME_SIZE, drawable, font, width_of
+from bot.rulesets.weirth.timeline.rows import KINDS
 
 
 def slot(name, action, segment, side="party", group=None, **more):

@@ -3,16 +3,16 @@
 import random
 
 from bot.dice.keyed import keyed_dice, seed_hash
+from bot.engine import declare, edit, missing, roster, rounds, rulings
+from bot.engine.armoury import WEAPONS, Armoury
+from bot.engine.fight import Opening, Play
+from bot.engine.figure import Condition
+from bot.engine.orders import ACTIONS, Order
+from bot.engine.sheet import Sheet
 from bot.render import posts, replies, tracker
-from bot.render.ink import Ink
-from bot.rules import declare, edit, missing, roster, rounds, rulings
-from bot.rules.armoury import WEAPONS, Armoury
-from bot.rules.fight import Opening, Play
-from bot.rules.figure import Condition
-from bot.rules.orders import ACTIONS, Order
-from bot.rules.rulesets import RULE_SETS, load_fight
-from bot.rules.sheet import Sheet
-from bot.rules.table import Table
+from bot.render.markup import Markup
+from bot.rulesets.registry import RULE_SETS, load_fight
+from bot.table_state import Table
 from bot.text import Refusal, clean
 from bot.views.events import view_events
 from bot.views.fight import view_fight
@@ -22,7 +22,7 @@ from bot.views.replies import Bulletin, Receipt, Status
 from bot.views.viewer import CHANNEL, Viewer
 
 GM, PLAYERS = Viewer(9, gm=True), [Viewer(1), Viewer(2), Viewer(3)]
-INK = Ink(dict.fromkeys(("init", "gm", "fend", "roll", "rules", "help"), 10**18))
+INK = Markup(dict.fromkeys(("init", "gm", "fend", "roll", "rules", "help"), 10**18))
 
 # Marks that are easy to find if they leak. A figure or side named with UNSEEN is never revealed.
 UNSEEN, HP, AC, DEX = "Qqunseen", 77_777, 47, 23

@@ -5,14 +5,14 @@ from itertools import product
 
 import pytest
 
-from bot.rules import declare, roster, rounds
-from bot.rules.armoury import Armoury
-from bot.rules.events import Attack
-from bot.rules.fight import Opening, Play
-from bot.rules.orders import Order, Ref
-from bot.rules.rulesets import RULE_SETS
-from bot.rules.settings import Settings
-from bot.rules.sheet import Sheet
+from bot.engine import declare, roster, rounds
+from bot.engine.armoury import Armoury
+from bot.engine.events import Attack
+from bot.engine.fight import Opening, Play
+from bot.engine.orders import Order, Ref
+from bot.engine.settings import Settings
+from bot.engine.sheet import Sheet
+from bot.rulesets.registry import RULE_SETS
 
 SHEETS = [
     Sheet(weapon="long sword"),

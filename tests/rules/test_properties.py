@@ -8,16 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.engine import declare, limits, roster, rounds, rulings
+from bot.engine.armoury import Armoury
+from bot.engine.fight import Opening
+from bot.engine.figure import Condition
+from bot.engine.orders import Order, Ref
+from bot.engine.settings import Settings
+from bot.engine.sheet import Sheet
 from bot.hosting.verify import verify_log
 from bot.render.transcript import as_markdown
-from bot.rules import declare, limits, roster, rounds, rulings
-from bot.rules.armoury import Armoury
-from bot.rules.fight import Opening
-from bot.rules.figure import Condition
-from bot.rules.orders import Order, Ref
-from bot.rules.rulesets import RULE_SETS
-from bot.rules.settings import Settings
-from bot.rules.sheet import Sheet
+from bot.rulesets.registry import RULE_SETS
 from bot.views.events import view_events
 from bot.views.log import as_json
 from bot.views.viewer import CHANNEL

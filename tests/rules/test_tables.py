@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from bot.rules.armoury import SPELLS, WEAPONS, Armoury
-from bot.rules.manual import topics
-from bot.rules.rulesets import RULE_SETS
-from bot.rules.settings import Settings
+from bot.engine.armoury import SPELLS, WEAPONS, Armoury
+from bot.engine.settings import Settings
+from bot.rulesets.manual import topics
+from bot.rulesets.registry import RULE_SETS
 
 DOCS = Path(__file__).parents[2] / "docs" / "rules.md"
 

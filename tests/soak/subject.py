@@ -12,7 +12,7 @@ if __name__ == "__main__":
     # Before the modules that import these by name.
     if Path("seed").exists():
         patch.object(keyed, "new_seed", Path("seed").read_text).start()
-    patch("bot.rules.table.SHORTEST", 1).start()
+    patch("bot.table_state.SHORTEST", 1).start()
 
     from bot.cli import main
 

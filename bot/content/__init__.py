@@ -1,0 +1,16 @@
+"""The standard weapons and spells, from the data files beside this one."""
+
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+from bot.engine.armoury import Armoury, Spell, Weapon
+
+
+def read_toml(package: str, name: str) -> dict[str, Any]:
+    return tomllib.loads((files(package) / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+WEAPONS = {name: Weapon(name=name, **row) for name, row in read_toml(__name__, "weapons").items()}
+SPELLS = {name: Spell(name=name, casting_time=time) for name, time in read_toml(__name__, "spells").items()}
+STANDARD = Armoury(WEAPONS, SPELLS)

@@ -1,0 +1,132 @@
+"""An action is one definition: its name and words, whom it may name, what forbids it, and what it does."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar, Generic, Literal
+
+from bot.engine.armoury import Armoury, Spell, Weapon
+from bot.engine.events import Lapse, Remark, Who
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure
+from bot.engine.orders import Order, Ref
+from bot.engine.play import F, Play
+from bot.text import Refusal
+
+# What Declare asks for: nothing, some words, one foe, several foes, a group or side, or a spell and anyone.
+Asks = Literal["nothing", "words", "one", "several", "group", "spell"]
+Timing = Literal["move", "missile", "melee", "other", "spell"]
+
+
+class Naming(Generic[F]):
+    """Turns names into standing figures. One serves a whole group's orders, so that each name is looked up once."""
+
+    def __init__(self, fight: F) -> None:
+        self.fight = fight
+        self._standing: dict[Ref, list[Figure]] = {}
+
+    def standing(self, ref: Ref) -> list[Figure]:
+        if ref not in self._standing:
+            self._standing[ref] = [each for each in self.fight.members(ref) if each.standing]
+        return self._standing[ref]
+
+    def pools(self, figure: Figure, order: Order) -> list[list[Figure]]:
+        """For each name in an order, those whom it may mean. One figure is kept even if it has fallen."""
+        named = (self.fight.members(ref) if ref.kind == "figure" else self.standing(ref) for ref in order.named)
+        return [[each for each in pool if each is not figure] for pool in named]
+
+
+def in_time(fight: Fight, figure: Figure) -> bool:
+    """Whether it is able, or was when the tie that is being played began."""
+    return figure.able or (figure.id in fight.stood and not figure.removed and not figure.fled)
+
+
+class Action(ABC, Generic[F]):
+    name: ClassVar[str]
+    verb: ClassVar[str]  # As in "Able shoots at", with its preposition.
+    icon: ClassVar[str]
+    asks: ClassVar[Asks]
+    timing: ClassVar[Timing]  # A rule set places it in the round by this.
+    offered: ClassVar[bool] = True  # False if it is only another name for an action that has a button.
+    strikes: ClassVar[bool] = False  # It makes hit rolls, and so needs a target.
+    armed: ClassVar[bool] = False  # It uses the weapon, and a missing order repeats it.
+    thrusts: ClassVar[bool] = False  # It uses a weapon's thrusting grip, and leaves the grip in hand alone.
+    names_fallen: ClassVar[bool] = False
+    needs_note: ClassVar[bool] = False
+    may_stand: ClassVar[bool] = True  # Whether it can be a standing order.
+    question: ClassVar[str] = "At whom?"
+
+    def why_not(self, fight: F, figure: Figure, weapon: Weapon) -> str | None:
+        """A refusal, if the figure cannot take this action at all. Its last sentence is advice."""
+        return None
+
+    def may_name(self, fight: F, figure: Figure, target: Figure) -> bool:
+        if self.names_fallen:
+            return not (target.removed or target.fled)
+        return target.standing and target is not figure
+
+    def most_targets(self, fight: F, figure: Figure) -> int | None:
+        """None for any number."""
+        return 1
+
+    def completed(self, fight: F, order: Order, armoury: Armoury) -> Order:
+        """The order with whatever else it names looked up."""
+        if order.spell or order.casting_time is not None:
+            raise Refusal("A spell goes with the action cast. Choose that, or leave out spell and casting_time.")
+        return order
+
+    def spell_hint(self, spell: Spell) -> str:
+        return ""
+
+    def check_names(self, naming: Naming[F], figures: list[Figure], order: Order) -> None:
+        """Refuse an order to these figures whose names do not suit the action."""
+
+    def targets(self, naming: Naming[F], figure: Figure, order: Order) -> list[str]:
+        """The figures that an order's names come to, if that is settled when it is given."""
+        return []
+
+    def why_not_now(self, fight: F, figure: Figure, order: Order) -> str | None:
+        """A refusal, if this round forbids the order as a whole."""
+        return None
+
+    def unordered(self, naming: Naming[F], figure: Figure, order: Order) -> Order | None:
+        """A standing or repeated order as the fight now stands. None to pass it over."""
+        return order
+
+    def advise(self, fight: F, figure: Figure, order: Order) -> list[Remark]:
+        return []
+
+    def cost(self, fight: F, figure: Figure, order: Order) -> tuple[int, int]:
+        """The most blows and damage dice that it could make in a round."""
+        return 0, 0
+
+    def shown_targets(self, fight: F, order: Order) -> list[Who]:
+        if order.targets:
+            return [fight.figures[each].who for each in order.targets]
+        return [
+            fight.figures[ref.key].who if ref.kind == "figure" else Who("", ref.key, ref.key) for ref in order.named
+        ]
+
+    def scheduled_targets(self, fight: F, figure: Figure, order: Order) -> list[Who]:
+        """Those whom the round's order shows."""
+        return self.shown_targets(fight, order)
+
+    def play(self, play: Play[F], figure: Figure, order: Order, number: int) -> None:
+        """The figure's moment has come, whether or not it can still act."""
+        fight = play.fight
+        if not in_time(fight, figure):
+            if figure.standing:
+                play.tell_deed(Lapse(figure=figure.who, reason=f"is {figure.stopped_by}"))
+        elif figure.id in fight.thwarted:
+            play.tell_deed(Lapse(figure=figure.who, reason=fight.thwarted[figure.id]))
+        else:
+            self.resolve(play, figure, order, number)
+
+    @abstractmethod
+    def resolve(self, play: Play[F], figure: Figure, order: Order, number: int) -> None:
+        """Do the `number`th part of the order. Blows land when the step ends."""
+
+    def meets(self, play: Play[F], figure: Figure, foe: Figure, attack: Order) -> bool:
+        """Answer a foe that closes with the figure, out of turn. True if that stops its attack."""
+        return False
+
+    def reported(self, play: Play[F], figure: Figure, foes: list[Figure]) -> None:
+        """Apply hits that the table rolled itself, where the action asked to be told of them."""

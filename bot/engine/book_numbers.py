@@ -1,0 +1,61 @@
+"""Armour class and hit dice, as books print them."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bot.dice.notation import MAX_DICE, parse
+from bot.text import Refusal, clean, plain_dashes, quote
+
+_NUMBER = r"([+-]?[0-9]{1,3})"
+_AC = re.compile(rf"(?:{_NUMBER} ?)?\[ ?{_NUMBER} ?\]|{_NUMBER}(?: ?\( ?{_NUMBER} ?\))?")
+_HIT_DICE = re.compile(r"([0-9]{1,3})(?:d8)?([+-][0-9]{1,3})?")
+_HALF = ("½", "1/2", "1⁄2", "0.5", ".5", "0,5")
+
+
+def parse_ac(text: str, base: int) -> int:
+    """Ascending AC from `6 [13]`, `[13]`, `6`, `13` or `14 (11)`."""
+    found = _AC.fullmatch(plain_dashes(clean(text)).lower().removeprefix("ac").strip())
+    if not found:
+        raise Refusal(f"{quote(text)} is not an armour class. Write it like 5, 14 or 5 [14].")
+    if found[2] is not None:
+        ac = int(found[2])
+    else:
+        bare = int(found[3])
+        ac = bare if bare >= 10 else base - bare
+    if not 0 <= ac <= 50:
+        raise Refusal(f"{quote(text)} is ascending AC {ac}, and AC runs from 0 to 50. Check the number.")
+    return ac
+
+
+def both_acs(ac: int, base: int) -> str:
+    return f"{base - ac} [{ac}]".replace("-", "−")
+
+
+@dataclass(frozen=True)
+class HitDice:
+    text: str
+    whole: int  # 0 under one die.
+    hp: str  # The dice for its hit points.
+
+
+@lru_cache(maxsize=256)
+def parse_hit_dice(text: str) -> HitDice:
+    """Hit dice from `3`, `1+1`, `1-1`, `½`, `2**` or `1d4 hp`."""
+    plain = plain_dashes(clean(text)).lower().removeprefix("hd").replace("*", "").strip()
+    squeezed = re.sub(r" ?([+/-]) ?", r"\1", plain)
+    if squeezed in _HALF:
+        return HitDice("½", 0, "1d4")
+    if squeezed == "0":
+        return HitDice("0", 0, "1d6")  # A man-at-arms of level 0.
+    if points := re.fullmatch(r"([1-9][0-9]{0,2}(?:d[0-9]{1,2})?) ?hp|(1?d[2-6])", squeezed):
+        dice = str(parse(points[1] or points[2]))
+        return HitDice(f"{dice} hp", 0, dice)
+    found = _HIT_DICE.fullmatch(squeezed)
+    if not found or not 1 <= int(found[1]) <= MAX_DICE:
+        raise Refusal(f"{quote(text)} is not hit dice. Write it like 3, 1+1, 1-1 or 1/2, up to {MAX_DICE}.")
+    count, modifier = int(found[1]), int(found[2] or 0)
+    if -modifier > count > 1:
+        raise Refusal(f"{quote(text)} is a range of hit dice. Give the one number that this figure has.")
+    tail = f"{modifier:+}" if modifier else ""
+    return HitDice(f"{count}{tail}", 0 if count == 1 and modifier < 0 else count, f"{count}d8{tail}")

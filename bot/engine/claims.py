@@ -1,0 +1,86 @@
+"""Which keys each event of a JSON log must have rolled its dice under, so that no die can be swapped for a better."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from bot.dice.notation import parse
+
+Record = dict[str, Any]  # An event, as the JSON log has it.
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Some faces that an event shows. Their key is one of `keys`, and for a pool ends in each die's number."""
+
+    keys: list[str]
+    faces: list[int]
+    sides: list[int]
+    pool: bool = False
+
+
+def pool(keys: list[str], faces: list[int], notation: str | None) -> Claim:
+    pools = parse(notation).pools if notation else ()
+    return Claim(keys, faces, [each.sides for each in pools for _ in range(each.count)], pool=True)
+
+
+class RoundKeys:
+    """The keys of one round. A rule set gives its dice in a subclass, and adds the claims of its own events."""
+
+    side_dice: ClassVar[dict[str, int]]  # The die of each type of event whose key is only its type and a name.
+
+    def __init__(self, events: list[Record], kept: dict[str, str], rolls: Counter[str]) -> None:
+        self.kept, self.rolls = kept, rolls  # For the whole fight: renamed figures' keys, and the count of /roll.
+        self.slots: list[Record] = [slot for event in events for slot in event.get("slots", ())]
+        self.blows = Counter((each["type"], each["name"], each.get("segment")) for each in events if "hit" in each)
+        # A name may have passed from one figure to another, or out of hiding, and then the log cannot show its count.
+        self.renamed = any(event["type"] in ("edit", "reveal", "leave") for event in events)
+        self.counts: Counter[object] = Counter()
+
+    def names(self, name: str) -> list[str]:
+        return list(dict.fromkeys([self.kept.get(name, name), name]))
+
+    def keys(self, kind: str, name: str, numbers: range) -> list[str]:
+        return [f"{kind}/{each}/{number}" for each in self.names(name) for number in numbers]
+
+    def counted(self, kind: str, name: str) -> list[str]:
+        self.counts[kind, self.names(name)[0]] += 1
+        count = self.counts[kind, self.names(name)[0]]
+        return self.keys(kind, name, range(1, count + 10) if self.renamed else range(count, count + 1))
+
+    def slot(self, blow: Record) -> Record | None:
+        own = [slot for slot in self.slots if self.names(slot["name"])[0] == self.names(blow["name"])[0]]
+        return next((slot for slot in own if slot.get("segment") == blow.get("segment")), own[0] if own else None)
+
+    def numbers(self, blow: Record) -> range:
+        """A blow's number counts on through its figure's shots and routine."""
+        slot, place = self.slot(blow), (blow["type"], blow["name"], blow.get("segment"))
+        self.counts[place] += 1
+        first, at_once = self.counts[place], self.blows[place]
+        if slot is None:
+            return range(first, first + 2 * at_once + 1, at_once)
+        first += (slot["shot"] - 1) * at_once
+        return range(first, first + 1)
+
+    def claims(self, event: Record) -> list[Claim]:
+        self.kept.update(event.get("keys", {}))
+        match event:
+            case {"type": kind, "die": die} if kind in self.side_dice and not event.get("fixed"):
+                names = [event["side"]] if "side" in event else self.names(event["name"])
+                return [Claim([f"{kind}/{name}" for name in names], [die], [self.side_dice[kind]])]
+            case {"hit": _, "name": name, "die": die}:
+                numbers = self.numbers(event)
+                damage = pool(self.keys("damage", name, numbers), event["faces"], event.get("damage_dice"))
+                return [Claim(self.keys("attack", name, numbers), [die], [20]), damage]
+            case {"type": "save", "name": name, "die": die}:
+                return [Claim(self.counted("save", name), [die], [20])]
+            case {"type": "morale", "name": name, "faces": faces}:
+                return [pool(self.counted("morale", name), faces, "2d6")]
+            case {"type": "roll", "secret": False, "faces": faces, "expression": dice}:
+                self.rolls["public"] += 1
+                return [pool([f"roll/public/{self.rolls['public']}"], faces, dice)]
+            case {"type": "roll", "faces": faces, "expression": dice}:
+                # Other people's private rolls are not in a player's copy, so these cannot be counted.
+                number = event["dice"][0]["key"].split("/")[-2] if event["dice"] else 1
+                return [pool([f"roll/private/{number}"], faces, dice)]
+        return []

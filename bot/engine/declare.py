@@ -1,0 +1,193 @@
+"""Giving orders."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.engine import legal, limits, policies, workload
+from bot.engine.action import Naming
+from bot.engine.armoury import Armoury
+from bot.engine.events import NAMES, Remark
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure, whos
+from bot.engine.notices import Away, OrderGiven
+from bot.engine.orders import Order
+from bot.engine.play import Command, ForFigures, Play
+from bot.text import Refusal, limited
+
+
+def take_up(fight: Fight, armoury: Armoury, text: str) -> str:
+    """The name of the weapon that `text` means, which the fight now knows in each of its grips."""
+    grips = armoury.grips(text)
+    fight.weapons = grips | fight.weapons
+    return next(iter(grips))
+
+
+def described(fight: Fight, figure: Figure, order: Order, *, standing: bool = False) -> OrderGiven:
+    action = fight.action(order)
+    weapon = fight.weapon_of(figure, order).name if action.armed or order.weapon else None
+    targets = action.shown_targets(fight, order)
+    return OrderGiven(figure.who, order.action, targets, weapon, order.spell, order.note, standing)
+
+
+def allies_named(fight: Fight, figure: Figure, order: Order) -> list[Figure]:
+    targets = fight.by_ids(order.targets) or [each for ref in order.named for each in fight.members(ref)]
+    return [each for each in targets if each.side == figure.side and each is not figure and not each.removed]
+
+
+def warnings(fight: Fight, figure: Figure, order: Order, *, standing: bool = False) -> list[Remark]:
+    action, remarks = fight.action(order), []
+    if (allies := allies_named(fight, figure, order)) and (standing or action.asks != "group"):
+        text = f"{NAMES} is an ally." if len(allies) == 1 else f"{NAMES} are allies."
+        remarks.append(Remark(f"⚠️ {text}" if action.strikes else text, whos(allies)))
+    return remarks if standing else remarks + action.advise(fight, figure, order) + fight.advise(figure, order)
+
+
+def _completed(fight: Fight, order: Order, armoury: Armoury | None) -> Order:
+    action, armoury = legal.action_named(fight, order.action), armoury or fight.rules.armoury
+    if order.note:
+        order = replace(order, note=limited(order.note, limits.NOTE, "A note") or None)
+    if order.weapon:
+        order = replace(order, weapon=take_up(fight, armoury, order.weapon))
+    return action.completed(fight, order, armoury)
+
+
+def _put(play: Play[Fight], figure: Figure, order: Order) -> None:
+    play.fight.orders[figure.id] = order
+    play.tell(described(play.fight, figure, order))
+
+
+@dataclass
+class Give(ForFigures):
+    """An order whose weapon and spell are as typed. Those who take none now are passed over."""
+
+    order: Order
+    by: int | None = None
+    armoury: Armoury | None = None
+
+    def run(self, play: Play[Fight]) -> None:
+        fight = play.fight
+        figures = legal.ready_to_act(fight, self.named(play))
+        before = workload.work_of(fight, figures)
+        for figure, own in legal.settled(fight, figures, _completed(fight, self.order, self.armoury)):
+            if why_not := legal.why_forbidden(fight, figure, own):
+                raise Refusal(why_not)
+            own.by_player = self.by is not None and figure.owner == self.by
+            _put(play, figure, own)
+        workload.require_room(fight, figures, before)
+
+
+def repeated(fight: Fight, figure: Figure) -> Order | None:
+    return policies.chosen(Naming(fight), figure, [policies.last_order])
+
+
+@dataclass
+class Repeat(ForFigures):
+    """Give each figure last round's order again."""
+
+    by: int
+
+    def run(self, play: Play[Fight]) -> None:
+        for figure in legal.ready_to_act(play.fight, self.named(play)):
+            if order := repeated(play.fight, figure):
+                _put(play, figure, replace(order, source="given", by_player=figure.owner == self.by))
+        if not play.events:
+            raise Refusal("Last round's order cannot be given again. Press Declare and pick another.")
+
+
+@dataclass
+class AddNote(ForFigures):
+    note: str
+
+    def run(self, play: Play[Fight]) -> None:
+        for figure in legal.ready_to_act(play.fight, self.named(play)):
+            if order := play.fight.orders.get(figure.id):
+                whole = " — ".join(filter(None, (order.note, self.note.strip())))
+                note = limited(whole, limits.NOTE, "A note, with the words that the order has,")
+                _put(play, figure, replace(order, note=note or None))
+        if not play.events:
+            raise Refusal("There is no order to add a note to. Give one with ⟦init declare⟧.")
+
+
+@dataclass
+class Confirm(ForFigures):
+    """Confirm orders, or have the round wait until they are."""
+
+    confirmed: bool = True
+
+    def run(self, play: Play[Fight]) -> None:
+        for each in self.figures:
+            play.fight.orders[each].unconfirmed = not self.confirmed
+
+
+@dataclass
+class SetStanding(ForFigures):
+    order: Order | None
+    armoury: Armoury | None = None
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, figures = play.fight, self.named(play)
+        if self.order is None:
+            for figure in figures:
+                figure.standing_order = None
+            return
+        if not legal.action_named(fight, self.order.action).may_stand:
+            raise Refusal("A standing order never spends a spell. Choose another action, such as aim or hold.")
+        before = workload.work_of(fight, figures)
+        for figure, own in legal.settled(fight, figures, _completed(fight, self.order, self.armoury)):
+            figure.standing_order = replace(own, targets=[])
+            play.tell(described(fight, figure, figure.standing_order, standing=True))
+        workload.require_room(fight, figures, before)
+
+
+@dataclass
+class CarryOver(Command):
+    """Give a figure the order that it had before an undo. If its player could not give it now, nothing changes."""
+
+    was: Fight
+    figure: str
+    kind: str  # "round" or "standing".
+
+    def _settled(self, fight: Fight, order: Order) -> Order:
+        named = [fight.figures.get(ref.key) for ref in order.named if ref.kind == "figure"]
+        if not all(each and not each.hidden for each in named):
+            raise Refusal("Its target is not there.")
+        return legal.settled(fight, [fight.figures[self.figure]], order)[0][1]
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, was, figure = play.fight, self.was, play.fight.figures[self.figure]
+        fight.weapons, fight.spells = was.weapons | fight.weapons, was.spells | fight.spells
+        if self.kind == "standing":
+            standing = was.figures[figure.id].standing_order
+            figure.standing_order = standing and replace(self._settled(fight, standing), targets=[])
+            return
+        if fight.round != was.round or figure.id not in was.orders:
+            raise Refusal("That was for another round.")
+        legal.ready_to_act(fight, [figure])
+        order = self._settled(fight, was.orders[figure.id])
+        if why_not := legal.why_forbidden(fight, figure, order):
+            raise Refusal(why_not)
+        fight.orders[figure.id] = order
+
+
+@dataclass
+class GoAway(Command):
+    user: int
+    back: bool = False
+
+    def run(self, play: Play[Fight]) -> None:
+        others = [user for user in play.fight.away if user != self.user]
+        play.fight.away = others if self.back else [*others, self.user]
+        play.tell(Away(self.user, self.back))
+
+
+def drop_forbidden(play: Play[Fight], figures: list[Figure]) -> None:
+    """Take back orders that a correction no longer allows."""
+    fight = play.fight
+    ordered = [figure for figure in figures if figure.id in fight.orders] if fight.phase == "orders" else []
+    if dropped := [figure for figure in ordered if legal.why_forbidden(fight, figure, fight.orders[figure.id])]:
+        for figure in dropped:
+            del fight.orders[figure.id]
+        play.tell(
+            Remark(f"The order for {NAMES} is no longer allowed. Give a new one with ⟦init declare⟧.", whos(dropped))
+        )

@@ -1,0 +1,107 @@
+"""Correcting a figure's stats, and a fight's settings."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bot.engine import declare, figure_names, roster, workload
+from bot.engine.armoury import Armoury
+from bot.engine.book_numbers import both_acs, parse_hit_dice
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure, whos
+from bot.engine.names import fold
+from bot.engine.notices import Correction, Edited, SettingsChanged
+from bot.engine.play import Command, ForFigures, Play
+from bot.engine.sheet import Sheet
+from bot.engine.stats import STATS
+from bot.text import Refusal, quote
+
+_LABELS = {"hp": "HP", "max_hp": "maximum HP", "ac": "AC"} | {name: stat.label for name, stat in STATS.items()}
+
+
+def _rename(play: Play[Fight], figures: list[Figure], name: str) -> None:
+    figure, *others = figures
+    if others:
+        raise Refusal("A name is for one figure. Name just one in who.")
+    rivals = [each for each in play.fight.present() if each is not figure and (figure.hidden or not each.hidden)]
+    figure_names.check_name(name, None, rivals)
+    if any(fold(each.group) == fold(name) for each in rivals):
+        raise Refusal(f"{quote(name)} is the name of a group. Pick another name.")
+    group = name if figure.group == figure.name else figure.group
+    figure.name = figure.group = ""  # So that a hidden figure does not make way for itself.
+    figure_names.make_way_for_one(play, name)
+    figure.name, figure.group = name, group
+
+
+def _correct(fight: Fight, figure: Figure, sheet: Sheet, armoury: Armoury) -> None:
+    if sheet.level is not None:
+        figure.hd = None
+    # To hit follows the hit dice, unless it was given.
+    if sheet.hd and figure.owner is None and figure.to_hit == figure.dice_or_levels:
+        figure.to_hit = parse_hit_dice(sheet.hd).whole
+    for field, value in roster.stats_of(sheet, fight.settings.ac_base).items():
+        setattr(figure, field, value)
+    if sheet.side:
+        figure.side = figure_names.side_named(fight, sheet.side, hidden=figure.hidden)
+    if sheet.hp or sheet.max_hp:
+        figure.max_guessed = figure.hp_rolled = False
+    if sheet.hp:
+        unhurt = figure.hp == figure.max_hp and fight.phase == "setup"
+        figure.hp, figure.max_hp = sheet.hp, sheet.hp if unhurt else max(sheet.hp, figure.max_hp or 0)
+    if sheet.max_hp:
+        figure.max_hp = sheet.max_hp
+        figure.hp = sheet.max_hp - figure.tally if figure.hp is None else min(figure.hp, sheet.max_hp)
+    if sheet.weapon:
+        figure.weapon = declare.take_up(fight, armoury, sheet.weapon)
+        figure.kit.setdefault(figure.weapon, None)
+    if sheet.damage:
+        figure.kit[figure.weapon] = sheet.damage
+
+
+def _shown(fight: Fight, figure: Figure, field: str) -> str:
+    match field:
+        case "ac":
+            return both_acs(figure.base_ac, fight.settings.ac_base)
+        case "hp":
+            return f"{figure.hp}/{figure.max_hp}"
+        case "damage":
+            return figure.damage_with(fight.weapons[figure.weapon])
+    return STATS[field].show(getattr(figure, field)) if field in STATS else str(getattr(figure, field))
+
+
+@dataclass
+class Edit(ForFigures):
+    sheet: Sheet
+    armoury: Armoury | None = None
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, sheet, figures = play.fight, self.sheet.checked(), self.named(play)
+        fields = ["to_hit" if each == "thac0" else each for each in sheet.given()]
+        if not fields:
+            raise Refusal("That changes nothing. Give a stat as well, such as dex:14 or weapon:spear.")
+        were, before = whos(figures), workload.work_of(fight, figures)
+        if sheet.name:
+            _rename(play, figures, sheet.name)
+        for figure in figures:
+            _correct(fight, figure, sheet, self.armoury or fight.rules.armoury)
+        workload.require_room(fight, figures, before)
+        labels, first = {field: _LABELS.get(field, field) for field in fields}, figures[0]
+        corrections = [
+            Correction(was, {label: _shown(fight, figure, field) for field, label in labels.items()})
+            for was, figure in zip(were, figures, strict=True)
+        ]
+        plain_to_see: dict[str, str] = {field: getattr(first, field) for field in ("name", "side") if field in fields}
+        keys = {first.name: first.key} if sheet.name and first.key != first.name else None
+        play.tell(Edited(corrections, list(labels.values()), plain_to_see, keys))
+        declare.drop_forbidden(play, figures)
+
+
+@dataclass
+class ChangeSettings(Command):
+    choices: dict[str, Any]
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, was = play.fight, play.fight.settings.in_words()
+        fight.settings = fight.settings.changed(self.choices)
+        if now := {name: value for name, value in fight.settings.in_words().items() if value != was[name]}:
+            play.tell(SettingsChanged(now, {name: was[name] for name in now}))
+        declare.drop_forbidden(play, fight.present())

@@ -1,0 +1,100 @@
+"""What a figure may be ordered to do: the one answer for buttons, autocomplete, refusals and policies."""
+
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from bot.engine.action import Action, Naming
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure
+from bot.engine.orders import Order
+from bot.text import Refusal, listed
+
+
+class LegalOrder(NamedTuple):
+    """One action, for one figure with one weapon."""
+
+    fight: Fight
+    figure: Figure
+    action: Action[Any]
+    why_not: str | None  # A refusal, whose last sentence is advice.
+
+    def targets(self) -> list[Figure]:
+        """Those whom it may name, the hidden too."""
+        return [each for each in self.fight.figures.values() if self.action.may_name(self.fight, self.figure, each)]
+
+
+def why_no_order(fight: Fight, figure: Figure) -> str | None:
+    """Why a figure takes no order this round."""
+    return figure.absence or ("is surprised" if figure.id in fight.surprised else None)
+
+
+def action_named(fight: Fight, name: str) -> Action[Any]:
+    if name not in fight.rules.actions:
+        theirs = listed(fight.rules.actions, 25, "or")
+        raise Refusal(f"The {fight.rules.title} rules have no {name}. Choose {theirs}.")
+    return fight.rules.actions[name]
+
+
+def legal_order(fight: Fight, figure: Figure, order: Order) -> LegalOrder:
+    action, weapon = fight.action(order), fight.weapon_of(figure, order)
+    why_not = action.why_not(fight, figure, weapon) or (fight.why_not_use(figure, weapon) if action.armed else None)
+    return LegalOrder(fight, figure, action, why_not)
+
+
+def legal_orders(fight: Fight, figure: Figure, weapon: str | None = None) -> list[LegalOrder]:
+    """Each of the rule set's actions. One that is forbidden says why."""
+    return [legal_order(fight, figure, Order(name, weapon=weapon)) for name in fight.rules.actions]
+
+
+def why_forbidden(fight: Fight, figure: Figure, order: Order) -> str | None:
+    """Why an order whose targets are settled cannot be carried out this round."""
+    legal = legal_order(fight, figure, order)
+    return legal.why_not or legal.action.why_not_now(fight, figure, order)
+
+
+def _check_names(naming: Naming[Fight], action: Action[Any], figures: list[Figure], order: Order) -> None:
+    if action.strikes and not order.named:
+        raise Refusal(f"An order to {action.name} needs a target. Name one, or press Declare and pick one.")
+    if action.needs_note and not order.note:
+        raise Refusal("Say what the figure does in the note option, so that the GM can rule on it.")
+    for ref in order.named:
+        if naming.standing(ref):
+            continue
+        members = naming.fight.members(ref)
+        if not any(action.may_name(naming.fight, figures[0], each) for each in members):
+            gone = f"{members[0].name} {members[0].absence}" if ref.kind == "figure" else f"None of {ref.key} stands"
+            raise Refusal(f"{gone}. Name someone who is standing: ⟦init status⟧ shows who is.")
+    action.check_names(naming, figures, order)
+
+
+def settled(fight: Fight, figures: list[Figure], order: Order) -> list[tuple[Figure, Order]]:
+    """Each figure's own copy of an order, with its targets. What no round would allow is refused."""
+    action, naming = fight.action(order), Naming(fight)
+    for figure in figures:
+        if why_not := action.why_not(fight, figure, fight.weapon_of(figure, order)):
+            raise Refusal(why_not)
+    _check_names(naming, action, figures, order)
+    copies = [(figure, replace(order, place=place)) for place, figure in enumerate(figures, order.place)]
+    for figure, own in copies:
+        own.targets = action.targets(naming, figure, own)
+    return copies
+
+
+def require_orders_open(fight: Fight) -> None:
+    if fight.phase == "setup":
+        raise Refusal("The fight has not begun. The GM opens it with ⟦init begin⟧.")
+    if fight.phase != "orders":
+        raise Refusal("This round is already rolled, and is stopped. It goes on with the GM's ⟦init next⟧.")
+
+
+def ready_to_act(fight: Fight, figures: list[Figure]) -> list[Figure]:
+    """Those of `figures` that take an order now, so that a group can be ordered whatever befell some of it."""
+    require_orders_open(fight)
+    ready = [figure for figure in figures if why_no_order(fight, figure) is None]
+    if not ready:
+        raise Refusal(
+            f"{figures[0].name} {why_no_order(fight, figures[0])}, and takes no order now. "
+            "⟦init status⟧ shows who is being waited for."
+        )
+    return ready

@@ -1,0 +1,46 @@
+"""Policies choose an order for a figure that was given none. The first whose order is legal is followed."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from bot.engine.action import Naming
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure
+from bot.engine.legal import why_forbidden, why_no_order
+from bot.engine.orders import Order, Ref
+
+Policy = Callable[[Naming[Fight], Figure], Order | None]
+
+
+def standing_order(naming: Naming[Fight], figure: Figure) -> Order | None:
+    order = figure.standing_order
+    return order and naming.fight.action(order).unordered(naming, figure, replace(order, source="standing"))
+
+
+def last_order(naming: Naming[Fight], figure: Figure) -> Order | None:
+    """It names the figures that it was paired with. Last round's weapon is the one in hand by now."""
+    last = naming.fight.last_orders.get(figure.id)
+    if last is None or not (action := naming.fight.action(last)).armed:
+        return None
+    named = [Ref("figure", each) for each in last.targets] or last.named
+    return action.unordered(naming, figure, Order(last.action, named, source="repeated"))
+
+
+MISSING: Sequence[Policy] = (standing_order, last_order)
+
+
+def chosen(naming: Naming[Fight], figure: Figure, policies: Sequence[Policy]) -> Order | None:
+    for policy in policies:
+        order = policy(naming, figure)
+        if order and not why_forbidden(naming.fight, figure, order):
+            return order
+    return None
+
+
+def fill_in(fight: Fight, policies: Sequence[Policy]) -> None:
+    """Leave exactly one order for each figure that can act, in joining order."""
+    naming, given, fight.orders = Naming(fight), fight.orders, {}
+    for key, figure in fight.figures.items():
+        if why_no_order(fight, figure) is None:
+            fight.orders[key] = given.get(key) or chosen(naming, figure, policies) or Order("hold", source="missing")

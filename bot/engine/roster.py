@@ -1,0 +1,172 @@
+"""Figures coming and going."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bot.engine import figure_names, limits, workload
+from bot.engine.armoury import Armoury
+from bot.engine.book_numbers import parse_ac, parse_hit_dice
+from bot.engine.declare import take_up
+from bot.engine.events import Die
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure, whos
+from bot.engine.figure_names import FOES, PARTY
+from bot.engine.names import fold, number_in, roll_call, token
+from bot.engine.notices import Assigned, HitDiceRolled, Joined, Left, Revealed
+from bot.engine.play import Command, ForFigures, Play
+from bot.engine.sheet import Sheet
+from bot.engine.stats import STATS
+from bot.engine.strikes import dice_in
+from bot.text import Refusal
+
+
+def stats_of(sheet: Sheet, base: int) -> dict[str, Any]:
+    """The figure's fields that a sheet gives."""
+    stats = sheet.stats() | ({"own_ac": parse_ac(sheet.ac, base)} if sheet.ac else {})
+    if sheet.thac0 is not None and stats.setdefault("to_hit", base - sheet.thac0) != base - sheet.thac0:
+        raise Refusal(
+            f"THAC0 {sheet.thac0} means to hit {base - sheet.thac0:+}, not {sheet.to_hit:+}. Give only one.", "thac0"
+        )
+    return stats
+
+
+def first_of_group(fight: Fight, name: str) -> Figure | None:
+    """The first of the GM's figures that came under this name, even if it has since left."""
+    kin = [each for each in fight.figures.values() if each.owner is None and fold(each.group) == fold(name)]
+    return min(kin, key=lambda each: each.removed, default=None)
+
+
+def sheet_of(figure: Figure) -> Sheet:
+    """What would make another like one of the GM's figures, unhurt."""
+    return Sheet(
+        hp=None if figure.hp_rolled or figure.max_guessed else figure.max_hp,
+        ac=None if figure.own_ac is None else f"[{figure.own_ac}]",
+        weapon=figure.weapon,
+        kit=figure.kit,
+        **{name: getattr(figure, name) for name in STATS},
+    )
+
+
+def _new_id(fight: Fight, name: str) -> str:
+    # A running number would count the hidden.
+    found = token(name)
+    while found in fight.figures:
+        found = token(found)
+    return found
+
+
+def _require_room(fight: Fight, count: int) -> None:
+    if len(fight.present()) + count > limits.FIGURES:
+        raise Refusal(
+            f"A fight holds at most {limits.FIGURES} figures. Take some out with ⟦gm remove⟧, or add fewer.", "count"
+        )
+    if len(fight.figures) + count > limits.FIGURES_EVER:
+        raise Refusal(f"At most {limits.FIGURES_EVER:,} figures can pass through one fight. Start a new one.", "count")
+
+
+@dataclass
+class Add(Command):
+    """Bring in a player's figure, or one or more of the GM's. `hp_now` and `wounds` are for one that comes hurt."""
+
+    sheet: Sheet
+    armoury: Armoury | None = None
+    owner: int | None = None
+    hp_now: int | None = None
+    wounds: int = 0
+
+    def _named(self, play: Play[Fight], sheet: Sheet, name: str) -> tuple[str, str, list[str]]:
+        """Their side, their group and their names."""
+        fight, monster, hidden = play.fight, self.owner is None, bool(sheet.hidden)
+        count = sheet.count or len(sheet.hp_each or [0])
+        if sheet.hp_each and len(sheet.hp_each) != count:
+            raise Refusal(f"There are {len(sheet.hp_each)} HP totals for {count} figures. Make the two agree.")
+        kin = first_of_group(fight, name) if monster else None
+        usual_side = kin.side if kin and (hidden or not kin.hidden) else FOES if monster else PARTY
+        side = figure_names.side_named(fight, sheet.side or usual_side, hidden=hidden)
+        _require_room(fight, count)
+        group, names = figure_names.new_names(fight, name, count, side, self.owner, hidden)
+        if names == [group]:
+            figure_names.make_way_for_one(play, group)
+        else:
+            figure_names.make_way(play, [group, *names])
+        return side, group, names
+
+    def _fields(self, fight: Fight, sheet: Sheet) -> dict[str, Any]:
+        armoury, monster = self.armoury or fight.rules.armoury, self.owner is None
+        kit = {take_up(fight, armoury, name): damage for name, damage in sheet.kit.items()}
+        weapon = take_up(fight, armoury, sheet.weapon or next(iter(kit), "natural" if monster else "fist"))
+        kit = {weapon: None} | kit | ({weapon: sheet.damage} if sheet.damage else {})
+        usual = {"hd": "1", "to_hit": parse_hit_dice(sheet.hd or "1").whole} if monster else {"strength": 10}
+        return usual | stats_of(sheet, fight.settings.ac_base) | {"weapon": weapon, "kit": kit}
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, sheet, monster = play.fight, self.sheet.checked(), self.owner is None
+        if sheet.name is None:
+            raise Refusal("That has no name. Give one in the name option.")
+        side, group, names = self._named(play, sheet, sheet.name)
+        fields, hit_dice = self._fields(fight, sheet), parse_hit_dice(sheet.hd or "1").hp
+        totals: list[Any] = sheet.hp_each or [sheet.hp] * len(names)
+        rolls_hp = monster and totals[0] is None and (sheet.hd is not None or fight.settings.attacks == "bot")
+        dice: list[Die] = []
+        if rolls_hp:
+            workload.require_few_dice(len(names) * dice_in(hit_dice), "Give hp, or add fewer.")
+            rolls = [play.roll(f"hp/{name}", hit_dice) for name in names]
+            totals, dice = [max(1, rolled.total) for rolled, _ in rolls], [die for _, own in rolls for die in own]
+        added = []
+        for name, hp in zip(names, totals, strict=True):
+            figure = Figure(id=_new_id(fight, name), name=name, group=group, side=side, hp=hp, max_hp=hp, **fields)
+            figure.owner, figure.joined_as, figure.kit = self.owner, None if monster else name, dict(figure.kit)
+            figure.hidden, figure.hp_rolled = bool(sheet.hidden), rolls_hp
+            if self.hp_now is None:
+                figure.wound(self.wounds)
+            else:
+                figure.hp, figure.max_hp = self.hp_now, max(self.hp_now, hp or 0)
+            fight.figures[figure.id] = figure
+            added.append(figure)
+        figure_names.number_first(play, group)
+        play.tell(Joined(whos(added), side))
+        if dice:
+            play.tell(HitDiceRolled(whos(added), hit_dice, totals, dice=dice))
+
+
+class Remove(ForFigures):
+    def run(self, play: Play[Fight]) -> None:
+        for figure in self.named(play):
+            figure.removed = True
+        play.tell(Left(whos(self.named(play))))
+
+
+class Reveal(ForFigures):
+    def run(self, play: Play[Fight]) -> None:
+        hidden = [figure for figure in self.named(play) if figure.hidden]
+        if not hidden:
+            raise Refusal(f"Nobody there is hidden: {roll_call(self.named(play))}. ⟦init status⟧ marks those who are.")
+        known = {figure.group for figure in play.fight.figures.values() if not figure.hidden}
+        for figure in hidden:
+            figure.hidden = False
+            # One that was renamed is in disguise, which its group's name would spoil.
+            if figure.group not in known and number_in(figure.group, figure.name) is None:
+                figure.group = figure.name
+        for group in dict.fromkeys(figure.group for figure in hidden):
+            figure_names.number_first(play, group)
+        play.tell(Revealed(whos(hidden)))
+
+
+@dataclass
+class Assign(ForFigures):
+    """Hand figures to a player, or with None to the GM."""
+
+    user: int | None
+
+    def run(self, play: Play[Fight]) -> None:
+        figures = self.named(play)
+        if hidden := [figure for figure in figures if figure.hidden]:
+            raise Refusal(f"A hidden figure stays the GM's. Bring out {roll_call(hidden)} with ⟦gm reveal⟧ first.")
+        for figure in figures:
+            if figure.owner is None and self.user is not None:
+                figure.joined_as = figure.key
+                # The GM's notes may tell of what players cannot see.
+                for order in filter(None, (figure.standing_order, play.fight.orders.get(figure.id))):
+                    order.note = None
+            figure.owner = self.user
+        play.tell(Assigned(whos(figures), self.user))

@@ -1,0 +1,167 @@
+"""The life of a round: opened, rolled, played step by step, stopped, and carried on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.engine import blows, legal, limits, policies, round_end
+from bot.engine.events import Slot, Wait
+from bot.engine.fight import Fight, Opening, Step, Stop
+from bot.engine.figure import Figure
+from bot.engine.names import roll_call
+from bot.engine.play import Command, ForFigures, Play, disengage
+from bot.text import Refusal
+
+
+@dataclass
+class Begin(Command):
+    opening: Opening = field(default_factory=Opening)
+
+    def run(self, play: Play[Fight]) -> None:
+        fight = play.fight
+        if fight.phase != "setup":
+            raise Refusal("The fight has already begun. ⟦init status⟧ shows where it stands.")
+        if not fight.standing():
+            raise Refusal("Nobody is in the fight yet. Add foes with ⟦gm add⟧; players use ⟦init join⟧.")
+        _open(play, fight.begin(play, self.opening))
+
+
+@dataclass
+class RollRound(Command):
+    missing: Sequence[policies.Policy] = policies.MISSING
+
+    def run(self, play: Play[Fight]) -> None:
+        fight = play.fight
+        legal.require_orders_open(fight)
+        policies.fill_in(fight, self.missing)
+        fight.plan = fight.schedule(play)
+        for key, order in fight.orders.items():
+            figure = fight.figures[key]
+            order.weapon = order.weapon or figure.weapon
+            if order.weapon == figure.weapon:
+                continue
+            same_weapon = fight.weapons[order.weapon].family == fight.weapons[figure.weapon].family
+            if not (same_weapon and fight.action(order).thrusts):
+                figure.weapon = order.weapon
+            if not same_weapon and len(figure.kit) < limits.KIT:
+                figure.kit.setdefault(order.weapon, None)
+        _play_on(play)
+
+
+class GoOn(Command):
+    def run(self, play: Play[Fight]) -> None:
+        fight = play.fight
+        if fight.stop is None:
+            step = "⟦init begin⟧ opens the fight" if fight.phase == "setup" else "⟦init roll⟧ runs the round"
+            raise Refusal(f"The fight is not stopped. {step}.")
+        if fight.stop.round_over:
+            _open(play, fight.round + 1)
+        else:
+            _play_on(play)
+
+
+@dataclass
+class Done(ForFigures):
+    """These figures have made their own rolls. `hits` are the foes that they hit, or of the `first` so many."""
+
+    hits: list[str] = field(default_factory=list)
+    first: int | None = None
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, stop, first = play.fight, play.fight.stop, self.first
+        finished = [up for up in stop.up if up.figure in self.figures] if stop else []
+        if stop is None or not finished:
+            raise Refusal("There is no roll of yours to wait for now. ⟦init status⟧ shows who is up.")
+        asked = {foe for up in finished for foe in up.reports}
+        if stray := fight.by_ids(foe for foe in self.hits if foe not in asked):
+            raise Refusal(f"I am not waiting to hear of a hit on {roll_call(stray)}. Leave that out of hits.")
+        rest = [replace(up, reports=up.reports[first:]) for up in finished if first and up.reports[first:]]
+        stop.up = rest + [up for up in stop.up if up.figure not in self.figures]
+        play.stop = Stop(stop.moment, stop.segment)
+        for up in finished:
+            if foes := fight.by_ids(foe for foe in self.hits if foe in up.reports):
+                fight.action(fight.orders[up.figure]).reported(play, fight.figures[up.figure], foes)
+
+
+class End(Command):
+    def run(self, play: Play[Fight]) -> None:
+        play.fight.phase, play.fight.stop = "ended", None
+
+
+def slot(fight: Fight, figure: Figure, step: Step, **more: Any) -> Slot:
+    """An order as the round's schedule shows it."""
+    order = fight.orders[figure.id]
+    action = fight.action(order)
+    return Slot(
+        figure=figure.who,
+        side=figure.side,
+        moment=step.moment,
+        segment=step.segment,
+        action=order.action,
+        targets=action.scheduled_targets(fight, figure, order),
+        weapon=fight.weapon_of(figure, order).name if action.armed else None,
+        spell=order.spell,
+        note=order.note,
+        source=order.source,
+        **more,
+    )
+
+
+def side_moment(title: str, figures: list[Figure]) -> str:
+    """A moment's name is public, so a side that is wholly hidden is not named in it."""
+    return "Unseen" if all(figure.hidden for figure in figures) else f"{title}: {figures[0].side}"
+
+
+def _open(play: Play[Fight], number: int) -> None:
+    fight = play.fight
+    if number != fight.round:
+        fight.repeats, fight.surprised = {}, []
+    fight.round, fight.phase, fight.stop, fight.stops = number, "orders", None, 0
+    fight.last_orders, fight.orders, fight.thwarted, fight.tie, fight.stood = fight.orders, {}, {}, None, []
+    fight.sides_at_call = len(fight.able_sides())
+    fight.open_round(play)
+    play.tell(Wait(stopped=False))
+
+
+def _play_step(play: Play[Fight]) -> None:
+    fight = play.fight
+    step = fight.plan.pop(0)
+    play.stop.moment, play.stop.segment = step.moment, step.segment
+    if step.tie != fight.tie:
+        fight.tie, fight.stood = step.tie, [] if step.tie is None else [figure.id for figure in fight.able()]
+    for part in step.parts:
+        figure, order = fight.figures[part.figure], fight.orders[part.figure]
+        if not figure.removed:
+            fight.action(order).play(play, figure, order, part.number)
+    if play.swings or play.stop.up:
+        blows.land(play)
+    while play.leaving:
+        disengage(fight, play.leaving.pop())
+
+
+def _called_together(stop: Stop, step: Step) -> bool:
+    """A table that rolls its own attacks gets as much of a moment at once as it can."""
+    return not (stop.rulings or step.waits or step.moment != stop.moment or any(up.first for up in stop.up))
+
+
+def _play_on(play: Play[Fight]) -> None:
+    fight, stop = play.fight, play.stop
+    while fight.plan and (not (stop.up or stop.rulings) or _called_together(stop, fight.plan[0])):
+        _play_step(play)
+    round_end.suggest_morale(play)
+    if stop.up or stop.rulings:
+        _halt(play, stop)
+        return
+    round_end.expire_conditions(play)
+    if len(fight.able_sides()) < min(2, fight.sides_at_call):
+        _halt(play, Stop(round_over=True))
+    else:
+        _open(play, fight.round + 1)
+
+
+def _halt(play: Play[Fight], stop: Stop) -> None:
+    play.fight.phase, play.fight.stop = "stopped", stop
+    play.fight.stops += 1
+    play.tell(Wait(stopped=True))

@@ -1,0 +1,60 @@
+"""Whom a fight is waiting for."""
+
+from collections.abc import Iterator
+
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure
+from bot.engine.legal import why_no_order
+from bot.text import NOBODY
+
+
+def _owing(fight: Fight) -> Iterator[Figure]:
+    for key, figure in fight.figures.items() if fight.phase == "orders" else ():
+        if (key not in fight.orders or fight.orders[key].unconfirmed) and why_no_order(fight, figure) is None:
+            yield figure
+
+
+def owing(fight: Fight) -> list[Figure]:
+    """Those who can act this round, and have no order."""
+    return list(_owing(fight))
+
+
+def is_away(fight: Fight, figure: Figure, gms: list[int]) -> bool:
+    return all(user in fight.away or user == NOBODY for user in (gms if figure.owner is None else [figure.owner]))
+
+
+def ready(fight: Fight, gms: list[int]) -> bool:
+    """Whether no one is left to wait for. A round in which nobody gave an order is never ready."""
+    nobody_left = fight.phase == "orders" and all(is_away(fight, figure, gms) for figure in _owing(fight))
+    return nobody_left and any(figure.able for figure in fight.by_ids(fight.orders))
+
+
+def still_up(fight: Fight) -> list[Figure]:
+    """Those whose own rolls a stop is waiting for."""
+    in_tie = {up.figure: up.in_tie for up in fight.stop.up} if fight.stop else {}
+    free = (figure for figure in fight.by_ids(in_tie) if figure.id not in fight.thwarted)
+    return [each for each in free if each.able or (in_tie[each.id] and not each.removed and not each.fled)]
+
+
+def _awaited(fight: Fight, gms: list[int]) -> Iterator[Figure]:
+    figures = still_up(fight) if fight.stop else _owing(fight)
+    return (each for each in figures if not each.hidden and not is_away(fight, each, gms))
+
+
+def awaited(fight: Fight, gms: list[int]) -> list[Figure]:
+    """Those whom the table can see that it is waiting for."""
+    return list(_awaited(fight, gms))
+
+
+def awaits_gm(fight: Fight, gms: list[int]) -> bool:
+    """True too when no one in sight is awaited, so that a hidden figure's wait looks like any other."""
+    if fight.stop and (fight.stop.rulings or fight.stop.round_over):
+        return True
+    owners = [figure.owner for figure in _awaited(fight, gms)]
+    return not owners or None in owners
+
+
+def turns_taken(fight: Fight) -> bool:
+    """Whether a stop has nothing left to wait for."""
+    stop = fight.stop
+    return stop is not None and not (stop.rulings or stop.round_over or still_up(fight))

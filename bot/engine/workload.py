@@ -1,0 +1,36 @@
+"""Keeping a round's work within the limits."""
+
+from collections.abc import Iterable
+
+from bot.engine import limits
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure
+from bot.text import Refusal
+
+
+def require_few_dice(dice: int, advice: str) -> None:
+    if dice > limits.DICE:
+        raise Refusal(f"That would roll {dice:,} dice at once, and the most is {limits.DICE:,}. {advice}")
+
+
+def work_of(fight: Fight, figures: Iterable[Figure]) -> tuple[int, int]:
+    """The most blows and damage dice that these figures could make this round, or with no orders in the next."""
+    blows = dice = 0
+    for figure in figures:
+        orders = (fight.orders.get(figure.id) or fight.last_orders.get(figure.id), figure.standing_order)
+        costs = [fight.action(order).cost(fight, figure, order) for order in orders if order]
+        if costs:
+            blows, dice = blows + max(costs[0][0], costs[-1][0]), dice + max(costs[0][1], costs[-1][1])
+    return blows, dice
+
+
+def require_room(fight: Fight, figures: list[Figure], before: tuple[int, int]) -> None:
+    """Refuse a change that has added to the work of `figures`, if the round is now past the limits."""
+    after = work_of(fight, figures)
+    if after[0] > before[0] or after[1] > before[1]:
+        blows, dice = work_of(fight, fight.present())
+        if blows > limits.BLOWS or dice > limits.DICE:
+            raise Refusal(
+                f"A round can have at most {limits.BLOWS:,} blows and {limits.DICE:,} damage dice, and that would "
+                "make more. Have some figures hold, or give them fewer attacks."
+            )

@@ -1,0 +1,102 @@
+"""The Declare flow: its lists, its buttons and its forms."""
+
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import ButtonStyle, TextStyle, ui
+
+from bot.engine import limits
+from bot.engine.action import Action
+from bot.render.buttons import Kind, Press, button, row_of
+from bot.render.markup import Markup
+from bot.render.pages import Message
+from bot.text import clip
+from bot.views.replies import Draft, Panel
+
+PAGE = 25
+
+_PLACEHOLDERS = {
+    "who": "Pick a figure",
+    "weapon": "Use another weapon",
+    "spell": "Pick a spell",
+    "target": "Pick a target",
+    "hits": "Pick each foe that was hit",
+}
+
+
+def _select(panel: Panel, page: int, pages: int) -> ui.Select[Any]:
+    options = [
+        discord.SelectOption(
+            label=clip(option.label, 100), value=option.value, description=clip(option.hint, 100) or None
+        )
+        for option in panel.options[page * PAGE :][:PAGE]
+    ]
+    return ui.Select(
+        custom_id=str(Press(panel.picking, replace(panel.draft, page=0), panel.stop)),
+        placeholder=_PLACEHOLDERS[panel.picking] + (f" (list {page + 1} of {pages})" if pages > 1 else ""),
+        options=options,
+        max_values=min(panel.most, len(options)),
+    )
+
+
+def _action_button(draft: Draft, action: Action[Any]) -> ui.Item[Any]:
+    at_once = action.asks in ("nothing", "words")
+    kind: Kind = "give" if action.asks == "nothing" else "words" if at_once else "act"
+    press, style = (
+        Press(kind, replace(draft, action=action.name, page=0)),
+        ButtonStyle.secondary if at_once else ButtonStyle.primary,
+    )
+    return button(action.name.capitalize(), press, style, emoji=action.icon)
+
+
+def panel_message(markup: Markup, panel: Panel) -> Message:
+    draft, pages = panel.draft, max(1, -(-len(panel.options) // PAGE))
+    page = draft.page % pages
+    lines = [f"**{markup(panel.title)}**", *map(markup, panel.lines)]
+    items: list[ui.Item[Any]] = []
+    if panel.repeat:
+        lines.append(markup(f"Last round: {panel.repeat}"))
+        items.append(button("Same as last round", Press("repeat", draft), ButtonStyle.success))
+    items += [_action_button(draft, action) for action in panel.actions]
+    if panel.options:
+        items.append(_select(panel, page, pages))
+    if pages > 1 and panel.picking != "hits":
+        more = Press("page", replace(draft, page=(page + 1) % pages))
+        items.append(button("More weapons" if panel.actions else "More", more, row=4))
+    if panel.picking == "spell":
+        # Not a choice in the list, which could not be picked again after its form was cancelled.
+        items.append(button("Another spell…", Press("words", draft), row=4))
+    if panel.back:
+        items.append(button("Back", Press("back", panel.back), row=4))
+    return Message(clip("\n".join(lines), 2000), buttons=row_of(items))
+
+
+def _form(title: str, press: Press, *fields: tuple[str, ui.TextInput[Any]]) -> ui.Modal:
+    form = ui.Modal(title=title, custom_id=str(press))
+    for label, field in fields:
+        form.add_item(ui.Label(text=label, component=field))
+    form.stop()
+    return form
+
+
+def _note(*, required: bool) -> ui.TextInput[Any]:
+    return ui.TextInput(custom_id="note", style=TextStyle.paragraph, max_length=limits.NOTE, required=required)
+
+
+def note_form(draft: Draft) -> ui.Modal:
+    return _form("Add a note", Press("noted", draft), ("Everyone sees it when the deed is done", _note(required=True)))
+
+
+def action_form(draft: Draft, action: Action[Any]) -> ui.Modal:
+    """For an order that needs words, or a spell that is not listed."""
+    press = Press("form", draft)
+    if action.asks == "words":
+        return _form(action.name.capitalize(), press, (action.question, _note(required=action.needs_note)))
+    return _form(
+        "Another spell",
+        press,
+        ("Spell", ui.TextInput(custom_id="spell", max_length=limits.NAME)),
+        ("Casting time, if these rules count it", ui.TextInput(custom_id="casting_time", max_length=3, required=False)),
+        ("On whom, and how? (optional)", _note(required=False)),
+    )

@@ -1,0 +1,54 @@
+"""Events as titled sections, for posts and for the transcript."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from bot.engine.events import Deed, Event, Initiative, Morale, Save, Schedule, Surprise
+from bot.engine.names import round_title
+from bot.engine.notices import MoraleDue, Notice, Revealed
+from bot.engine.ruleset import RuleSet
+from bot.render.markup import Markup
+from bot.render.pages import Colour, Section
+from bot.wording import sentence
+from bot.wording.deeds import deed_lines
+from bot.wording.rolls import save_summary
+from bot.wording.schedule import schedule_lines
+
+MOST_SAVES = 12
+_ICONS: dict[object, str] = {"undo": "⏪ ", "deadline": "⏰ ", "reminder": "⏰ ", MoraleDue: "🏳️ ", Revealed: "👁️ "}
+
+
+def _heading(event: Event) -> tuple[str | None, Colour]:
+    match event:
+        case Deed():
+            return f"{round_title(event.round)} · Results", Colour.RESULTS
+        case Schedule():
+            return f"{round_title(event.round)} · {event.title}", Colour.ORDER
+        case Initiative():
+            return f"{round_title(event.round)} · Initiative", Colour.ORDER
+        case Surprise():
+            return "Surprise", Colour.SURPRISE
+        case Save():
+            return "Saving throws", Colour.SURPRISE
+        case Morale():
+            return "Morale", Colour.SURPRISE
+    return None, Colour.PLAIN
+
+
+def _lines(alike: list[Any], rules: RuleSet, *, summarise: bool) -> list[str]:
+    if isinstance(alike[0], Schedule):
+        return [line for each in alike for line in schedule_lines(each, rules)]
+    if isinstance(alike[0], Deed):
+        return deed_lines(alike, rules, summarise=summarise)
+    if isinstance(alike[0], Save) and summarise and len(alike) > MOST_SAVES:
+        return save_summary(alike)
+    icons = (_ICONS.get(each.topic if isinstance(each, Notice) else type(each), "") for each in alike)
+    return [icon + text for icon, each in zip(icons, alike, strict=True) if (text := sentence(each, rules))]
+
+
+def sections(markup: Markup, rules: RuleSet, events: list[Event], *, summarise: bool = True) -> Iterator[Section]:
+    for (title, colour), run in groupby(events, key=_heading):
+        alike = list(run)
+        if lines := _lines(alike, rules, summarise=summarise):
+            yield Section(title, list(map(markup, lines)), colour, picture=isinstance(alike[0], Schedule))

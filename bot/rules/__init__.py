@@ -1,1 +1,0 @@
-"""The game. Nothing here does I/O or reads a clock."""

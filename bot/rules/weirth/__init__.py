@@ -1,1 +1,0 @@
-"""The Weirth rules: a d10 for each figure, counted in segments."""

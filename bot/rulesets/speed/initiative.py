@@ -1,0 +1,94 @@
+"""Sides' scores, the penalties that they bring, and the order of the round."""
+
+from collections import Counter
+
+from bot.engine import rounds
+from bot.engine.armoury import Weapon
+from bot.engine.events import Schedule, SideInitiative, Term, terms, total_of
+from bot.engine.fight import Part, Step
+from bot.engine.figure import Figure
+from bot.engine.play import Play
+from bot.grouping import grouped
+from bot.rulesets.speed.state import Score, SpeedState
+
+SIDES = 12
+PENALTY = -4
+GRAPPLE_SPEED = 3
+HELD = "Held attacks"
+_DEX = ((3, -3), (5, -2), (8, -1), (12, 0), (15, 1), (17, 2))
+
+
+def modifiers(figure: Figure) -> list[Term]:
+    return terms(("DEX", next((value for most, value in _DEX if figure.dex <= most), 3)), *figure.quickness())
+
+
+def _from(figures: list[Figure], first: str | None) -> list[Figure]:
+    """`figures` round the table, starting at `first`."""
+    place = next((place for place, figure in enumerate(figures) if figure.id == first), 0)
+    return figures[place:] + figures[:place]
+
+
+def _seats(figures: list[Figure]) -> set[str]:
+    firsts = {each.owner: each for each in reversed(figures) if each.owner is not None and not each.removed}
+    able, seated = [figure for figure in figures if figure.able], [figure for figure in firsts.values() if figure.able]
+    return {figure.id for figure in seated or [each for each in able if not each.hidden] or able}
+
+
+def _next_roller(fight: SpeedState, side: str) -> Figure:
+    figures = [figure for figure in fight.figures.values() if figure.side == side]
+    seats, last = _seats(figures), fight.last_rollers.get(side)
+    table = _from(figures, last or fight.point_men.get(side))
+    if table[0].id == last:
+        table = table[1:] + table[:1]
+    elif table[0].id == fight.point_men.get(side) and table[0].able and not table[0].hidden:
+        return table[0]
+    return next(figure for figure in table if figure.id in seats)
+
+
+def roll_sides(play: Play[SpeedState]) -> None:
+    """Roll for each side that has someone able and no score yet."""
+    fight = play.fight
+    for side in {each.side: None for each in fight.figures.values() if each.side not in fight.scores and each.able}:
+        roller = _next_roller(fight, side)
+        die, parts = play.die(f"initiative/{side}", SIDES), modifiers(roller)
+        numbers = {"die": die.face, "modifier": total_of(parts), "score": die.face + total_of(parts)}
+        roll = SideInitiative(side, roller.who, roller.who, dice=[die], terms=parts, **numbers)
+        play.tell(roll)
+        fight.scores[side], fight.last_rollers[side] = Score(roller.id, roll), roller.id
+
+
+def penalties(fight: SpeedState, figure: Figure, weapon: Weapon | None) -> list[Term]:
+    """For a blow with a weapon, or with None for a grapple."""
+    score = fight.scores[figure.side].roll.score
+    if weapon is None:
+        slow = ("slow grapple", PENALTY if score < GRAPPLE_SPEED else 0)
+    elif weapon.family == fight.weapons[figure.weapon].family:
+        slow = ("slow weapon", PENALTY if score < weapon.speed else 0)
+    else:
+        draws = {"worse": min(PENALTY, -weapon.speed), "milder": max(PENALTY, -weapon.speed), "flat": PENALTY}
+        slow = ("drawing", draws[fight.settings.draw_penalty])
+    return terms(slow, ("encumbered", PENALTY if figure.encumbered else 0))
+
+
+def plan_round(play: Play[SpeedState]) -> list[Step]:
+    fight, steps, held, slots = play.fight, [], [], []
+    sides = grouped(fight.figures.values(), lambda figure: figure.side)
+    acting = {side: fight.scores[side] for side in sides if any(each.id in fight.orders for each in sides[side])}
+    sharing = Counter(score.roll.score for score in acting.values())
+    for side, score in sorted(acting.items(), key=lambda each: -each[1].roll.score):
+        figures = [figure for figure in _from(sides[side], score.roller) if figure.id in fight.orders]
+        moment, tie = rounds.side_moment("Turn", figures), score.roll.score if sharing[score.roll.score] > 1 else None
+        for figure in figures:
+            step, order = Step(moment, [Part(figure.id)], tie=tie), fight.orders[figure.id]
+            action = fight.action(order)
+            if action.strikes:
+                fight.costs[figure.id] = penalties(
+                    fight, figure, fight.weapon_of(figure, order) if action.armed else None
+                )
+            slots.append(rounds.slot(fight, figure, step))
+            if action.name == "fend":
+                held.append(Step(HELD, step.parts))
+            else:
+                steps.append(step)
+    play.tell(Schedule(title="Order of action", slots=slots))
+    return steps + held

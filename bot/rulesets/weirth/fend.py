@@ -1,0 +1,80 @@
+"""A Weirth fend: 2 HP to each foe that it hits, and a DEX check to attack."""
+
+from collections.abc import Sequence
+
+from bot.engine import blows
+from bot.engine.events import Down, Lapse, Turn
+from bot.engine.figure import Figure, ids
+from bot.engine.orders import Order
+from bot.engine.play import Play
+from bot.rulesets.fending import Fend, FendBlow, FendReport
+from bot.rulesets.weirth.initiative import first_threat, plan_fend
+from bot.rulesets.weirth.spells import disturb
+from bot.rulesets.weirth.state import WeirthState
+
+FEND_DAMAGE = 2
+
+
+def fend_limit(figure: Figure) -> int:
+    return max(1, (figure.dice_or_levels + 1) // 2)
+
+
+class WeirthFend(Fend[WeirthState]):
+    thrusts = True
+
+    def most_targets(self, fight: WeirthState, figure: Figure) -> int:
+        return fend_limit(figure)
+
+    def cost(self, fight: WeirthState, figure: Figure, order: Order) -> tuple[int, int]:
+        return min(len(order.targets or fight.figures), fend_limit(figure)), 0
+
+    def play(self, play: Play[WeirthState], figure: Figure, order: Order, number: int) -> None:
+        """An early fend whose foe no longer comes waits for the next."""
+        fight, now = play.fight, play.stop.segment or 0
+        if figure.id in fight.latest and (segment := first_threat(fight, figure.id, now)) != now:
+            plan_fend(fight, figure.id, segment)
+        else:
+            super().play(play, figure, order, number)
+
+    def resolve(self, play: Play[WeirthState], figure: Figure, order: Order, number: int) -> None:
+        foes = {place: foe for place, foe in enumerate(play.fight.by_ids(order.targets), 1) if foe.standing}
+        if not foes:
+            play.tell_deed(Lapse(figure=figure.who, reason="has no one left to fend"))
+        elif play.fight.settings.attacks == "players":
+            up = blows.call_up(play, Turn, figure, order, list(foes.values()), [])
+            up.reports, up.first = ids(list(foes.values())), True
+        else:
+            for place, foe in foes.items():
+                blow = blows.roll_blow(play, FendBlow, figure, order, foe, place, None, [])
+                blow.damage = FEND_DAMAGE if blow.hit else 0
+
+    def reported(self, play: Play[WeirthState], figure: Figure, foes: list[Figure]) -> None:
+        stood = [foe for foe in foes if foe.standing]
+        hits = [(figure, foe, FendReport(foe.who, FEND_DAMAGE, figure=figure.who)) for foe in foes]
+        for _, foe, event in hits:
+            play.tell_deed(event)
+            foe.wound(FEND_DAMAGE)
+            disturb(play.fight, foe)
+        for foe in stood:
+            if foe.down:
+                play.tell_deed(Down(figure=foe.who))
+        check_fended(play, hits)
+
+
+def check_fended(play: Play[WeirthState], hits: Sequence[tuple[Figure, Figure, FendBlow | FendReport]]) -> None:
+    """Each fend that hit forces its own DEX check, on a foe that still had an attack to make."""
+    fight, held = play.fight, set(play.fight.thwarted)
+    to_come = {part.figure for step in fight.plan for part in step.parts}
+    for fender, foe, event in hits:
+        if not foe.able:
+            event.no_check = f"it {foe.absence}"
+        elif foe.id in held:
+            event.no_check = "it is already held at bay"
+        elif foe.id not in to_come or not fight.action(fight.orders[foe.id]).strikes:
+            event.no_check = "it has no attack to come"
+        else:
+            die = play.die(f"dex/{foe.key}/{fender.key}", 20)
+            event.dice.append(die)
+            event.check_die, event.check_against, event.blocked = die.face, foe.dex, die.face > foe.dex
+            if event.blocked:
+                fight.thwarted[foe.id] = "is held at bay"

@@ -1,0 +1,117 @@
+"""The Weirth rules, as the engine meets them."""
+
+from typing import Any
+
+from bot.content import STANDARD
+from bot.engine.armoury import Weapon
+from bot.engine.card import CardLine
+from bot.engine.events import NAMES, Event, Remark, Schedule, total_of
+from bot.engine.fight import Opening, Step
+from bot.engine.figure import Figure, whos
+from bot.engine.orders import Order
+from bot.engine.other_actions import COMMON
+from bot.engine.play import Play, Swing
+from bot.engine.ruleset import Picture, RuleSet, actions
+from bot.rulesets import surprise
+from bot.rulesets.fending import FendBlow
+from bot.rulesets.weirth import initiative
+from bot.rulesets.weirth.card import card, tires
+from bot.rulesets.weirth.fend import WeirthFend, check_fended
+from bot.rulesets.weirth.keys import WeirthKeys
+from bot.rulesets.weirth.missiles import AimedShot, Volley, cover, covered_by
+from bot.rulesets.weirth.spells import FREE_SPELL, TimedCast, disturb, jostle
+from bot.rulesets.weirth.state import WeirthSettings, WeirthState
+from bot.text import Refusal, counted, signed
+
+
+def _draw(schedule: Schedule) -> Picture | None:
+    # Imported here, since a process that only plays fights has no need of Pillow.
+    from bot.rulesets.weirth.timeline import draw_timeline
+
+    return draw_timeline(schedule)
+
+
+class WeirthFight(WeirthState, tag="weirth"):
+    rules = RuleSet(
+        name="weirth",
+        title="Weirth",
+        summary="Weirth d10 segments",
+        settings=WeirthSettings(),
+        actions=actions(COMMON[0], WeirthFend(), *COMMON, Volley(), AimedShot(), TimedCast()),
+        armoury=STANDARD,
+        keys=WeirthKeys,
+        commands={"cover": cover, "jostle": jostle},
+        draw=_draw,
+    )
+
+    def begin(self, play: Play[Any], opening: Opening) -> int:
+        if opening.first:
+            raise Refusal("Under the Weirth rules each figure rolls its own initiative. Leave out first.")
+        self.all_caught = surprise.settle(play, opening, self.settings.surprise_on)
+        return 0 if self.surprised else 1
+
+    def open_round(self, play: Play[Any]) -> None:
+        self.tired, self.swung_heavy, self.disturbed, self.latest = self.swung_heavy, [], {}, {}
+
+    def schedule(self, play: Play[Any]) -> list[Step]:
+        return initiative.plan_round(play)
+
+    def landed(self, play: Play[Any], swings: list[Swing]) -> None:
+        for key in [swing.figure.id for swing in swings] + [up.figure for up in play.stop.up] if self.round else ():
+            order = self.orders[key]
+            if (
+                self.weapon_of(self.figures[key], order).heavy
+                and self.action(order).armed
+                and key not in self.swung_heavy
+            ):
+                self.swung_heavy.append(key)
+        hits = [swing for swing in swings if swing.event.hit]
+        for swing in hits:
+            disturb(self, swing.target)
+        if fends := [(fender, foe, event) for fender, foe, event in hits if isinstance(event, FendBlow)]:
+            check_fended(play, fends)
+
+    def why_not_use(self, figure: Figure, weapon: Weapon) -> str | None:
+        if figure.id not in self.tired or not tires(figure, weapon):
+            return None
+        return (
+            f"{figure.name} used a heavy weapon last round, and needs STR {initiative.STRONG} to do so again. "
+            f"Use {weapon.thrust or 'a lighter weapon'}, or another action."
+        )
+
+    def advise(self, figure: Figure, order: Order) -> list[Remark]:
+        if not self.round or order.action == "hold":
+            return []
+        parts = initiative.modifiers(figure, self.action(order), self.weapon_of(figure, order), self.settings)
+        why = f" ({', '.join(f'{signed(part.value)} {part.label}' for part in parts)})" if parts else ""
+        casting = f", then {counted(order.casting_time, 'segment')} to cast" if order.casting_time else ""
+        return [Remark(f"Initiative d{initiative.SIDES} {signed(total_of(parts))}{why}{casting}.")]
+
+    def briefing(self) -> list[Event]:
+        if self.phase != "orders":
+            return []
+        if self.round == 0:
+            return [
+                Remark(
+                    f"One free action each, with no initiative: one shot, or a spell of up to {FREE_SPELL} segments."
+                )
+            ]
+        if self.round == 1 and self.all_caught:
+            return [Remark("Everyone is surprised: every initiative die counts as 1.")]
+        players = [figure for figure in self.by_ids(self.tired) if figure.standing and figure.owner is not None]
+        resting = [figure for figure in players if tires(figure, self.weapons[figure.weapon])]
+        return [Remark(f"No heavy weapon this round for {NAMES}.", whos(resting))] if resting else []
+
+    def weapon_cost(self, figure: Figure, weapon: Weapon) -> str:
+        if self.why_not_use(figure, weapon):
+            return "too heavy this round"
+        action = self.rules.actions["aim" if weapon.length is None else "attack"]
+        parts = initiative.modifiers(figure, action, weapon, self.settings)
+        return f"initiative {signed(total_of(parts))}" if self.round else ""
+
+    def card(self, figure: Figure, weapons: list[Weapon]) -> list[CardLine]:
+        return card(self, figure, weapons)
+
+    def marks(self, figure: Figure) -> list[Remark]:
+        ally = covered_by(self, figure)
+        return [Remark(f"covering {NAMES}", [ally.who])] if ally else []

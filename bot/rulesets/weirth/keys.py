@@ -1,0 +1,34 @@
+"""The dice that `verify` expects of a Weirth fight."""
+
+
+from bot.engine.claims import Claim, Record, RoundKeys
+from bot.rulesets import surprise
+from bot.rulesets.weirth import initiative
+
+_MOST_FENDED = 50  # At level 100.
+
+
+class WeirthKeys(RoundKeys):
+    side_dice = {"surprise": surprise.SIDES, "initiative": initiative.SIDES}
+
+    def numbers(self, blow: Record) -> range:
+        """A fend's number is its foe's place among those named."""
+        numbers, slot = super().numbers(blow), self.slot(blow)
+        if blow["type"] != "fend":
+            return numbers
+        if slot and blow["target"] in slot["targets"] and not self.renamed:
+            place = slot["targets"].index(blow["target"]) + 1
+            return range(place, place + 1)
+        return range(numbers.start, _MOST_FENDED + 1)
+
+    def claims(self, event: Record) -> list[Claim]:
+        claims = super().claims(event)
+        if "check_die" in event:
+            pairs = [
+                f"dex/{foe}/{fender}" for foe in self.names(event["target"]) for fender in self.names(event["name"])
+            ]
+            claims.append(Claim(pairs, [event["check_die"]], [20]))
+        if "arc" in event and event["dice"][0]["key"].startswith(f"{event['round']}/volley/"):
+            shots = range(slot["shot"], slot["shot"] + 1) if (slot := self.slot(event)) else range(1, 4)
+            claims.append(Claim(self.keys("volley", event["name"], shots), [event["dice"][0]["face"]], [event["arc"]]))
+        return claims

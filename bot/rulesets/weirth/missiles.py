@@ -1,0 +1,128 @@
+"""Volleys, aimed shots, and shields that cover an ally."""
+
+
+from msgspec.structs import replace
+
+from bot.engine.action import Naming
+from bot.engine.events import NAMES, Lapse, Remark, Term, Who
+from bot.engine.figure import Figure, whos
+from bot.engine.orders import Order, Ref
+from bot.engine.play import Play
+from bot.engine.strikes import Aim, Shoot
+from bot.rulesets.weirth.state import Covering, NotCovering, VolleyBlow, VolleyTurn, WeirthState
+from bot.text import Refusal, signed
+
+AIM_PENALTY = -2
+
+
+class AimedShot(Aim[WeirthState]):
+    offered = True
+    penalties = [Term(AIM_PENALTY, "aimed")]
+
+    def advise(self, fight: WeirthState, figure: Figure, order: Order) -> list[Remark]:
+        return [Remark(f"To hit {signed(AIM_PENALTY)} for aiming.")]
+
+
+def _named_group(fight: WeirthState, order: Order) -> list[Figure]:
+    """The group or side that a volley names, the fallen too. One figure means its group."""
+    (ref,) = order.named
+    if ref.kind != "figure":
+        return fight.members(ref)
+    named = fight.figures[ref.key]
+    return [each for each in fight.members(Ref("group", named.group)) if each.side == named.side]
+
+
+def _core(fight: WeirthState, order: Order) -> list[Figure]:
+    """The standing figures that a volley goes into. A volley never chooses, so a group of one is its whole side."""
+    group = _named_group(fight, order)
+    standing = [each for each in group if each.standing]
+    if len(standing) > 1 or not group:
+        return standing
+    return [each for each in fight.members(Ref("side", (standing or group)[0].side)) if each.standing]
+
+
+def _arc(fight: WeirthState, shooter: Figure, order: Order) -> list[Figure]:
+    """Those, and anyone engaged with them, in joining order."""
+    ids = {figure.id for figure in _core(fight, order)}
+    ids |= {foe for figure in ids for foe in fight.engaged.get(figure, ())}
+    ids.discard(shooter.id)
+    return [each for key, each in fight.figures.items() if key in ids and each.standing and not each.hidden]
+
+
+class Volley(Shoot[WeirthState]):
+    asks, question = "group", "Into whom?"
+    events = VolleyBlow, VolleyTurn
+
+    def may_name(self, fight: WeirthState, figure: Figure, target: Figure) -> bool:
+        return not target.hidden and super().may_name(fight, figure, target)
+
+    def check_names(self, naming: Naming[WeirthState], figures: list[Figure], order: Order) -> None:
+        if len(order.named) > 1:
+            raise Refusal("A volley goes into one group or side. Name just one.")
+        if naming.standing(order.named[0])[0].hidden:
+            raise Refusal("No volley picks a hidden figure. Aim at it, or bring it out with ⟦gm reveal⟧.")
+
+    def targets(self, naming: Naming[WeirthState], figure: Figure, order: Order) -> list[str]:
+        return []
+
+    def unordered(self, naming: Naming[WeirthState], figure: Figure, order: Order) -> Order | None:
+        group = [each for each in _named_group(naming.fight, order) if each is not figure]
+        if any(each.able for each in group):
+            return order
+        if not group or group[0].side == figure.side or group[0].side not in naming.fight.able_sides():
+            return None
+        return replace(order, named=[Ref("side", group[0].side)])
+
+    def shown_targets(self, fight: WeirthState, order: Order) -> list[Who]:
+        (ref,), core = order.named, _core(fight, order)
+        name = fight.figures[ref.key].group if ref.kind == "figure" else ref.key
+        if ref.kind != "side" and any(each.group != name for each in core):
+            name = core[0].side
+        return [Who("", name, name)]
+
+    def scheduled_targets(self, fight: WeirthState, figure: Figure, order: Order) -> list[Who]:
+        return self.shown_targets(fight, order)
+
+    def advise(self, fight: WeirthState, figure: Figure, order: Order) -> list[Remark]:
+        if friends := [each for each in _arc(fight, figure, order) if each.side == figure.side]:
+            text = f"⚠️ Friends in the arc can be hit: {NAMES}. Aiming spares them, at {signed(AIM_PENALTY)}."
+            return [Remark(text, whos(friends))]
+        return [Remark("Each shot picks its target at random. A friend who closes with them first can be hit.")]
+
+    def resolve(self, play: Play[WeirthState], figure: Figure, order: Order, number: int) -> None:
+        arc, first_event = _arc(play.fight, figure, order), len(play.events)
+        if not arc:
+            play.tell_deed(Lapse(figure=figure.who, reason="has no one to shoot at"))
+            return
+        die = play.die(f"volley/{figure.key}/{number}", len(arc))
+        picked = arc[die.face - 1]
+        coverer = _coverer(play.fight, picked, figure)
+        self.strike(play, figure, order, coverer or picked, number, arc=len(arc), covering=coverer and picked.who)
+        play.events[first_event].dice.insert(0, die)
+
+
+def covered_by(fight: WeirthState, figure: Figure) -> Figure | None:
+    ally = fight.figures[fight.covers[figure.id]] if figure.id in fight.covers else None
+    return ally if ally and figure.shield and ally.side == figure.side and not ally.removed else None
+
+
+def _coverer(fight: WeirthState, ally: Figure, shooter: Figure) -> Figure | None:
+    for figure in fight.figures.values() if ally.id in fight.covers.values() else ():
+        if covered_by(fight, figure) is ally and figure.able and not figure.hidden and figure is not shooter:
+            return figure
+    return None
+
+
+def cover(play: Play[WeirthState], figures: list[Figure], ally: Figure | None) -> None:
+    for figure in figures:
+        if ally is None:
+            play.fight.covers.pop(figure.id, None)
+        elif not figure.shield:
+            raise Refusal(f"{figure.name} has no shield to cover with. If that is wrong, use ⟦init edit⟧.")
+        elif ally is figure or ally.side != figure.side:
+            raise Refusal(f"{figure.name} can cover only another figure of the side {figure.side}. Name one.")
+        elif not ally.standing:
+            raise Refusal(f"{ally.name} {ally.absence}, and no volley picks the fallen. Name someone who is standing.")
+        else:
+            play.fight.covers[figure.id] = ally.id
+    play.tell(Covering(whos(figures), ally.who) if ally else NotCovering(whos(figures)))

@@ -1,0 +1,84 @@
+"""What the Weirth rules remember, their settings, and their events."""
+
+from enum import IntEnum
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from bot.engine.events import Blow, Event, Felt, Initiative, Public, Schedule, SpellCast, Turn, Who
+from bot.engine.fight import Fight
+from bot.engine.settings import Setting, Settings
+from bot.rulesets.surprise import SurpriseOn
+
+
+class WeirthSettings(Settings, frozen=True, kw_only=True):
+    surprise_on: SurpriseOn = 2
+    fend_timing: Annotated[
+        Literal["segment", "interrupt"],
+        Setting("Weirth: on the fender's segment, or as a foe comes", "segment or interrupt"),
+    ] = "segment"
+    shield_stacks: Annotated[bool, Setting("Weirth: light armour and a shield are +2")] = False
+    spell_dc_step: Annotated[
+        int,
+        Setting("Weirth: DC added for each disturbance; 0 unsets", "1 to 20, or 0 for unset", zero="unset"),
+        Meta(ge=0, le=20),
+    ] = 0
+
+
+class Phase(IntEnum):
+    """The four steps of a segment."""
+
+    MISSILES = 0
+    FENDS = 1
+    MELEE = 2
+    SPELLS = 3
+
+
+class WeirthState(Fight, kw_only=True):
+    settings: WeirthSettings
+    all_caught: bool = False  # Everyone was surprised.
+    latest: dict[str, int] = {}  # For each fend that may come early, its own segment.
+    covers: dict[str, str] = {}
+    disturbed: dict[str, int] = {}
+    swung_heavy: list[str] = []
+    tired: list[str] = []  # Those who swung a heavy weapon last round.
+
+
+class FigureInitiative(Initiative):
+    figure: Public[Who]
+    fixed: Public[bool] = False  # Everyone was surprised, so no die was rolled.
+
+
+class SegmentOrder(Schedule):
+    pass
+
+
+class VolleyBlow(Blow):
+    arc: Felt[int] = 1  # How many figures it chose among.
+    covering: Felt[Who | None] = None  # The ally whose shot the target took.
+
+
+class VolleyTurn(Turn):
+    arc: Felt[int] = 1
+    covering: Felt[Who | None] = None
+
+
+class TimedSpell(SpellCast):
+    disturbed: Public[int | None] = None
+    dc: Public[int | None] = None
+
+
+class Covering(Event):
+    kind, quiet = "cover", True
+    figures: Public[list[Who]]
+    ally: Public[Who]
+
+
+class NotCovering(Event):
+    kind, quiet = "cover", True
+    figures: Public[list[Who]]
+
+
+class Jostled(Event):
+    kind = "jostle"
+    figures: Public[list[Who]]

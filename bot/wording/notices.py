@@ -1,0 +1,81 @@
+"""Comings and goings, orders, and the GM's rulings, each in a sentence."""
+
+from bot.engine import notices
+from bot.engine.names import roll_call, round_in_words
+from bot.engine.ruleset import RuleSet
+from bot.text import listed, person, signed
+from bot.wording.pieces import health, phrase, sentence
+
+_PLAIN = {
+    notices.Notice: lambda event: event.detail or event.text,
+    notices.Joined: lambda event: f"Joining the side {event.side}: {roll_call(event.figures)}.",
+    notices.Left: lambda event: f"Leaving the fight: {roll_call(event.figures)}.",
+    notices.Revealed: lambda event: f"Revealed: {roll_call(event.figures)}.",
+    notices.Renamed: lambda event: f"{event.was} is now called {event.name}.",
+    notices.ConditionEnded: lambda event: f"No longer {event.name}: {roll_call(event.figures)}.",
+    notices.HpRolled: lambda event: f"{event.notation} for {event.figure.name}: {event.total}.",
+    notices.Away: lambda event: f"{person(event.user)} is {'back' if event.back else 'away, and is not waited for'}.",
+}
+for _kind, _words in _PLAIN.items():
+    sentence.register(_kind, lambda event, rules, words=_words: words(event))
+
+
+@sentence.register
+def _(event: notices.Assigned, rules: RuleSet) -> str:
+    return f"{person(event.user) if event.user else 'The GM'} now runs {roll_call(event.figures)}."
+
+
+@sentence.register
+def _(event: notices.Edited, rules: RuleSet) -> str:
+    values = event.plain_to_see | (event.figures[0].values if all(each.values for each in event.figures) else {})
+    stats = (f"{label} {values[label]}" if label in values else label for label in event.stats)
+    return f"Corrected for {roll_call(each.figure for each in event.figures)}: {listed(stats, 20)}."
+
+
+def order_words(order: notices.OrderGiven, rules: RuleSet) -> str:
+    """`attacks Orc (spear)`."""
+    text = phrase(rules, order.action, order.targets, order.spell) + (f" ({order.weapon})" if order.weapon else "")
+    return f"{text}: “{order.note}”" if order.note else text
+
+
+@sentence.register
+def _(order: notices.OrderGiven, rules: RuleSet) -> str:
+    return f"{'Standing order' if order.standing else 'Order'}: {order.figure.name} {order_words(order, rules)}"
+
+
+@sentence.register
+def _(event: notices.HitDiceRolled, rules: RuleSet) -> str:
+    totals = ", ".join(f"{each.name} {total}" for each, total in zip(event.figures, event.totals, strict=True))
+    return f"Hit points on {event.notation}: {totals}."
+
+
+def _hp_change(each: notices.HpChange) -> str:
+    state = f"is {each.wounds}" if each.health is None else health(each.health)
+    state = f"is {state}" if state in ("down", "unhurt") else state
+    return f"{each.figure.name} {state}" + (f" ({each.change.replace('-', '−')})" if each.change else "")
+
+
+@sentence.register
+def _(event: notices.HpChanged, rules: RuleSet) -> str:
+    most = len(event.figures) if event.figures[0].change else 12
+    return f"By the GM's word: {listed(map(_hp_change, event.figures), most)}."
+
+
+@sentence.register
+def _(event: notices.ConditionSet, rules: RuleSet) -> str:
+    numbers = (("to hit", event.to_hit), ("AC", event.ac), ("initiative", event.initiative))
+    parts = ["cannot act"] if event.stops else []
+    parts += [f"{signed(value)} {label}" for label, value in numbers if value]
+    parts.append("until lifted" if event.last_round is None else f"until the end of {round_in_words(event.last_round)}")
+    return f"{roll_call(event.figures)}: {event.name} ({', '.join(parts)})."
+
+
+@sentence.register
+def _(event: notices.MoraleDue, rules: RuleSet) -> str:
+    reason = f"{event.lost} of {event.of} lost" if event.lost * 2 >= event.of else "first loss"
+    return f"Morale check for {event.side}? ({reason}) ⟦gm morale⟧"
+
+
+@sentence.register
+def _(event: notices.SettingsChanged, rules: RuleSet) -> str:
+    return f"House rules changed: {listed(f'{name} {now} (was {event.was[name]})' for name, now in event.now.items())}."
