@@ -122,6 +122,7 @@ async def test_a_fight_goes_on_after_copy_db(host, standin, channel, folder, pos
         standin.fail("send", status=503, times=1000)
         await host.give_orders(channel)
         await host.do(channel, PLAYER, "init declare", action="hold")
+        await host.do(channel, GM, "gm hp", who="Ogre", change="-1")  # For the undo to take back.
         kept = await host.log(channel)
         refused = await upkeep("copy-db", postgres_url)
         assert (refused.exit_code, "Stop it first" in refused.output) == (1, True)
