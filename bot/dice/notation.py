@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from bot.text import Refusal, plain_dashes, quote
 
@@ -34,8 +35,7 @@ class Pool:
         return f"{'+' if self.sign > 0 else '-'}{self.count}d{self.sides}{keep}"
 
 
-@dataclass(frozen=True)
-class Rolled:
+class Rolled(NamedTuple):
     faces: list[int]
     dropped: list[int]  # Positions in `faces` of the dice that do not count.
     total: int
@@ -50,18 +50,26 @@ class Expression:
         bonus = f"{self.bonus:+}" if self.bonus or not self.pools else ""
         return ("".join(map(str, self.pools)) + bonus).removeprefix("+")
 
+    @cached_property
+    def sides(self) -> list[int]:
+        """Of each die."""
+        return [pool.sides for pool in self.pools for _ in range(pool.count)]
+
+    def add_up(self, faces: list[int]) -> Rolled:
+        dropped: list[int] = []
+        total, start = self.bonus, 0
+        for pool in self.pools:
+            kept = faces[start : start + pool.count]
+            if pool.keep < pool.count:
+                ranked = sorted(range(start, start + pool.count), key=faces.__getitem__, reverse=not pool.lowest)
+                kept = [faces[place] for place in ranked[: pool.keep]]
+                dropped += sorted(ranked[pool.keep :])
+            total, start = total + pool.sign * sum(kept), start + pool.count
+        return Rolled(faces, dropped, total)
+
     def roll(self, die: Callable[[int, int], int]) -> Rolled:
         """Roll with `die(number, sides)`, numbering the dice from 1."""
-        faces: list[int] = []
-        dropped: list[int] = []
-        total = self.bonus
-        for pool in self.pools:
-            places = range(len(faces), len(faces) + pool.count)
-            faces += [die(place + 1, pool.sides) for place in places]
-            ranked = sorted(places, key=faces.__getitem__, reverse=not pool.lowest)
-            total += pool.sign * sum(faces[place] for place in ranked[: pool.keep])
-            dropped += sorted(ranked[pool.keep :])
-        return Rolled(faces, dropped, total)
+        return self.add_up([die(number, sides) for number, sides in enumerate(self.sides, 1)])
 
 
 def _squeezed(text: str) -> str:

@@ -28,10 +28,10 @@ class Naming(Generic[F]):
             self._standing[ref] = [each for each in self.fight.members(ref) if each.standing]
         return self._standing[ref]
 
-    def pools(self, figure: Figure, order: Order) -> list[list[Figure]]:
-        """For each name in an order, those whom it may mean. One figure is kept even if it has fallen."""
-        named = (self.fight.members(ref) if ref.kind == "figure" else self.standing(ref) for ref in order.named)
-        return [[each for each in pool if each is not figure] for pool in named]
+    def pool(self, order: Order) -> list[Figure]:
+        """Those whom an order's names may mean, each once. One that is named itself is kept even if it has fallen."""
+        pools = [self.fight.members(ref) if ref.kind == "figure" else self.standing(ref) for ref in order.named]
+        return pools[0] if len(pools) == 1 else list({each.id: each for pool in pools for each in pool}.values())
 
 
 def in_time(fight: Fight, figure: Figure) -> bool:

@@ -79,7 +79,7 @@ def roll_blow(
         figure=figure.who,
         action=order.action,
         weapon=_weapon_name(fight, figure, order),
-        note=_take_note(order),
+        note=order.note and _take_note(order),
         target=target.who,
         dice=[die],
         die=die.face,
@@ -126,16 +126,19 @@ def call_up(
 def land(play: Play[Any]) -> None:
     """Apply together the blows that have been rolled."""
     fight, swings, play.swings = play.fight, play.swings, []
-    stood = {target.id: target for _, target, _ in swings if target.standing}
-    for figure, target, event in swings:
-        target.wound(event.damage)
-        if fight.rules.actions[event.action].timing != "missile":
-            engage(fight, figure, target)
+    stood = {swing.target.id: swing.target for swing in swings if swing.target.standing}
+    for swing in swings:
+        if swing.event.damage:
+            swing.target.wound(swing.event.damage)
     for target in stood.values():
         if target.down:
             play.tell_deed(Down(figure=target.who))
+            disengage(fight, target)
     for swing in swings:
-        for each in swing[:2]:
-            if not each.standing:
-                disengage(fight, each)
+        if (
+            fight.rules.actions[swing.event.action].timing != "missile"
+            and swing.figure.standing
+            and swing.target.standing
+        ):
+            engage(fight, swing.figure, swing.target)
     fight.landed(play, swings)

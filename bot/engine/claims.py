@@ -20,8 +20,7 @@ class Claim:
 
 
 def pool(keys: list[str], faces: list[int], notation: str | None) -> Claim:
-    pools = parse(notation).pools if notation else ()
-    return Claim(keys, faces, [each.sides for each in pools for _ in range(each.count)], pool=True)
+    return Claim(keys, faces, parse(notation).sides if notation else [], pool=True)
 
 
 class RoundKeys:

@@ -61,6 +61,7 @@ def _put(play: Play[Fight], figure: Figure, order: Order) -> None:
 class Give(ForFigures):
     """An order whose weapon and spell are as typed. Those who take none now are passed over."""
 
+    is_order = True
     order: Order
     by: int | None = None
     armoury: Armoury | None = None
@@ -68,8 +69,9 @@ class Give(ForFigures):
     def run(self, play: Play[Fight]) -> None:
         fight = play.fight
         figures = legal.ready_to_act(fight, self.named(play))
-        before = workload.work_of(fight, figures)
-        for figure, own in legal.settled(fight, figures, _completed(fight, self.order, self.armoury)):
+        order = _completed(fight, self.order, self.armoury)
+        before = workload.before_order(fight, figures, order)
+        for figure, own in legal.settled(fight, figures, order):
             if why_not := legal.why_forbidden(fight, figure, own):
                 raise Refusal(why_not)
             own.by_player = self.by is not None and figure.owner == self.by

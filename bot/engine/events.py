@@ -44,10 +44,13 @@ def terms(*parts: tuple[str, int]) -> list[Term]:
 
 
 def total_of(parts: list[Term]) -> int:
-    return sum([part.value for part in parts])
+    total = 0
+    for part in parts:
+        total += part.value
+    return total
 
 
-class Event(Struct, kw_only=True, omit_defaults=True, tag=True, tag_field="is"):
+class Event(Struct, gc=False, kw_only=True, omit_defaults=True, tag=True, tag_field="is"):
     """Its class's name is stored with it."""
 
     kind: ClassVar[str]  # Its `type` in the JSON log.
@@ -106,7 +109,7 @@ class SideInitiative(Initiative):
     roller: Public[Who | None] = None
 
 
-class Slot(Struct, kw_only=True, omit_defaults=True):
+class Slot(Struct, gc=False, kw_only=True, omit_defaults=True):
     """One line of a round's order."""
 
     figure: Public[Who]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from bot.engine.play import Play, Swing
     from bot.engine.ruleset import RuleSet
 
+Harm = Literal["ruling", "failed save"]
 Phase = Literal["setup", "orders", "stopped", "ended"]
 
 
@@ -164,6 +165,9 @@ class Fight(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
 
     def changed(self, play: "Play[Any]") -> None:
         """Follow any change that is made while orders are open."""
+
+    def harmed(self, figure: Figure, cause: Harm) -> None:
+        """Follow a harm that was no blow."""
 
     def why_not_use(self, figure: Figure, weapon: Weapon) -> str | None:
         """Why these rules forbid the figure a weapon this round."""

@@ -95,7 +95,7 @@ class Figure(Stats, kw_only=True):
 
     @property
     def ac(self) -> int:
-        return self.base_ac + sum([condition.ac for condition in self.conditions])
+        return self.base_ac + sum(condition.ac for condition in self.conditions) if self.conditions else self.base_ac
 
     @property
     def dice_or_levels(self) -> int:

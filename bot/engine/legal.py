@@ -1,7 +1,8 @@
 """What a figure may be ordered to do: the one answer for buttons, autocomplete, refusals and policies."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine.action import Action, Naming
@@ -11,7 +12,7 @@ from bot.engine.orders import Order
 from bot.text import Refusal, listed
 
 
-class LegalOrder(NamedTuple):
+class LegalOrder(Struct, frozen=True):
     """One action, for one figure with one weapon."""
 
     fight: Fight
@@ -26,7 +27,7 @@ class LegalOrder(NamedTuple):
 
 def why_no_order(fight: Fight, figure: Figure) -> str | None:
     """Why a figure takes no order this round."""
-    return figure.absence or ("is surprised" if figure.id in fight.surprised else None)
+    return ("is surprised" if figure.id in fight.surprised else None) if figure.able else figure.absence
 
 
 def action_named(fight: Fight, name: str) -> Action[Any]:

@@ -14,7 +14,7 @@ class Ref(Struct, frozen=True, array_like=True, gc=False):
     key: str
 
 
-class Order(Struct, omit_defaults=True):
+class Order(Struct, gc=False, omit_defaults=True):
     action: str
     named: list[Ref] = []
     targets: list[str] = []  # The figures that `named` came to.

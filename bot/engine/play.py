@@ -2,7 +2,9 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
+
+from msgspec import Struct
 
 from bot.dice.keyed import Dice
 from bot.dice.notation import Rolled, parse
@@ -13,7 +15,7 @@ from bot.engine.figure import Figure
 F = TypeVar("F", bound=Fight)
 
 
-class Swing(NamedTuple):
+class Swing(Struct, frozen=True, gc=False):
     """A blow that is rolled, and has yet to land."""
 
     figure: Figure
@@ -35,27 +37,24 @@ class Play(Generic[F]):
 
     def _unused(self, key: str) -> str:
         """A name can pass to another figure within a round, and its dice must not pass with it."""
-        unused, times, repeats = key, 1, self.fight.repeats
-        while unused in repeats:
+        fight, unused, times = self.fight, key, 1
+        while unused in fight.repeats:
             times += 1
             unused = f"{key}/again {times}"
-        repeats[unused] = 1
-        return f"{self.fight.round}/{unused}"
+        fight.repeats[unused] = 1
+        return f"{fight.round}/{unused}"
 
     def die(self, key: str, sides: int) -> Die:
         key = self._unused(key)
         return Die(key, sides, self.dice(key, sides))
 
     def roll(self, key: str, notation: str) -> tuple[Rolled, list[Die]]:
-        key = self._unused(key)
-        dice: list[Die] = []
-
-        def face(number: int, sides: int) -> int:
+        key, expression, dice, faces = self._unused(key), parse(notation), [], []
+        for number, sides in enumerate(expression.sides, 1):
             own = f"{key}/{number}"
-            dice.append(Die(own, sides, self.dice(own, sides)))
-            return dice[-1].face
-
-        return parse(notation).roll(face), dice
+            faces.append(self.dice(own, sides))
+            dice.append(Die(own, sides, faces[-1]))
+        return expression.add_up(faces), dice
 
     def numbered(self, key: str) -> str:
         """`key` with a count, for a roll that can be made more than once in a round."""
@@ -72,6 +71,8 @@ class Play(Generic[F]):
 
 
 class Command(ABC):
+    is_order: ClassVar[bool] = False  # It changes no figure, so nothing else need follow.
+
     @abstractmethod
     def run(self, play: Play[Any]) -> None: ...
 
@@ -101,9 +102,9 @@ def apply(fight: Fight, command: Command, dice: Dice) -> list[Event]:
     """Change `fight` in place. After a `Refusal` it may be half changed, and must be thrown away."""
     play = Play(fight, dice)
     command.run(play)
-    for figure in fight.by_ids(fight.engaged):
+    for figure in () if command.is_order else fight.by_ids(fight.engaged):
         if not figure.standing:
             disengage(fight, figure)
-    if fight.phase == "orders":
+    if fight.phase == "orders" and not command.is_order:
         fight.changed(play)
     return play.events

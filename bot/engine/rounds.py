@@ -12,7 +12,7 @@ from bot.engine.fight import Fight, Opening, Step, Stop
 from bot.engine.figure import Figure
 from bot.engine.names import roll_call
 from bot.engine.play import Command, ForFigures, Play, disengage
-from bot.text import Refusal
+from bot.text import Refusal, listed
 
 
 @dataclass
@@ -111,7 +111,8 @@ def slot(fight: Fight, figure: Figure, step: Step, **more: Any) -> Slot:
 
 def side_moment(title: str, figures: list[Figure]) -> str:
     """A moment's name is public, so a side that is wholly hidden is not named in it."""
-    return "Unseen" if all(figure.hidden for figure in figures) else f"{title}: {figures[0].side}"
+    sides = listed(dict.fromkeys(figure.side for figure in figures if not figure.hidden))
+    return f"{title}: {sides}" if sides else "Unseen"
 
 
 def _open(play: Play[Fight], number: int) -> None:

@@ -64,6 +64,8 @@ class ChangeHp(ForFigures):
             was_down, most = figure.down, limits.HP if figure.max_guessed else figure.max_hp or limits.HP
             capped |= sign == "+" and (figure.hp or 0) + amount > most
             _adjust(figure, sign, amount)
+            if sign == "-" and amount:
+                play.fight.harmed(figure, "ruling")
             fell = figure.down and not was_down
             changes.append(HpChange(figure.who, figure.wounds, fell, figure.health, f"{sign}{amount}"))
             if dice:
@@ -143,6 +145,8 @@ class RollSaves(ForFigures):
             die = play.die(play.numbered(f"save/{figure.key}"), 20)
             parts = terms(("modifier", self.modifier)) + (play.fight.dodge_terms(figure) if self.dodge else [])
             total = die.face + total_of(parts)
+            if total < self.against:
+                play.fight.harmed(figure, "failed save")
             play.tell(Save(figure.who, die.face, parts, total, self.against, total >= self.against, dice=[die]))
 
 

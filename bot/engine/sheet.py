@@ -60,7 +60,7 @@ class Sheet(_EveryStat):  # type: ignore[misc]
     kit: dict[str, str | None] = Field(default_factory=dict)  # Weapons that it carries, each with its own damage.
 
     def given(self) -> dict[str, Any]:
-        return {field: value for field, value in self if value is not None and value != {}}
+        return {field: value for field, value in vars(self).items() if value is not None and value != {}}
 
     def stats(self) -> dict[str, Any]:
         return {field: value for field, value in self.given().items() if field in STATS}

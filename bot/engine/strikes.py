@@ -40,10 +40,10 @@ class Strike(Action[F]):
             raise Refusal(f"{figures[0].name} can {self.name} only one figure in a round. Name just one.")
 
     def targets(self, naming: Naming[F], figure: Figure, order: Order) -> list[str]:
-        foes = list({each.id: None for pool in naming.pools(figure, order) for each in pool})
+        foes = [each for each in naming.pool(order) if each is not figure]
         if not foes:
             raise Refusal(f"{figure.name} cannot be its own target. Name someone else.")
-        return [foes[order.place % len(foes)]]
+        return [foes[order.place % len(foes)].id]
 
     def unordered(self, naming: Naming[F], figure: Figure, order: Order) -> Order | None:
         """If none that it names is able, it is redirected at once."""

@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from bot.engine import limits
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
+from bot.engine.orders import Order
 from bot.text import Refusal
+
+_SMALL = 25
 
 
 def require_few_dice(dice: int, advice: str) -> None:
@@ -24,8 +27,17 @@ def work_of(fight: Fight, figures: Iterable[Figure]) -> tuple[int, int]:
     return blows, dice
 
 
-def require_room(fight: Fight, figures: list[Figure], before: tuple[int, int]) -> None:
+def before_order(fight: Fight, figures: list[Figure], order: Order) -> tuple[int, int] | None:
+    """None in a fight so small that ordinary orders cannot matter, which is nearly every fight."""
+    if len(fight.figures) <= _SMALL and not order.weapon and not any(any(each.kit.values()) for each in figures):
+        return None
+    return work_of(fight, figures)
+
+
+def require_room(fight: Fight, figures: list[Figure], before: tuple[int, int] | None) -> None:
     """Refuse a change that has added to the work of `figures`, if the round is now past the limits."""
+    if before is None:
+        return
     after = work_of(fight, figures)
     if after[0] > before[0] or after[1] > before[1]:
         blows, dice = work_of(fight, fight.present())

@@ -70,15 +70,15 @@ class Fend(Strike[F]):
         if too_many := self._too_many(fight, figure, len(singles)):
             raise Refusal(too_many)
         room = (self.most_targets(fight, figure) or len(fight.figures)) - len(singles)
-        foes: dict[str, Figure] = {}
-        for foe in (each for pool in naming.pools(figure, order) for each in pool):
-            if foe.id in singles or (room > 0 and foe.id not in foes):
+        foes = []
+        for foe in naming.pool(order):
+            if foe is not figure and (foe.id in singles or room > 0):
                 room -= foe.id not in singles
-                foes[foe.id] = foe
+                foes.append(foe)
         if not foes:
             raise Refusal(f"{figure.name} cannot be its own target. Name someone else.")
         # The hidden come last, so that the numbers in the others' dice keys do not count them.
-        return ids(sorted(foes.values(), key=lambda foe: foe.hidden))
+        return ids(sorted(foes, key=lambda foe: foe.hidden))
 
     def scheduled_targets(self, fight: F, figure: Figure, order: Order) -> list[Who]:
         return self.shown_targets(fight, order)

@@ -81,9 +81,9 @@ class SpeedFight(SpeedState, tag="speed"):
         return self.costs.get(figure.id, [])
 
     def landed(self, play: Play[Any], swings: list[Swing]) -> None:
-        for figure, target, event in swings:
-            if event.hit and self.rules.actions[event.action].timing == "melee":
-                self.bar(target, figure)
+        for swing in swings:
+            if swing.event.hit and self.rules.actions[swing.event.action].timing == "melee":
+                self.bar(swing.target, swing.figure)
 
     def advise(self, figure: Figure, order: Order) -> list[Remark]:
         if not self.action(order).strikes:

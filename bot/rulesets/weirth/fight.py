@@ -56,19 +56,23 @@ class WeirthFight(WeirthState, tag="weirth"):
     def schedule(self, play: Play[Any]) -> list[Step]:
         return initiative.plan_round(play)
 
+    def _tire(self, key: str) -> None:
+        order = self.orders[key]
+        if self.weapon_of(self.figures[key], order).heavy and self.action(order).armed and key not in self.swung_heavy:
+            self.swung_heavy += [key] if self.round else []
+
     def landed(self, play: Play[Any], swings: list[Swing]) -> None:
-        for key in [swing.figure.id for swing in swings] + [up.figure for up in play.stop.up] if self.round else ():
-            order = self.orders[key]
-            if (
-                self.weapon_of(self.figures[key], order).heavy
-                and self.action(order).armed
-                and key not in self.swung_heavy
-            ):
-                self.swung_heavy.append(key)
-        hits = [swing for swing in swings if swing.event.hit]
-        for swing in hits:
-            disturb(self, swing.target)
-        if fends := [(fender, foe, event) for fender, foe, event in hits if isinstance(event, FendBlow)]:
+        fends = []
+        for up in play.stop.up:
+            self._tire(up.figure)
+        for swing in swings:
+            if swing.event.weapon and self.weapons[swing.event.weapon].heavy:
+                self._tire(swing.figure.id)
+            if swing.event.hit:
+                disturb(self, swing.target)
+                if isinstance(swing.event, FendBlow):
+                    fends.append((swing.figure, swing.target, swing.event))
+        if fends:
             check_fended(play, fends)
 
     def why_not_use(self, figure: Figure, weapon: Weapon) -> str | None:

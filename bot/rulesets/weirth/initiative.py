@@ -1,5 +1,6 @@
 """Modifiers, and the segments that they lead to."""
 
+from functools import lru_cache
 from typing import Any
 
 from bot.engine import rounds
@@ -8,8 +9,8 @@ from bot.engine.armoury import Weapon
 from bot.engine.events import Slot, Term, terms, total_of
 from bot.engine.fight import Part, Step
 from bot.engine.figure import Figure
-from bot.engine.orders import Order
 from bot.engine.play import Play
+from bot.engine.stats import Armor
 from bot.rulesets.weirth.state import FigureInitiative, Phase, SegmentOrder, WeirthSettings, WeirthState
 
 SIDES = 10
@@ -27,41 +28,39 @@ def _dex(score: int) -> int:
     return 2 if score <= 3 else 1 if score <= 7 else 0 if score <= 13 else -1 if score <= 17 else -2
 
 
-def modifiers(figure: Figure, action: Action[Any], weapon: Weapon, settings: WeirthSettings) -> list[Term]:
-    parts = [Term(-2, "grapple")] if action.name == "grapple" else []
-    if action.armed:
-        long = weapon.long and action.timing == "melee"
-        parts += terms(("small weapon", -weapon.small), ("long weapon", -long), ("two-handed", +weapon.two_handed))
-    shield_counts = figure.shield and (figure.armor != "light" or settings.shield_stacks)
-    return parts + terms(
-        ("DEX", _dex(figure.dex)),
-        ("STR", -((figure.strength or 0) >= STRONG)),
-        (f"{figure.armor} armour", _ARMOR[figure.armor]),
-        ("shield", +shield_counts),
-        *[(label, -value) for label, value in figure.quickness()],
+@lru_cache(maxsize=1024)
+def _usual(action: Action[Any], weapon: Weapon, dex: int, strength: int, armor: Armor, shield: bool) -> list[Term]:
+    return terms(
+        ("grapple", -2 if action.name == "grapple" else 0),
+        ("small weapon", -1 if action.armed and weapon.small else 0),
+        ("long weapon", -1 if action.armed and action.timing == "melee" and weapon.long else 0),
+        ("two-handed", 1 if action.armed and weapon.two_handed else 0),
+        ("DEX", _dex(dex)),
+        ("STR", -1 if strength >= STRONG else 0),
+        (f"{armor} armour", _ARMOR[armor]),
+        ("shield", 1 if shield else 0),
     )
+
+
+def modifiers(figure: Figure, action: Action[Any], weapon: Weapon, settings: WeirthSettings) -> list[Term]:
+    shield = figure.shield and (figure.armor != "light" or settings.shield_stacks)
+    usual = _usual(action, weapon, figure.dex, figure.strength or 0, figure.armor, shield)
+    if figure.init_bonus or figure.conditions:
+        return usual + terms(*[(label, -value) for label, value in figure.quickness()])
+    return usual[:]
 
 
 def segment_of(die: int, modifier: int) -> int:
     return max(1, die + modifier)
 
 
-def _roll(play: Play[WeirthState], figure: Figure, order: Order) -> FigureInitiative:
+def _roll(play: Play[WeirthState], figure: Figure, action: Action[Any], weapon: Weapon) -> FigureInitiative:
     fight = play.fight
-    parts = modifiers(figure, fight.action(order), fight.weapon_of(figure, order), fight.settings)
+    parts = modifiers(figure, action, weapon, fight.settings)
     dice = [] if fight.all_caught and fight.round == 1 else [play.die(f"initiative/{figure.key}", SIDES)]
     face, modifier = dice[0].face if dice else 1, total_of(parts)
     score = segment_of(face, modifier)
     return FigureInitiative(figure.who, not dice, dice=dice, die=face, terms=parts, modifier=modifier, score=score)
-
-
-def _delays(fight: WeirthState, figure: Figure, order: Order) -> tuple[int, ...]:
-    """How long after its figure's segment each part of an order comes."""
-    if not fight.round:
-        return (0,)
-    if fight.action(order).timing == "missile":
-        return SHOTS[fight.weapon_of(figure, order).rate_of_fire]
-    return (order.casting_time or 0,)
 
 
 def _step(segment: int, phase: Phase, parts: list[Part]) -> Step:
@@ -104,15 +103,20 @@ def plan_round(play: Play[WeirthState]) -> list[Step]:
     rolls: dict[str, FigureInitiative] = {}
     parts: dict[tuple[int, Phase], list[Part]] = {}
     for key, order in fight.orders.items():
-        figure, segment, phase = fight.figures[key], 0, phase_of(fight.action(order))
+        figure, action = fight.figures[key], fight.action(order)
+        segment, phase, weapon = 0, phase_of(action), fight.weapon_of(figure, order)
+        delays: tuple[int, ...] = (0,)  # How long after its figure's segment each part of the order comes.
         if fight.round:
-            rolls[key] = _roll(play, figure, order)
-            play.tell(rolls[key])
-            segment = rolls[key].score
+            roll = rolls[key] = _roll(play, figure, action, weapon)
+            play.tell(roll)
+            segment, delays = (
+                roll.score,
+                SHOTS[weapon.rate_of_fire] if phase is Phase.MISSILES else (order.casting_time or 0,),
+            )
         if phase is Phase.FENDS and fight.settings.fend_timing == "interrupt":
             fight.latest[key] = segment
             continue
-        for shot, delay in enumerate(_delays(fight, figure, order), 1):
+        for shot, delay in enumerate(delays, 1):
             parts.setdefault((segment + delay, phase), []).append(Part(key, shot))
     fight.plan = [_step(*when, own) for when, own in sorted(parts.items())]
     for fender in fight.latest:
