@@ -8,7 +8,7 @@ from bot.engine.fight import Fight
 from bot.engine.settings import Setting, described
 
 # The default first. Each is a folder here, whose `FIGHT` is its subclass of `Fight`.
-NAMES = ("weirth", "speed")
+NAMES = ("weirth", "speed", "bx")
 
 DEFAULT = NAMES[0]
 FIGHTS: dict[str, type[Fight]] = {name: import_module(f"bot.rulesets.{name}").FIGHT for name in NAMES}

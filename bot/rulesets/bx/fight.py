@@ -1,0 +1,107 @@
+"""The Basic/Expert rules, as the engine meets them."""
+
+from typing import Annotated, Any
+
+from bot.engine import rounds
+from bot.engine.armoury import Weapon
+from bot.engine.card import CardLine
+from bot.engine.claims import RoundKeys
+from bot.engine.events import Event, Remark, Schedule
+from bot.engine.fight import Fight, Harm, Opening, Step
+from bot.engine.figure import Figure
+from bot.engine.orders import Order
+from bot.engine.other_actions import COMMON
+from bot.engine.play import Play, Swing
+from bot.engine.ruleset import RuleSet, actions
+from bot.engine.settings import Setting, Settings
+from bot.rulesets import surprise
+from bot.rulesets.bx import turns
+from bot.rulesets.bx.armoury import ARMOURY, is_slow
+from bot.text import Refusal
+
+_SLOW = "slow: acts after every side's turn"
+
+
+class BxSettings(Settings, frozen=True, kw_only=True):
+    naturals: Annotated[bool, Setting("20 always hits, and 1 always misses")] = True
+    surprise_on: surprise.SurpriseOn = 2
+
+
+class BxKeys(RoundKeys):
+    side_dice = {"surprise": surprise.SIDES, "initiative": turns.SIDES}
+
+
+class BxFight(Fight, kw_only=True, tag="bx"):
+    rules = RuleSet(
+        name="bx",
+        title="Basic/Expert",
+        summary="Basic/Expert d6 sides",
+        settings=BxSettings(),
+        actions=actions(*COMMON),
+        armoury=ARMOURY,
+        keys=BxKeys,
+    )
+
+    settings: BxSettings
+    casters: dict[str, int] = {}  # For each, how many steps are left when its side's turn begins.
+
+    def begin(self, play: Play[Any], opening: Opening) -> int:
+        if opening.first:
+            raise Refusal("Under the Basic/Expert rules nobody rolls for a side. Leave out first.")
+        surprise.settle(play, opening, self.settings.surprise_on)
+        return 0 if self.surprised else 1
+
+    def open_round(self, play: Play[Any]) -> None:
+        self.casters = {}
+
+    def schedule(self, play: Play[Any]) -> list[Step]:
+        plan: list[Step] = []
+        for turn in reversed(turns.plan_round(play)):
+            plan = turn + plan
+            self.casters |= {
+                step.parts[0].figure: len(plan) for step in turn if self.orders[step.parts[0].figure].spell
+            }
+        slots = [rounds.slot(self, self.figures[step.parts[0].figure], step) for step in plan]
+        play.tell(Schedule(title="Order of action", slots=slots))
+        return plan
+
+    def _spoil(self, figure: Figure, why: str) -> None:
+        if figure.id in self.casters and len(self.plan) >= self.casters[figure.id]:
+            self.thwarted.setdefault(figure.id, why)
+
+    def landed(self, play: Play[Any], swings: list[Swing]) -> None:
+        for swing in swings:
+            if swing.event.hit:
+                self._spoil(swing.target, "was hit")
+
+    def harmed(self, figure: Figure, cause: Harm) -> None:
+        self._spoil(figure, "failed a save" if cause == "failed save" else "was hurt")
+
+    def advise(self, figure: Figure, order: Order) -> list[Remark]:
+        if order.spell and self.round:
+            return [Remark("The spell is lost if its caster is hit, is hurt or fails a save before its side's turn.")]
+        weapon = self.weapon_of(figure, order)
+        return (
+            [Remark(f"The {weapon.name} is {_SLOW}.")]
+            if self.action(order).armed and self.weapon_cost(figure, weapon)
+            else []
+        )
+
+    def briefing(self) -> list[Event]:
+        return (
+            [Remark("One ordinary turn each, with no initiative.")] if (self.phase, self.round) == ("orders", 0) else []
+        )
+
+    def weapon_cost(self, figure: Figure, weapon: Weapon) -> str:
+        return _SLOW if self.round and is_slow(weapon) else ""
+
+    def card(self, figure: Figure, weapons: list[Weapon]) -> list[CardLine]:
+        lines = []
+        for weapon in weapons:
+            shots = ["can be shot" if weapon.length is None else "can be thrown"] if weapon.rate_of_fire else []
+            lines.append(
+                CardLine(
+                    weapon.name, [f"damage {figure.damage_with(weapon)}", *shots, *([_SLOW] if is_slow(weapon) else [])]
+                )
+            )
+        return lines

@@ -1,0 +1,56 @@
+"""Sides' initiative, and the steps of their turns."""
+
+from typing import Any
+
+from bot.engine import rounds
+from bot.engine.action import Timing
+from bot.engine.events import SideInitiative
+from bot.engine.fight import Fight, Part, Step
+from bot.engine.figure import Figure, one_in_sight
+from bot.engine.play import Play
+from bot.grouping import grouped
+from bot.rulesets.bx.armoury import is_slow
+
+SIDES = 6
+_PHASES: dict[Timing, int] = {"move": 0, "missile": 1, "spell": 2, "other": 2, "melee": 3}
+
+
+def _turns(play: Play[Any]) -> list[list[list[Figure]]]:
+    """For each turn its sides, which are several in a tie, and for each side its figures."""
+    fight = play.fight
+    everyone = grouped(fight.figures.values(), lambda figure: figure.side).values()
+    sides = [acting for figures in everyone if (acting := [each for each in figures if each.id in fight.orders])]
+    if not fight.round:
+        return [[figures] for figures in sides]
+    by_score: dict[int, list[list[Figure]]] = {}
+    for figures in sides:
+        die = play.die(f"initiative/{figures[0].side}", SIDES)
+        play.tell(SideInitiative(figures[0].side, one_in_sight(figures), dice=[die], die=die.face, score=die.face))
+        by_score.setdefault(die.face, []).append(figures)
+    return [by_score[score] for score in sorted(by_score, reverse=True)]
+
+
+def _slow(fight: Fight, figure: Figure) -> bool:
+    order = fight.orders[figure.id]
+    return bool(fight.round) and fight.action(order).armed and is_slow(fight.weapon_of(figure, order))
+
+
+def _steps(fight: Fight, moment: str, figures: list[Figure], tie: int | None = None) -> list[Step]:
+    """One for each figure, phase by phase."""
+    phases = [(_PHASES[fight.action(fight.orders[figure.id]).timing], figure) for figure in figures]
+    phases.sort(key=lambda each: each[0])
+    casts = {figure.id for figure in figures if fight.action(fight.orders[figure.id]).timing == "spell"}
+    return [Step(moment, [Part(each.id)], phase=phase, tie=tie, waits=each.id in casts) for phase, each in phases]
+
+
+def plan_round(play: Play[Any]) -> list[list[Step]]:
+    """The steps of each turn, and then those of the slow."""
+    fight, turns, slow = play.fight, [], []
+    for number, sides in enumerate(_turns(play)):
+        figures = [figure for side in sides for figure in side]
+        quick = [figure for figure in figures if not _slow(fight, figure)]
+        turns.append(_steps(fight, rounds.side_moment("Turn", figures), quick, number if sides[1:] else None))
+        for side in sides:
+            late = [figure for figure in side if _slow(fight, figure)]
+            slow += _steps(fight, rounds.side_moment("Slow weapons", late), late)
+    return [*turns, slow]
