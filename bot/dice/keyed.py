@@ -1,6 +1,7 @@
 """Dice whose faces depend only on a seed, a key and the number of sides."""
 
 import hashlib
+import hmac
 import secrets
 from collections.abc import Callable
 
@@ -16,15 +17,11 @@ def seed_hash(seed: str) -> str:
 
 
 def keyed_dice(seed: str) -> Dice:
-    """HMAC-SHA256 of each key, with the seed's part hashed just once: `hmac` takes three times as long."""
-    secret = seed.encode()
-    secret = (hashlib.sha256(secret).digest() if len(secret) > 64 else secret).ljust(64, b"\0")
-    inner, outer = (hashlib.sha256(bytes(byte ^ pad for byte in secret)) for pad in (0x36, 0x5C))
+    keyed = hmac.new(seed.encode(), digestmod="sha256")
 
     def face(key: str, sides: int) -> int:
-        first, second = inner.copy(), outer.copy()
-        first.update(f"{key}|{sides}".encode())
-        second.update(first.digest())
-        return int.from_bytes(second.digest()) % sides + 1
+        own = keyed.copy()
+        own.update(f"{key}|{sides}".encode())
+        return int.from_bytes(own.digest()) % sides + 1
 
     return face
