@@ -2,7 +2,7 @@ PYTHON ?= python3
 RULES ?= weirth
 BIN := .venv/bin
 
-.PHONY: run demo test lint bench soak
+.PHONY: run demo test lint docs bench soak
 
 run: .venv/.run
 	@$(BIN)/firstswing
@@ -18,6 +18,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/.dev
+	$(BIN)/python -m tests.docs
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.bench

@@ -12,7 +12,7 @@ from bot.text import clip, signed
 from bot.views.replies import Card, Receipt, Status
 from bot.wording.pieces import GAP, health
 
-_KINDS = {"rule": "", "ruling": " *(ruling)*", "house": " *(house rule)*"}
+_KINDS = {"rule": "• {}", "ruling": "• {} *(ruling)*", "house": "• {} *(house rule)*", "note": "{}", "row": "• {}"}
 _HELP = {
     "Playing": [
         "1. ⟦init join⟧ with your character's name. Add hp, ac, weapon and dex if you can.",
@@ -87,8 +87,8 @@ def status(markup: Markup, answer: Status) -> list[Message]:
 
 
 def rules(markup: Markup, title: str, topic: Topic, others: list[str]) -> list[Message]:
-    lines = [f"• {markup(line.text)}{_KINDS[line.kind]}" for line in topic.lines]
-    lines.append(GAP + "A *ruling* is ours, where the author is silent.")
+    lines = [_KINDS[line.kind].format(markup(line.text)) for line in topic.lines]
+    lines.append(f"{GAP}A *ruling* is ours, where the {topic.by} is silent.")
     lines.append(markup(f"More in ⟦rules⟧: {', '.join(name for name in others if name != topic.name)}."))
     return paginate([Section(f"{topic.name.capitalize()} · {title} rules", lines, Colour.ORDER)])
 

@@ -1,0 +1,64 @@
+"""The manual's tables, drawn from the data that the bot plays by."""
+
+import re
+from dataclasses import dataclass
+
+from bot.engine.ruleset import RuleSet
+from bot.engine.settings import Settings, described
+from bot.grouping import grouped
+from bot.text import counted
+
+
+@dataclass(frozen=True)
+class Table:
+    # Each heading, and how its cell reads in /rules, where a row is one line. "" leaves it to the docs.
+    columns: dict[str, str]
+    rows: list[list[str]]
+
+    def only(self, headings: list[str]) -> "Table":
+        places = [list(self.columns).index(heading) for heading in headings]
+        rows = [[row[place] for place in places] for row in self.rows]
+        return Table({heading: self.columns[heading] for heading in headings}, rows)
+
+    def lines(self) -> list[str]:
+        forms = self.columns.values()
+        rows = (
+            [form.format(cell) for form, cell in zip(forms, row, strict=True) if form and cell] for row in self.rows
+        )
+        return [f"{name}: {' · '.join(cells)}" for name, *cells in rows]
+
+
+def weapons(rules: RuleSet, settings: Settings) -> Table:
+    columns = {
+        "Weapon": "{}",
+        "Damage": "{}",
+        "Use": "{}",
+        "Feet": "{} ft",
+        "Speed": "speed {}",
+        "Rate of fire": "rate of fire {}",
+        "Traits": "{}",
+    }
+    rows = []
+    for weapon in rules.armoury.weapons.values():
+        use = "missile" if weapon.length is None else "melee or thrown" if weapon.rate_of_fire else "melee"
+        feet = "" if weapon.length is None else f"{weapon.length:g}"
+        traits = [each.replace("_", "-") for each in ("small", "long", "two_handed", "heavy") if getattr(weapon, each)]
+        shots = str(weapon.rate_of_fire or "")
+        rows.append([weapon.name, weapon.damage, use, feet, str(weapon.speed), shots, ", ".join(traits)])
+    return Table(columns, rows)
+
+
+def casting_times(rules: RuleSet, settings: Settings) -> Table:
+    times = sorted(grouped(rules.armoury.spells.values(), lambda spell: spell.casting_time).items())
+    rows = [[counted(time, "segment"), ", ".join(spell.name for spell in spells)] for time, spells in times]
+    return Table({"Casting time": "{}", "Spells": "{}"}, rows)
+
+
+def house_rules(rules: RuleSet, settings: Settings) -> Table:
+    values = settings.in_words()
+    # An option's description names its rule set, which this table has no need of.
+    rows = [
+        [f"⟦`{name}⟧", re.sub(r"^\w+: (.)", lambda found: found[1].upper(), each.about), each.allowed, values[name]]
+        for name, (_, each) in described(type(settings)).items()
+    ]
+    return Table({"Setting": "{}", "Meaning": "{}", "Choices": "", "Default": "here ⟦*{}⟧"}, rows)
