@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 
 from bot.dice.notation import parse, parse_damage
-from bot.engine.armoury import Armoury
+from bot.content import STANDARD
 from bot.engine.names import fold
 from bot.readers.roster import read_roster
 from bot.readers.statline import read_stat_line
@@ -30,11 +30,11 @@ def rows(scale):
 
 
 def stat_line(text):
-    read_stat_line(text, Armoury())
+    read_stat_line(text, STANDARD)
 
 
 def roster(data):
-    read_roster("roster", data, Armoury())
+    read_roster("roster", data, STANDARD)
 
 
 CASES = {

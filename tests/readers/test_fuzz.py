@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.dice.notation import parse, parse_damage
-from bot.engine.armoury import Armoury
+from bot.content import STANDARD
 from bot.readers.roster import read_roster
 from bot.readers.statline import read_stat_line
 from bot.text import Refusal
@@ -36,12 +36,12 @@ def edited(changes):
 def assert_usable(sheet):
     assert sheet.checked() == sheet
     assert sheet.hp_each is None or (len(sheet.hp_each) == sheet.count and sheet.hp is None)
-    assert sheet.weapon is None or sheet.weapon in Armoury().weapons
+    assert sheet.weapon is None or sheet.weapon in STANDARD.weapons
 
 
 def try_roster(filename, data):
     try:
-        roster = read_roster(filename, data, Armoury())
+        roster = read_roster(filename, data, STANDARD)
     except Refusal as refusal:
         assert len(str(refusal)) < 1500
         return
@@ -54,7 +54,7 @@ def try_roster(filename, data):
 @given(lines | st.text())
 def test_stat_lines(line):
     try:
-        reading = read_stat_line(line, Armoury())
+        reading = read_stat_line(line, STANDARD)
     except Refusal:
         return
     assert_usable(reading.sheet)

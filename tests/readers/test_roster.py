@@ -3,7 +3,7 @@ from datetime import datetime
 
 import pytest
 
-from bot.engine.armoury import Armoury
+from bot.content import STANDARD
 from bot.engine.sheet import Sheet
 from bot.readers.roster import MAX_BYTES, Roster, Row, read_roster
 from bot.text import Refusal
@@ -46,7 +46,7 @@ SYNONYMS = "Monster,Qty,Hit Dice,Hit Points (each),Armour Class,Attack bonus,Arm
 
 
 def read(data, filename="roster.csv"):
-    return read_roster(filename, data, Armoury())
+    return read_roster(filename, data, STANDARD)
 
 
 def refused(data, filename="roster.csv"):

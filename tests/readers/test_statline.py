@@ -1,13 +1,14 @@
 import pytest
 
-from bot.engine.armoury import WEAPONS, Armoury, Weapon
+from bot.content import STANDARD
+from bot.engine.armoury import Armoury, Weapon
 from bot.engine.sheet import Sheet
 from bot.readers.statline import Reading, read_stat_line
 from bot.text import Refusal
 
 
 def read(line):
-    return read_stat_line(line, Armoury())
+    return read_stat_line(line, STANDARD)
 
 
 def stats(line):
@@ -168,7 +169,7 @@ def test_attacks(text, weapon, damage):
 
 
 def test_a_campaigns_own_weapon_is_known_by_its_whole_name():
-    armoury = Armoury(weapons=WEAPONS | {"spiked club": Weapon(name="spiked club", length=3, speed=5, damage="1d8")})
+    armoury = Armoury(STANDARD.weapons | {"spiked club": Weapon(name="spiked club", length=3, speed=5, damage="1d8")}, {})
     assert read_stat_line("HD 1; D Spiked club", armoury).sheet.weapon == "spiked club"
     assert read_stat_line("HD 1; Att spike (1d4)", armoury).sheet.weapon is None
 

@@ -6,8 +6,8 @@ from itertools import combinations, pairwise
 import pytest
 from PIL import Image, ImageChops, ImageColor
 
-from bot.engine.events import Schedule, Slot
-from bot.engine.orders import ACTIONS
+from bot.engine.events import Schedule, Slot, Who
+from bot.rulesets.registry import RULE_SETS
 from bot.rulesets.weirth.timeline import draw_timeline
 from bot.rulesets.weirth.timeline.axis import MOST_SPAN
 from bot.rulesets.weirth.timeline.canvas import BAR, COLOURS, stencil
@@ -15,9 +15,11 @@ from bot.rulesets.weirth.timeline.layout import lay_out
 from bot.rulesets.weirth.timeline.lettering import NAME_SIZE, drawable, font, width_of
 from bot.rulesets.weirth.timeline.rows import KINDS
 
+ACTIONS = list(RULE_SETS["weirth"].actions)
+
 
 def slot(name, action, segment, side="party", group=None, **more):
-    return Slot(name=name, group=group or name, side=side, moment="", segment=segment, action=action, **more)
+    return Slot(figure=Who(name, name, group or name), side=side, moment="", segment=segment, action=action, **more)
 
 
 def schedule(*slots):

@@ -1,0 +1,93 @@
+"""Every stat and setting, found from its model, so that a new one cannot be forgotten anywhere."""
+
+from typing import get_args
+
+import pytest
+
+from bot.engine.settings import described
+from bot.engine.sheet import option_name
+from bot.engine.stats import STATS, TYPES, Stats, spelled
+from bot.readers.roster import read_roster
+from bot.rulesets.registry import DEFAULT, RULE_SETS
+
+SETTINGS = [(rules, name) for rules, each in RULE_SETS.items() for name in described(type(each.settings))]
+HEADINGS = [
+    (name, heading)
+    for name, stat in STATS.items()
+    if stat.columns is not None
+    for heading in (stat.columns or name).split(", ")
+]
+
+
+def other_than(default, kind, span=None):
+    """A value of this type that a default cannot be mistaken for."""
+    kinds = get_args(kind) or (kind,)
+    if bool in kinds:
+        return not default
+    if int in kinds:
+        low, high = span or (1, 3)
+        return next(number for number in range(max(low, 2), high + 1) if number != default)
+    if str in kinds:
+        return "3"
+    return next(choice for choice in kinds if choice != default)
+
+
+def unusual(stat):
+    return other_than(getattr(Stats(), stat), TYPES[stat], STATS[stat].span)
+
+
+def typed(name, value):
+    return f"{option_name(name)}:{str(value).lower()}"
+
+
+def taking(table, stat, *commands):
+    offered = table.commands()
+    return [name for name in commands if option_name(stat) in [each.display_name for each in offered[name].parameters]]
+
+
+@pytest.mark.parametrize("stat", STATS)
+async def test_a_stat_can_be_edited_and_is_in_the_log_of_the_gm_alone(table, stat):
+    await table.do("gm: /init start \n gm: /gm add name:Orc")
+    assert (await table.figure("Orc"))[stat] != unusual(stat)
+    await table.do(f"gm: /init edit who:Orc {typed(stat, unusual(stat))}")
+    assert (await table.figure("Orc"))[stat] == unusual(stat)
+    assert stat not in await table.figure("Orc", "ann")
+
+
+@pytest.mark.parametrize("stat", STATS)
+async def test_a_figure_can_come_with_a_stat_and_a_saved_one_keeps_it(table, stat):
+    saving = {"init join": "character save", "gm add": "bestiary save"}
+    commands, option = taking(table, stat, *saving), typed(stat, unusual(stat))
+    assert commands, f"Neither /init join nor /gm add takes {stat}"
+    await table.do("gm: /init start")
+    for command, name in zip(commands, ("Able", "Orc"), strict=False):
+        await table.do(f"gm: /{command} name:New {name} {option}")
+        await table.do(f"gm: /{saving[command]} name:Saved {name} {option} \n gm: /{command} name:Saved {name}")
+    assert [figure[stat] for figure in (await table.log())["figures"]] == [unusual(stat)] * 2 * len(commands)
+
+
+@pytest.mark.parametrize("stat", STATS)
+async def test_a_stat_goes_from_a_fight_into_a_prepared_encounter(table, stat):
+    await table.do(f"gm: /init start \n gm: /gm add name:Orc \n gm: /init edit who:Orc {typed(stat, unusual(stat))}")
+    await table.do("gm: /bestiary keep name:Ambush")
+    await table.end()
+    await table.do("gm: /init start \n gm: /gm add name:Ambush")
+    assert (await table.figure("Orc"))[stat] == unusual(stat)
+
+
+@pytest.mark.parametrize(("stat", "heading"), HEADINGS)
+def test_a_stat_is_read_from_a_roster_under_each_of_its_headings(stat, heading):
+    content = f"name,{heading}\nOrc,{spelled(unusual(stat))}\n".encode()
+    (row,) = read_roster("roster.csv", content, RULE_SETS[DEFAULT].armoury).rows
+    assert getattr(row.sheet, stat) == unusual(stat)
+
+
+@pytest.mark.parametrize(("rules", "setting"), SETTINGS)
+async def test_a_setting_can_be_changed_for_a_fight_and_for_a_campaign(table, rules, setting):
+    defaults = RULE_SETS[rules].settings
+    value = other_than(getattr(defaults, setting), described(type(defaults))[setting][0])
+    await table.do(f"gm: /init start rules:{rules} \n gm: /gm settings {typed(setting, value)}")
+    assert (await table.log())["settings"][setting] == value
+    await table.end()
+    await table.do(f"mod: /campaign settings {typed(setting, value)} \n gm: /init start rules:{rules}")
+    assert (await table.log())["settings"][setting] == value
