@@ -48,7 +48,7 @@ class General(Answering):
         await self.answer(interaction, self._help)
 
     @app_commands.command(description="See, export or delete what is stored about you")
-    @options(action="Default: show")
+    @options(choices={}, action="Default: show")
     async def privacy(self, interaction: Interaction, action: Literal["show", "export", "delete"] = "show") -> None:
         if action == "export":
             await self.answer(interaction, export_reply, interaction.filesize_limit)
