@@ -29,6 +29,11 @@ class Seat:
         await self.channel.get_by_role("combobox", name=menu).last.click()
         await self.page.get_by_role("option", name=option).click()
 
+    async def pick_of_several(self, menu, option):
+        """A list that takes more than one pick waits for Apply."""
+        await self.pick(menu, option)
+        await self.page.get_by_role("button", name="Apply").click()
+
     async def command(self, name, option, value):
         """Send a command that has one required option, picking its value from the autocomplete."""
         await self.page.locator("#channel-composer-input").fill(f"/{name}")
@@ -54,8 +59,7 @@ async def play_a_round(seat, mage_casts=False):
     if mage_casts:
         await seat.press("Cast")
         await seat.pick("Pick a spell", "Fireball")
-        await seat.pick("Pick a target", "Gnoll")
-        await seat.page.get_by_role("button", name="Apply").click()
+        await seat.pick_of_several("Pick a target", "Gnoll")
         await seat.sees("Mora casts Fireball on Gnoll")
     else:
         await seat.press("Hold")
@@ -64,7 +68,7 @@ async def play_a_round(seat, mage_casts=False):
     await seat.take("GM", "you are its GM")
     for who, name, target in (("Goblin (all 3)", "Goblin 3", "Brand"), ("Gnoll", "Gnoll", "Mora")):
         await seat.press("Declare")
-        await seat.pick("Pick a figure", who)
+        await seat.pick_of_several("Pick a figure", who)
         await seat.press("Attack")
         await seat.pick("Pick a target", target)
         await seat.sees(f"{name} attacks {target} (")
