@@ -31,7 +31,7 @@ async def test_a_fight_keeps_its_settings_until_its_gm_changes_them_in_public(ta
     await table.do("gm: /init start \n mod: /campaign settings naturals:true")
     assert "naturals: off" in await table.do("ann: /gm settings")
     await table.do("gm: /gm settings naturals:true spell_dc_step:2")
-    assert table.last_post() == "House rules changed: spell_dc_step 2 (was unset) and naturals on (was off)."
+    assert table.last_post() == "House rules changed: naturals on (was off) and spell_dc_step 2 (was unset)."
 
 
 async def test_only_the_chosen_role_starts_fights(table):

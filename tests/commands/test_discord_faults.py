@@ -4,7 +4,7 @@ import discord
 import pytest
 from sqlalchemy import func, select
 
-from bot.delivery import closing_logs, logs, outbox
+from bot.delivery import closing_logs, logs
 from bot.render.pages import File
 from bot.service.context import Unavailable
 from bot.storage import tables
@@ -167,7 +167,7 @@ async def test_the_round_has_a_timeline_with_alt_text_and_posts_without_it_if_dr
     (picture,) = fight.posts()[-1].attachments
     assert (await picture.read()).startswith(b"\x89PNG") and fight.posts()[-1].embeds[0].image.url
     assert "Able" in fight.sends()[-1].json["attachments"][0]["description"]
-    monkeypatch.setattr(outbox, "draw_timeline", lambda _: 1 / 0)
+    monkeypatch.setattr("bot.rulesets.weirth.timeline.paint", lambda _: 1 / 0)
     await fight.do("gm: /init roll")
     assert fight.posts()[-1].attachments == [] and "Able attacks Troll" in fight.last_post()
     assert errors.pop().exc_info[0] is ZeroDivisionError

@@ -132,7 +132,7 @@ async def test_a_log_that_is_being_sent_holds_no_connection_and_is_as_of_its_sta
 
 async def test_a_log_that_cannot_be_built_is_answered(table, monkeypatch, errors):
     await table.do(BATTLE)
-    monkeypatch.setattr("bot.views.log.event_record", lambda event: 1 / 0)
+    monkeypatch.setattr("bot.views.log.event_record", lambda event, rules: 1 / 0)
     assert "Something went wrong" in await table.refused("gm: /init log format:json")
     assert errors.pop().exc_info[0] is ZeroDivisionError
 

@@ -49,7 +49,7 @@ async def test_a_fender_reports_its_hits_and_the_bot_rolls_the_checks(fight):
 
 async def test_a_segment_waits_until_all_are_done(fight):
     await fight.do("gm: /init roll \n bob: /init done")
-    assert "not being fended" in await fight.refused("ann: /init done hits:Pell")
+    assert "not waiting to hear of a hit on Pell" in await fight.refused("ann: /init done hits:Pell")
     await fight.do("ann: /init done hits:none")
     assert "Waiting for the GM" in text_of(fight.tracker()) and "Segment 7" not in fight.last_post()
     await fight.do("gm: /init done")

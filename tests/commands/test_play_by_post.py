@@ -7,6 +7,10 @@ from contextlib import closing
 
 import pytest
 
+from bot.engine.events import Schedule
+from bot.rulesets.registry import NAMES
+from bot.storage.codec import load_events, load_fight
+
 FIGURES = {"Able": "ann", "Mora": "bob", "Orc": "gm", "Grizzlewick": "gm"}
 SECRETS = ("Grizzlewick", "Wraiths", "/7919", '"hp": 79')
 FAULTS = [(503, 0, 1), (429, 0, 3), (403, 50013, None), (403, 160005, None)]
@@ -50,13 +54,13 @@ class PlayByPost:
         with closing(sqlite3.connect(self.table.database)) as db:
             (fight,) = db.execute("SELECT fight FROM encounters").fetchone()
             changes = db.execute("SELECT events FROM changes WHERE NOT undone ORDER BY version").fetchall()
-        schedules = [each for (text,) in changes for each in json.loads(text) if each["type"] == "schedule"]
-        notes = [{slot["name"]: slot["note"] for slot in each["slots"] if "note" in slot} for each in schedules]
-        return json.loads(fight), [each["round"] for each in schedules], notes
+        schedules = [each for (text,) in changes for each in load_events(text) if isinstance(each, Schedule)]
+        notes = [{slot.figure.name: slot.note for slot in each.slots if slot.note} for each in schedules]
+        return load_fight(fight), [each.round for each in schedules], notes
 
     async def step(self, doing, *, undoable=False, order=None):
         before, rounds_before, _ = self.stored()
-        reply, wait = await doing, (before["round"], before["phase"])
+        reply, wait = await doing, (before.round, before.phase)
         if reply is not None and reply.refused:
             assert "went wrong" not in reply and self.stored()[0] == before
         elif undoable or order is not None:
@@ -83,8 +87,8 @@ class PlayByPost:
 
     def check(self):
         fight = self.stored()[0]
-        if fight["phase"] == "orders":
-            pending = {fight["figures"][key]["name"]: order["note"] for key, order in fight["orders"].items()}
+        if fight.phase == "orders":
+            pending = {fight.figures[key].name: order.note for key, order in fight.orders.items()}
             assert pending == self.orders, "an accepted order was lost"
         sent = json.dumps([each.json for each in self.table.env.http_requests if each.path.startswith("/channels/")])
         for user in ("ann", "bob"):
@@ -112,7 +116,7 @@ class PlayByPost:
         await self.step(self.table.attempt(self.chance.choice(UNRECORDED)))
 
     async def gm_moves_on(self):
-        stopped = self.stored()[0]["phase"] == "stopped"
+        stopped = self.stored()[0].phase == "stopped"
         await self.step(self.table.attempt(f"gm: /init {'next' if stopped else 'roll'}"), undoable=stopped)
 
     async def undo(self):
@@ -159,7 +163,7 @@ class PlayByPost:
         await self.discord_recovers()
 
 
-@pytest.mark.parametrize("rules", ["weirth", "speed"])
+@pytest.mark.parametrize("rules", NAMES)
 @pytest.mark.parametrize("seed", range(3))
 async def test_no_order_is_lost_no_round_repeats_and_no_secret_leaks(seeded_table, monkeypatch, rules, seed):
     monkeypatch.setattr("bot.service.lifecycle.new_seed", lambda: str(seed))

@@ -7,8 +7,8 @@ import sys
 import time
 from contextlib import suppress
 
-from bot.dice.notation import parse, parse_damage
 from bot.content import STANDARD
+from bot.dice.notation import parse, parse_damage
 from bot.engine.names import fold
 from bot.readers.roster import read_roster
 from bot.readers.statline import read_stat_line

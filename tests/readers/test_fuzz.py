@@ -5,8 +5,8 @@ from contextlib import suppress
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from bot.dice.notation import parse, parse_damage
 from bot.content import STANDARD
+from bot.dice.notation import parse, parse_damage
 from bot.readers.roster import read_roster
 from bot.readers.statline import read_stat_line
 from bot.text import Refusal

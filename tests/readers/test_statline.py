@@ -169,7 +169,9 @@ def test_attacks(text, weapon, damage):
 
 
 def test_a_campaigns_own_weapon_is_known_by_its_whole_name():
-    armoury = Armoury(STANDARD.weapons | {"spiked club": Weapon(name="spiked club", length=3, speed=5, damage="1d8")}, {})
+    armoury = Armoury(
+        STANDARD.weapons | {"spiked club": Weapon(name="spiked club", length=3, speed=5, damage="1d8")}, {}
+    )
     assert read_stat_line("HD 1; D Spiked club", armoury).sheet.weapon == "spiked club"
     assert read_stat_line("HD 1; Att spike (1d4)", armoury).sheet.weapon is None
 
