@@ -72,6 +72,8 @@ class Rig:
 
     def cpu_seconds(self):
         """Of all its threads."""
+        if self.process.returncode is not None:
+            raise BenchError(f"The bot exited with {self.process.returncode}:\n{self.process.output[-4000:]}")
         tasks = Path(f"/proc/{self.process.pid}/task").iterdir()
         return sum(int((task / "schedstat").read_text().split()[0]) for task in tasks) / 1e9
 

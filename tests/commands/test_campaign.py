@@ -1,5 +1,6 @@
 import pytest
 
+from bot.rulesets.registry import NAMES
 from tests.support.table import text_of
 
 GLAIVE = "mod: /campaign weapon name:Glaive damage:2-8 speed:8 length:7 two_handed:true"
@@ -107,7 +108,7 @@ async def test_rules_follow_the_channel_and_mark_rulings(table):
     assert "Did you mean initiative" in await table.refused("ann: /rules topic:initaitive")
 
 
-@pytest.mark.parametrize("rules", ["weirth", "speed"])
+@pytest.mark.parametrize("rules", NAMES)
 async def test_every_topic_can_be_read(table, rules):
     await table.do(f"gm: /init start rules:{rules}")
     topics = await table.suggestions("ann", "rules", "topic")

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from bot.cli import main
 from bot.dice.keyed import keyed_dice, seed_hash
+from bot.rulesets.registry import NAMES
 from tests.support.script import Script
 from tests.support.table import text_of
 
@@ -97,7 +98,7 @@ async def test_naming_a_hidden_figure_gets_the_same_reply_as_naming_nobody(table
     assert (await table.refused(line)).raw == before.raw
 
 
-@pytest.mark.parametrize("rules", ["weirth", "speed"])
+@pytest.mark.parametrize("rules", NAMES)
 async def test_nothing_that_the_gm_does_with_a_hidden_figure_reaches_a_player(table, rules):
     await Script(table).play(f"""
         gm: /init start rules:{rules} deadline:1h
