@@ -1,4 +1,4 @@
-"""The one place where things are wired together."""
+"""Building the bot from its parts."""
 
 import hashlib
 import json
@@ -15,13 +15,13 @@ from bot.render.markup import Markup
 from bot.service import posts
 from bot.service.context import Context
 from bot.storage import schema
-from bot.storage.claim import Claim
+from bot.storage.claim import DatabaseClaim
 from bot.storage.database import Database, Shards
 from bot.text import Refusal
 from cogs.bestiary import Bestiary
 from cogs.campaign import Campaign
-from cogs.character import Character
-from cogs.fend import Fend
+from cogs.character import CharacterCommands
+from cogs.fend import FendCommand
 from cogs.flood import FloodGate
 from cogs.general import General
 from cogs.gm import Gm
@@ -71,7 +71,7 @@ class FirstSwing(commands.AutoShardedBot):
         self.context = Context(
             Database(config.database.url, shards), dice, crossing_seconds=config.limits.crossing_seconds
         )
-        self.claim = Claim()
+        self.claim = DatabaseClaim()
         self._command_ids: dict[str, int] = {}
         markup = Markup(self._command_ids)
         self.dispatcher = Dispatcher(self, self.context, markup, config.limits.tracker_seconds)
@@ -85,7 +85,7 @@ class FirstSwing(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         self.claim = await schema.prepare(self.context.db)
-        for cog in (Init, Fend, Gm, Campaign, Character, Bestiary, General, Presses):
+        for cog in (Init, FendCommand, Gm, Campaign, CharacterCommands, Bestiary, General, Presses):
             await self.add_cog(cog(self.responder))
         await self.add_cog(Watch(self, self.dispatcher))
         await self._sync_commands()
@@ -108,7 +108,7 @@ class FirstSwing(commands.AutoShardedBot):
         return discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS)
 
     async def close(self) -> None:
-        """Finish the work in hand, then let everything go."""
+        """Finish the work under way, then close everything."""
         if self._closed_once:
             return
         self._closed_once = True

@@ -12,7 +12,9 @@ from cogs.responder import AnsweringGroup
 _WHICH = "One of your saved characters"
 
 
-class Character(AnsweringGroup, group_name="character", group_description="Your saved characters in this server"):
+class CharacterCommands(
+    AnsweringGroup, group_name="character", group_description="Your saved characters in this server"
+):
     @app_commands.command(description="Save a character, to join fights by name")
     @options(stats=CHARACTER_STATS, name="Your character's name", hp="Hit points when unhurt")
     async def save(self, interaction: Interaction, name: str, *, weapons: str | None = None, **stats: Any) -> None:

@@ -8,7 +8,7 @@ from cogs.options import options
 from cogs.responder import Answering
 
 
-class Fend(Answering):
+class FendCommand(Answering):
     @app_commands.command(description="Keep foes at bay with a long weapon, as this round's order")
     @options(targets="The foes, with commas, or their group", weapon="Default: the one in hand")
     async def fend(

@@ -14,7 +14,7 @@ from bot.delivery.dispatcher import Dispatcher
 from bot.render import declare, replies
 from bot.render.markup import Markup
 from bot.render.pages import Message
-from bot.service.context import Caller, Context, Repeat, Unavailable
+from bot.service.context import AlreadyApplied, Caller, Context, Unavailable
 from bot.text import Refusal
 from bot.views.replies import Panel, Receipt, Status
 from cogs.flood import FloodGate
@@ -95,7 +95,7 @@ class Responder:
             await self.dispatcher.probe(caller.channel)
             async with self.flood.turn(caller.user):
                 return self._rendered(await work(self.context, caller, *args, **options)), False
-        except Repeat:
+        except AlreadyApplied:
             return self._rendered(Receipt(["That was done already."], "⟦init status⟧")), False
         except Exception as error:
             return [replies.refusal(self.markup, _cause(interaction, error))], True

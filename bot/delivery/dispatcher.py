@@ -45,7 +45,7 @@ class Job:
 
 @dataclass(slots=True)
 class ChannelWork:
-    """Only a reminder of work that the database holds. It is rebuilt from there at each start."""
+    """A copy in memory of the work that the database holds. It is rebuilt from there at each start."""
 
     guild: int
     channel: discord.PartialMessageable
@@ -116,7 +116,7 @@ class Dispatcher:
         self.catch_up()
 
     async def close(self, seconds: float) -> None:
-        """Finish the sends in hand. Whatever is left is still in the database."""
+        """Finish the sends under way. Whatever is left is still in the database."""
         self._closing = True
         self.timers.close()
         jobs = [job for work in self._work.values() for job in work.jobs]

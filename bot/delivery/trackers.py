@@ -42,7 +42,7 @@ class Trackers:
         self.client, self.context, self.markup = client, context, markup
 
     async def refresh(self, channel: discord.PartialMessageable, *, in_doubt: bool) -> None:
-        """After a failure the tracker is edited even if it looks the same, to learn whether the way is clear."""
+        """After a failure the tracker is edited even if it looks the same, to learn whether sending works again."""
         for tracker in await posts.stale_trackers(self.context, channel.id):
             message, shown = render.tracker(self.markup, tracker.view), tracker.message
             digest = _digest(message)

@@ -12,7 +12,7 @@ from bot.engine.names import roll_call, round_in_words
 from bot.engine.notices import Notice, Renamed
 from bot.engine.play import Command, apply
 from bot.engine.rounds import GoOn, RollRound
-from bot.service.context import Caller, Context, News, Repeat, exact_time
+from bot.service.context import AlreadyApplied, Caller, Context, News, exact_time
 from bot.service.open_fight import OpenFight, find
 from bot.storage import encounters, outbox, timers
 from bot.storage.codec import dump
@@ -113,7 +113,7 @@ class Change(OpenFight):
         self.record(label)
 
     def set_off(self) -> None:
-        """Let the round roll if nobody is left to wait for. Only an order or a player's going does this."""
+        """Let the round roll if nobody is left to wait for. Only an order or a player's leaving does this."""
         self.table.set_off = True
 
     @property
@@ -194,7 +194,7 @@ async def transaction(context: Context) -> AsyncIterator[tuple[Connection, list[
             yield connection, made
             news = [await change.save() for change in made]
     except Duplicate:
-        raise Repeat from None
+        raise AlreadyApplied from None
     context.news += news
 
 

@@ -12,7 +12,7 @@ from bot.storage.database import Unavailable as Unavailable
 _OLDEST = 3  # Discord gives up on a command after this many seconds.
 
 
-class Repeat(Exception):
+class AlreadyApplied(Exception):
     """Discord delivered an interaction that has been applied already."""
 
 

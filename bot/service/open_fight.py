@@ -1,4 +1,4 @@
-"""One caller's look at one encounter."""
+"""An encounter, loaded for one caller."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

@@ -22,7 +22,7 @@ _OTHER_COUNTS = text(
 PING_SECONDS, ANSWER_SECONDS = 5, 20
 
 
-class Claim:
+class DatabaseClaim:
     """`session` is the asyncpg connection that holds the shards. A file's lock has none, and cannot be lost."""
 
     def __init__(self, session: Any = None) -> None:
@@ -47,7 +47,7 @@ class Claim:
             self._ended.set()
 
 
-async def _claim_shards(db: Database) -> Claim:
+async def _claim_shards(db: Database) -> DatabaseClaim:
     engine = postgres_engine(db.url, poolclass=NullPool, isolation_level="AUTOCOMMIT")
     db.held.push_async_callback(engine.dispose)
     connection = await engine.connect()
@@ -63,10 +63,10 @@ async def _claim_shards(db: Database) -> Claim:
             raise StorageError(f"Another First Swing is serving shard {shard}. Stop it first, or set other shard_ids.")
     if other := await connection.scalar(_OTHER_COUNTS, {"base": _SHARD_LOCKS, "mine": mine}):
         raise StorageError(f"Another First Swing uses this database with shard_count {other}. All must use the same.")
-    return Claim((await connection.get_raw_connection()).driver_connection)
+    return DatabaseClaim((await connection.get_raw_connection()).driver_connection)
 
 
-async def claim(db: Database) -> Claim:
+async def claim(db: Database) -> DatabaseClaim:
     """Hold the file, or this process's shards, until the database is closed or the process dies."""
     if (path := sqlite_path(db.url)) is None:
         return await _claim_shards(db)
@@ -74,4 +74,4 @@ async def claim(db: Database) -> Claim:
         db.held.enter_context(FileLock(f"{path.resolve()}.lock", mode=0o600, blocking=False, thread_local=False))
     except Timeout:
         raise StorageError(f"Another First Swing is using {path}. Stop it first, or use another file.") from None
-    return Claim()
+    return DatabaseClaim()

@@ -32,7 +32,7 @@ class Owed:
 
 
 @dataclass(frozen=True)
-class Tracker:
+class StoredTracker:
     encounter: int
     version: int
     started_at: int
@@ -104,10 +104,12 @@ async def abandon(connection: Connection, channel: int) -> None:
     await connection.execute(delete(outbox).where(outbox.c.channel_id == channel))
 
 
-async def stale_trackers(connection: Connection, channel: int) -> list[Tracker]:
+async def stale_trackers(connection: Connection, channel: int) -> list[StoredTracker]:
     rows = await _STALE.rows(connection, channel=channel)
     return [
-        Tracker(number, version, started, message, digest, TableState.model_validate_json(table), load_fight(fight))
+        StoredTracker(
+            number, version, started, message, digest, TableState.model_validate_json(table), load_fight(fight)
+        )
         for number, version, started, message, digest, table, fight in rows
     ]
 

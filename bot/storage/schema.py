@@ -12,7 +12,7 @@ from sqlalchemy import Connection, func, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine
 
-from bot.storage.claim import Claim, claim
+from bot.storage.claim import DatabaseClaim, claim
 from bot.storage.database import Database, StorageError, cause_of, sqlite_engine, sqlite_path
 from bot.storage.files import copy_sqlite, make_private
 from bot.storage.postgres import postgres_engine
@@ -87,7 +87,7 @@ async def revision(db: Database) -> str | None:
         await engine.dispose()
 
 
-async def prepare(db: Database) -> Claim:
+async def prepare(db: Database) -> DatabaseClaim:
     """Claim the database, and create or migrate it."""
     engine = _engine(db, "BEGIN IMMEDIATE")
     try:

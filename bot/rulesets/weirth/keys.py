@@ -1,6 +1,5 @@
 """The dice that `verify` expects of a Weirth fight."""
 
-
 from bot.engine.claims import Claim, Record, RoundKeys
 from bot.rulesets import surprise
 from bot.rulesets.weirth import initiative

@@ -1,6 +1,5 @@
 """Volleys, aimed shots, and shields that cover an ally."""
 
-
 from msgspec.structs import replace
 
 from bot.engine.action import Naming

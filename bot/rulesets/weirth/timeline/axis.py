@@ -52,7 +52,7 @@ def _with_breaks(columns: list[Column]) -> list[Column]:
 
 
 def _reopened(columns: list[Column]) -> list[Column]:
-    """Spend any room that is left on the shortest breaks, since an even scale is easier to read."""
+    """Use any room that is left for the shortest breaks, since an even scale is easier to read."""
     for gap in sorted((each for each in columns if each.skipped), key=lambda each: each.last - each.first):
         at = columns.index(gap)
         opened = [*columns[:at], *(Column(each, each) for each in range(gap.first, gap.last + 1)), *columns[at + 1 :]]

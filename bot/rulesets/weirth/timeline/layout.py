@@ -6,7 +6,7 @@ from bot.engine.events import Schedule, Slot
 from bot.rulesets.weirth.fight import WeirthFight
 from bot.rulesets.weirth.timeline.axis import Column, columns_for
 from bot.rulesets.weirth.timeline.lettering import NAME_SIZE, Labeller
-from bot.rulesets.weirth.timeline.rows import KINDS, Act, Kind, Row, arrange
+from bot.rulesets.weirth.timeline.rows import KINDS, Act, ChartRow, Kind, arrange
 from bot.text import counted
 
 # In pixels on a phone.
@@ -23,7 +23,7 @@ class Band:
     """One side's part of the picture."""
 
     heading: str
-    rows: list[Row]
+    rows: list[ChartRow]
     labels: list[str]
 
 
@@ -74,7 +74,7 @@ def _act(slot: Slot) -> Act | None:
     return Act(slot.figure.name, slot.figure.group, slot.side, kind, start, slot.segment, slot.spell)
 
 
-def _rest(row: Row, rows: list[Row]) -> str:
+def _rest(row: ChartRow, rows: list[ChartRow]) -> str:
     return f"{row.figures} others" if len(rows) > 1 else f"all {row.figures}"
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from bot.rulesets.weirth.timeline.canvas import BAR, BREAK, COLOURS, FAINT_INK, INK, MARK, PAPER, RULE, STRIPE, Canvas
 from bot.rulesets.weirth.timeline.layout import MARGIN, SMALL_SIZE, WIDTH, Layout
 from bot.rulesets.weirth.timeline.lettering import NAME_SIZE, drawable, shortened, width_of
-from bot.rulesets.weirth.timeline.rows import HEADING, KINDS, LANE, Kind, Lane, Mark, Row
+from bot.rulesets.weirth.timeline.rows import HEADING, KINDS, LANE, ChartRow, Kind, Lane, Mark
 
 _Key = Kind | Literal["count", "line", "break"]
 
@@ -83,7 +83,7 @@ class _Painter:
             if self.edges[column + 1] > clear_of + 2:
                 self.canvas.dashes(self.edges[column + 1], top + 1, bottom, COLOURS["spell"])
 
-    def _row(self, row: Row, label: str, top: int) -> None:
+    def _row(self, row: ChartRow, label: str, top: int) -> None:
         bottom = top + row.height
         self.canvas.box(0, bottom - 1 / 3, WIDTH, bottom, RULE)
         self._spell_lines(top, bottom)
@@ -92,7 +92,7 @@ class _Painter:
             self._lane(row, lane, top + LANE / 2)
             top += lane.height
 
-    def _lane(self, row: Row, lane: Lane, y: float) -> None:
+    def _lane(self, row: ChartRow, lane: Lane, y: float) -> None:
         shots = [self._middle(mark.column) for mark in lane.marks if mark.kind == "shot"]
         if row.figures == 1 and len(shots) > 1:
             self.canvas.box(shots[0], y - 0.33, shots[-1], y + 0.33, COLOURS["shot"])

@@ -53,7 +53,7 @@ class Lane:
 
 
 @dataclass(frozen=True)
-class Row:
+class ChartRow:
     name: str | None  # None for the rest of a side.
     figures: int
     acts: list[Act]
@@ -68,7 +68,7 @@ class Row:
         return any(act.kind == "spell" for act in self.acts)
 
 
-Sides = dict[str, list[Row]]
+Sides = dict[str, list[ChartRow]]
 
 
 def height_of(sides: Sides) -> int:
@@ -135,13 +135,13 @@ def _by_side(sides: Sides, place: Mapping[int, int]) -> Sides:
     return fitted
 
 
-def _pooled(rows: list[Row], named: int, place: Mapping[int, int]) -> list[Row]:
+def _pooled(rows: list[ChartRow], named: int, place: Mapping[int, int]) -> list[ChartRow]:
     if len(rows) <= named + 1:
         return rows
     return [*rows[:named], _row(None, [act for row in rows[named:] for act in row.acts], place)]
 
 
-def _row(name: str | None, acts: list[Act], place: Mapping[int, int]) -> Row:
+def _row(name: str | None, acts: list[Act], place: Mapping[int, int]) -> ChartRow:
     figures = len({act.name for act in acts})
     counts = Counter((act.kind, place[act.segment]) for act in acts)
     starts: dict[int, int] = {}
@@ -164,16 +164,16 @@ def _row(name: str | None, acts: list[Act], place: Mapping[int, int]) -> Row:
         else:
             free += marks
     counted = figures > 1 or max(counts.values()) > 1
-    return Row(name, figures, acts, [Lane(marks, counted) for marks in lanes])
+    return ChartRow(name, figures, acts, [Lane(marks, counted) for marks in lanes])
 
 
 def _covered(marks: list[Mark]) -> set[int]:
     return {column for mark in marks for column in range(mark.start, mark.column + 1)}
 
 
-def _soonest(row: Row) -> tuple[bool, tuple[int, int]]:
+def _soonest(row: ChartRow) -> tuple[bool, tuple[int, int]]:
     return row.name is None, min((act.segment, KINDS.index(act.kind)) for act in row.acts)
 
 
-def _height(rows: Iterable[Row]) -> int:
+def _height(rows: Iterable[ChartRow]) -> int:
     return sum(row.height for row in rows)
