@@ -100,6 +100,8 @@ async def test_naming_a_hidden_figure_gets_the_same_reply_as_naming_nobody(table
 
 @pytest.mark.parametrize("rules", NAMES)
 async def test_nothing_that_the_gm_does_with_a_hidden_figure_reaches_a_player(table, rules):
+    timed = "" if rules == "bx" else "casting_time:1"
+    blow = "init declare action:attack target:Able" if rules == "bx" else "fend targets:Able"
     await Script(table).play(f"""
         gm: /init start rules:{rules} deadline:1h
         ann: /init join name:Able hp:200
@@ -116,11 +118,11 @@ async def test_nothing_that_the_gm_does_with_a_hidden_figure_reaches_a_player(ta
         gm: /init declare who:Orc action:attack target:Grizzlewick
         ann: /init declare action:hold
         wait 50
-        gm: /init declare who:Grizzlewick action:cast spell:Zorbo casting_time:1 target:Able note:cackles
+        gm: /init declare who:Grizzlewick action:cast spell:Zorbo {timed} target:Able note:cackles
         replied Grizzlewick casts Zorbo on Able
         shown someone unseen casts a spell on Able
         gm: /init next
-        gm: /fend who:Grizzlewick targets:Able
+        gm: /{blow} who:Grizzlewick
         gm: /init roll
         gm: /gm remove who:Grizzlewick
         gm: /gm undo
