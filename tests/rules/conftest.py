@@ -2,6 +2,19 @@
 
 import pytest
 
+from tests.support.engine_script import EngineScript
+from tests.support.engine_table import EngineTable
+
+
+@pytest.fixture
+def table():
+    return EngineTable()
+
+
+@pytest.fixture
+def play(table):
+    return EngineScript(table).play
+
 
 @pytest.fixture
 def weirth(play):

@@ -5,14 +5,15 @@ from itertools import product
 
 import pytest
 
-from bot.engine import declare, roster, rounds
-from bot.engine.armoury import Armoury
-from bot.engine.events import Attack
-from bot.engine.fight import Opening, Play
+from bot.engine.declare import Give
+from bot.engine.events import Blow
+from bot.engine.fight import Opening
 from bot.engine.orders import Order, Ref
-from bot.engine.settings import Settings
+from bot.engine.play import apply
+from bot.engine.roster import Add
+from bot.engine.rounds import Begin, RollRound
 from bot.engine.sheet import Sheet
-from bot.rulesets.registry import RULE_SETS
+from bot.rulesets.registry import new_fight
 
 SHEETS = [
     Sheet(weapon="long sword"),
@@ -23,26 +24,31 @@ SHEETS = [
 ]
 
 
-def duel(rules, sheet, faces):
-    play = Play(RULE_SETS[rules](name="Duel", settings=Settings(shield_stacks=True)), lambda key, _: faces.get(key, 1))
-    (able,) = roster.add(play, sheet.model_copy(update={"name": "Able"}), Armoury(), owner=1)
-    (foe,) = roster.add(play, Sheet(name="Foe", hp=99), Armoury())
-    return play, able, foe
+def duel(rules, sheet):
+    fight = new_fight(rules, choices={"shield_stacks": True} if rules == "weirth" else {})
+    for command in (Add(sheet.but(name="Able"), owner=1), Add(Sheet(name="Foe", hp=99))):
+        apply(fight, command, lambda *_: 1)
+    return fight, *fight.present()
 
 
 def card(rules, sheet):
-    play, able, _ = duel(rules, sheet, {})
-    return play.fight.card(able, [play.fight.weapons[able.weapon]])
+    fight, able, _ = duel(rules, sheet)
+    return fight.card(able, [fight.weapons[able.weapon]])
 
 
 def first_blows(rules, sheet, line, faces):
-    play, able, foe = duel(rules, sheet, faces)
-    rounds.begin(play, Opening(surprised=[]))
-    for figure, target, action in ((able, foe, line.action), (foe, able, "attack")):
-        declare.give(play.fight, [figure], Order(action=action, named=[Ref(kind="figure", key=target.id)]))
-    rounds.roll(play)
-    blows = [event for event in play.events if isinstance(event, Attack)]
-    return [next(blow for blow in blows if blow.name == name) for name in ("Able", "Foe")]
+    fight, able, foe = duel(rules, sheet)
+    missile = "aim" if fight.weapons[able.weapon].length is None or line.title.endswith("thrown") else "attack"
+    action = "grapple" if line.title == "grapple" else missile
+    commands = [
+        Begin(Opening(surprised=[])),
+        Give([able.id], Order(action, [Ref("figure", foe.id)])),
+        Give([foe.id], Order("attack", [Ref("figure", able.id)])),
+        RollRound(),
+    ]
+    events = [event for each in commands for event in apply(fight, each, lambda key, _: faces.get(key, 1))]
+    blows = [event for event in events if isinstance(event, Blow)]
+    return [next(blow for blow in blows if blow.figure.name == name) for name in ("Able", "Foe")]
 
 
 @pytest.mark.parametrize("sheet", SHEETS, ids=lambda sheet: sheet.weapon)

@@ -10,8 +10,8 @@ DUEL = """
 """
 
 
-async def test_a_condition_lasts_its_rounds_counting_the_one_under_way(weirth):
-    await weirth(f"""{DUEL}
+def test_a_condition_lasts_its_rounds_counting_the_one_under_way(weirth):
+    weirth(f"""{DUEL}
         gm: /gm condition who:Orc name:asleep rounds:2
         refused gm: /init declare who:Orc action:hold
         gm: /init roll
@@ -24,8 +24,8 @@ async def test_a_condition_lasts_its_rounds_counting_the_one_under_way(weirth):
     """)
 
 
-async def test_a_condition_with_no_length_lasts_until_it_is_lifted(weirth):
-    await weirth(f"""{DUEL}
+def test_a_condition_with_no_length_lasts_until_it_is_lifted(weirth):
+    weirth(f"""{DUEL}
         gm: /gm condition who:Orc name:webbed can_act:false
         gm: /init roll
         gm: /init next
@@ -38,8 +38,8 @@ async def test_a_condition_with_no_length_lasts_until_it_is_lifted(weirth):
 
 
 @pytest.mark.parametrize("rules", ["weirth", "speed"])
-async def test_a_condition_stops_a_figure_at_once_during_a_stop(play, rules):
-    await play(f"""
+def test_a_condition_stops_a_figure_at_once_during_a_stop(play, rules):
+    play(f"""
         gm: /init start rules:{rules} auto_roll:false
         dice ?1/initiative/party=9, ?1/initiative/Orc 1=9, ?1/initiative/Orc 2=9
         {DUEL}
@@ -52,8 +52,8 @@ async def test_a_condition_stops_a_figure_at_once_during_a_stop(play, rules):
     """)
 
 
-async def test_a_figure_that_is_stopped_is_not_waited_for_to_roll(play):
-    await play(f"""
+def test_a_figure_that_is_stopped_is_not_waited_for_to_roll(play):
+    play(f"""
         gm: /init start attacks:players auto_roll:false
         {DUEL}
         ann: /init declare action:attack target:Orc 1
@@ -64,8 +64,8 @@ async def test_a_figure_that_is_stopped_is_not_waited_for_to_roll(play):
     """)
 
 
-async def test_a_condition_changes_hit_rolls_ac_and_initiative_and_does_not_stack_with_itself(weirth):
-    await weirth(f"""{DUEL}
+def test_a_condition_changes_hit_rolls_ac_and_initiative_and_does_not_stack_with_itself(weirth):
+    weirth(f"""{DUEL}
         gm: /gm condition who:Able name:blessed to_hit:1
         gm: /gm condition who:Able name:blessed to_hit:2 ac:3 initiative:4 rounds:1
         ann: /init declare action:attack target:Orc 1
@@ -79,8 +79,8 @@ async def test_a_condition_changes_hit_rolls_ac_and_initiative_and_does_not_stac
     """)
 
 
-async def test_a_quickening_condition_raises_a_speed_score(speed):
-    await speed(f"""{DUEL}
+def test_a_quickening_condition_raises_a_speed_score(speed):
+    speed(f"""{DUEL}
         gm: /gm condition who:Able name:hasted initiative:4
         gm: /init roll
         expect initiative round:1 name:party score:1
@@ -88,8 +88,8 @@ async def test_a_quickening_condition_raises_a_speed_score(speed):
     """)
 
 
-async def test_a_figure_that_cannot_act_neither_covers_nor_fends(weirth):
-    await weirth(f"""{DUEL}
+def test_a_figure_that_cannot_act_neither_covers_nor_fends(weirth):
+    weirth(f"""{DUEL}
         bob: /init join name:Ward shield:true weapon:spear
         bob: /init cover ally:Able
         bob: /fend targets:Orc 1

@@ -12,8 +12,8 @@ BAND = """
 
 @pytest.mark.parametrize("action", ["attack", "aim", "shoot", "fend"])
 @pytest.mark.parametrize("command", ["standing", "declare"])
-async def test_a_missing_order_leaves_a_fallen_foe_for_its_side(weirth, action, command):
-    await weirth(f"""{BAND}
+def test_a_missing_order_leaves_a_fallen_foe_for_its_side(weirth, action, command):
+    weirth(f"""{BAND}
         ann: /init {command} action:{action} target:Gnoll
         gm: /init roll
         gm: /gm hp who:Gnoll change:=0
@@ -23,8 +23,8 @@ async def test_a_missing_order_leaves_a_fallen_foe_for_its_side(weirth, action, 
     """)
 
 
-async def test_a_redirected_blow_passes_over_those_who_cannot_act(weirth):
-    await weirth(f"""{BAND}
+def test_a_redirected_blow_passes_over_those_who_cannot_act(weirth):
+    weirth(f"""{BAND}
         ann: /init declare action:attack target:Goblin 1
         gm: /gm condition who:Goblin 1 name:fled
         gm: /gm condition who:Goblin 2 name:surrendered
@@ -34,8 +34,8 @@ async def test_a_redirected_blow_passes_over_those_who_cannot_act(weirth):
     """)
 
 
-async def test_a_missing_order_with_no_one_to_go_to_is_passed_over(weirth):
-    await weirth(f"""{BAND}
+def test_a_missing_order_with_no_one_to_go_to_is_passed_over(weirth):
+    weirth(f"""{BAND}
         ann: /init standing action:attack target:foes
         replied Pell attacks foes
         gm: /gm condition who:foes name:asleep
@@ -45,8 +45,8 @@ async def test_a_missing_order_with_no_one_to_go_to_is_passed_over(weirth):
     """)
 
 
-async def test_one_who_has_fled_cannot_be_named_and_is_unengaged(weirth):
-    await weirth(f"""{BAND}
+def test_one_who_has_fled_cannot_be_named_and_is_unengaged(weirth):
+    weirth(f"""{BAND}
         gm: /gm condition who:Gnoll name:fled
         refused ann: /init declare action:attack target:Gnoll
         replied Gnoll has fled
@@ -57,8 +57,8 @@ async def test_one_who_has_fled_cannot_be_named_and_is_unengaged(weirth):
 
 
 @pytest.mark.parametrize(("named", "fallen", "arc"), [("Gnoll", "Goblin 1", 3), ("Goblin", "Goblin 1-2", 2)])
-async def test_a_volley_at_a_group_of_one_goes_into_its_side(weirth, named, fallen, arc):
-    await weirth(f"""{BAND}
+def test_a_volley_at_a_group_of_one_goes_into_its_side(weirth, named, fallen, arc):
+    weirth(f"""{BAND}
         gm: /gm hp who:{fallen} change:=0
         ann: /init declare action:shoot target:{named}
         replied shoots at foes
@@ -68,8 +68,8 @@ async def test_a_volley_at_a_group_of_one_goes_into_its_side(weirth, named, fall
 
 
 @pytest.mark.parametrize("condition", ["asleep", "fled"])
-async def test_the_fight_stops_once_when_a_side_cannot_go_on(weirth, condition):
-    await weirth(f"""{BAND}
+def test_the_fight_stops_once_when_a_side_cannot_go_on(weirth, condition):
+    weirth(f"""{BAND}
         gm: /gm condition who:foes name:{condition}
         gm: /init roll
         shown In sight and able to fight: party
@@ -80,8 +80,8 @@ async def test_the_fight_stops_once_when_a_side_cannot_go_on(weirth, condition):
 
 
 @pytest.mark.parametrize("rules", ["weirth", "speed"])
-async def test_a_condition_counts_this_round_only_for_those_with_something_left_to_do(play, rules):
-    await play(f"""
+def test_a_condition_counts_this_round_only_for_those_with_something_left_to_do(play, rules):
+    play(f"""
         gm: /init start rules:{rules} auto_roll:false
         {BAND}
         gm: /init declare who:Gnoll, Goblin 2 action:attack target:Pell
@@ -94,8 +94,8 @@ async def test_a_condition_counts_this_round_only_for_those_with_something_left_
     """)
 
 
-async def test_a_figure_that_cannot_act_does_not_roll_for_its_side(play):
-    await play(f"""
+def test_a_figure_that_cannot_act_does_not_roll_for_its_side(play):
+    play(f"""
         gm: /init start rules:speed auto_roll:false
         {BAND}
         gm: /gm condition who:Goblin 1 name:held
@@ -104,8 +104,8 @@ async def test_a_figure_that_cannot_act_does_not_roll_for_its_side(play):
     """)
 
 
-async def test_in_a_tie_a_figure_that_has_since_been_stopped_still_acts_unless_it_has_fled(speed):
-    await speed(f"""{BAND}
+def test_in_a_tie_a_figure_that_has_since_been_stopped_still_acts_unless_it_has_fled(speed):
+    speed(f"""{BAND}
         ann: /init declare action:other note:shouts
         gm: /init declare who:Goblin action:attack target:Pell
         gm: /init roll

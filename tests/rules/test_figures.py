@@ -1,8 +1,8 @@
 """Figures, their defaults, and what a hit does."""
 
 
-async def test_figures_take_their_default_sides_and_groups_are_numbered(weirth):
-    await weirth("""
+def test_figures_take_their_default_sides_and_groups_are_numbered(weirth):
+    weirth("""
         ann: /init join name:Able
         gm: /gm add name:Goblin count:3
         gm: /gm add name:Wolf side:beasts
@@ -20,17 +20,17 @@ async def test_figures_take_their_default_sides_and_groups_are_numbered(weirth):
     """)
 
 
-async def test_a_group_never_repeats_a_name(weirth, table):
-    await weirth("""
+def test_a_group_never_repeats_a_name(weirth, table):
+    weirth("""
         gm: /gm add name:Rat 9999
         gm: /gm add name:Rat count:2
         gm: /gm add name:Rat count:2
     """)
-    assert len({figure["name"] for figure in (await table.log())["figures"]}) == 5
+    assert len({figure["name"] for figure in table.figures()}) == 5
 
 
-async def test_what_is_not_given_has_its_default(weirth, table):
-    await weirth("""
+def test_what_is_not_given_has_its_default(weirth, table):
+    weirth("""
         ann: /init join name:Able
         replied level 1 · DEX 10 · STR 10
         dice 0/hp/Orc/1=6
@@ -40,11 +40,11 @@ async def test_what_is_not_given_has_its_default(weirth, table):
         figure name:Able hp:null ac:10 to_hit:0 weapon:fist damage:1d2
         figure name:Orc hp:6 ac:10 to_hit:1 weapon:natural damage:1d6
     """)
-    assert "STR" not in await table.do("gm: /init card who:Orc")
+    assert "STR" not in table.do("gm: /init card who:Orc")
 
 
-async def test_hit_dice_give_hp_and_to_hit(weirth, table):
-    await weirth("""
+def test_hit_dice_give_hp_and_to_hit(weirth, table):
+    weirth("""
         dice 0/hp/Ogre/1=8, 0/hp/Ogre/2=3, 0/hp/Ogre/3=2, 0/hp/Ogre/4=5, 0/hp/Goblin/1=1, 0/hp/Kobold/1=4
         gm: /gm add name:Ogre hd:4+1
         gm: /gm add name:Goblin hd:1-1
@@ -56,8 +56,8 @@ async def test_hit_dice_give_hp_and_to_hit(weirth, table):
     assert (table.rolled["0/hp/Ogre/1"], table.rolled["0/hp/Kobold/1"]) == (8, 4)
 
 
-async def test_a_name_that_is_used_again_gets_new_dice(weirth):
-    await weirth("""
+def test_a_name_that_is_used_again_gets_new_dice(weirth):
+    weirth("""
         dice 0/hp/Orc/1=8
         gm: /gm add name:Orc
         gm: /gm remove who:Orc
@@ -66,8 +66,8 @@ async def test_a_name_that_is_used_again_gets_new_dice(weirth):
     """)
 
 
-async def test_ac_follows_armour_and_shield_unless_it_is_given(weirth):
-    await weirth("""
+def test_ac_follows_armour_and_shield_unless_it_is_given(weirth):
+    weirth("""
         ann: /init join name:Light armor:light
         ann: /init join name:Medium armor:medium
         gm: /gm add name:Heavy armor:heavy shield:true
@@ -81,8 +81,8 @@ async def test_ac_follows_armour_and_shield_unless_it_is_given(weirth):
     """)
 
 
-async def test_descending_ac_and_thac0_are_converted_and_shown_in_both_forms(weirth):
-    await weirth("""
+def test_descending_ac_and_thac0_are_converted_and_shown_in_both_forms(weirth):
+    weirth("""
         ann: /init join name:Able ac:5 thac0:17
         replied 5 [14]
         gm: /gm add name:Orc ac:[13] thac0:20
@@ -93,8 +93,8 @@ async def test_descending_ac_and_thac0_are_converted_and_shown_in_both_forms(wei
     """)
 
 
-async def test_a_hit_needs_the_ac_and_does_at_least_1(weirth):
-    await weirth("""
+def test_a_hit_needs_the_ac_and_does_at_least_1(weirth):
+    weirth("""
         ann: /init join name:Able to_hit:2 damage:1d4-3
         bob: /init join name:Blake to_hit:2
         cat: /init join name:Cole weapon:broad sword
@@ -110,8 +110,8 @@ async def test_a_hit_needs_the_ac_and_does_at_least_1(weirth):
     """)
 
 
-async def test_own_damage_is_only_for_the_weapon_it_came_with(weirth):
-    await weirth("""
+def test_own_damage_is_only_for_the_weapon_it_came_with(weirth):
+    weirth("""
         ann: /init join name:Able to_hit:20 weapon:battle axe damage:1d10+4
         gm: /gm add name:Orc hp:20
         gm: /init begin surprised:none
@@ -126,8 +126,8 @@ async def test_own_damage_is_only_for_the_weapon_it_came_with(weirth):
     """)
 
 
-async def test_a_routine_is_rolled_whole_on_one_target_who_then_does_nothing(weirth):
-    await weirth("""
+def test_a_routine_is_rolled_whole_on_one_target_who_then_does_nothing(weirth):
+    weirth("""
         ann: /init join name:Scout hp:2
         gm: /gm add name:Mule count:2 hp:2 side:party
         gm: /gm add name:Ghoul to_hit:20 damage:1d3/1d3/1d6
@@ -143,8 +143,8 @@ async def test_a_routine_is_rolled_whole_on_one_target_who_then_does_nothing(wei
     """)
 
 
-async def test_untracked_hp_is_tallied_and_stands_until_the_gm_sets_0(weirth):
-    await weirth("""
+def test_untracked_hp_is_tallied_and_stands_until_the_gm_sets_0(weirth):
+    weirth("""
         ann: /init join name:Able
         gm: /gm add name:Giant to_hit:20 damage:1d6+50
         gm: /init begin surprised:none

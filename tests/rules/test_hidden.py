@@ -7,8 +7,8 @@ BAND = """
 """
 
 
-async def test_what_a_hidden_figure_does_is_credited_to_someone_unseen(weirth, table):
-    await weirth(f"""{BAND}
+def test_what_a_hidden_figure_does_is_credited_to_someone_unseen(weirth, table):
+    weirth(f"""{BAND}
         gm: /init begin surprised:none
         gm: /init declare who:Lurker action:attack target:Able
         gm: /init roll
@@ -24,19 +24,20 @@ async def test_what_a_hidden_figure_does_is_credited_to_someone_unseen(weirth, t
         secret Lurker
         secret filches
     """)
-    assert (await table.figure("Lurker"))["hidden"]
+    assert table.figure("Lurker")["hidden"]
 
 
-async def test_players_cannot_target_it_until_it_is_revealed(weirth, table):
-    await weirth(f"{BAND}\ngm: /init begin surprised:none")
-    hidden = await table.refused("ann: /init declare action:aim target:Lurker")
-    nobody = await table.refused("ann: /init declare action:aim target:Zephyr")
-    assert hidden.text.replace("Lurker", "Zephyr") == nobody.text
-    await table.do("gm: /gm reveal who:Lurker\nann: /init declare action:aim target:Lurker")
+def test_players_cannot_target_it_until_it_is_revealed(weirth, table):
+    weirth(f"{BAND}\ngm: /init begin surprised:none")
+    hidden = table.refused("ann: /init declare action:aim target:Lurker")
+    nobody = table.refused("ann: /init declare action:aim target:Zephyr")
+    assert hidden.replace("Lurker", "Zephyr") == nobody
+    table.do("gm: /gm reveal who:Lurker")
+    table.do("ann: /init declare action:aim target:Lurker")
 
 
-async def test_no_volley_picks_it_though_it_is_in_the_side_and_engaged(weirth):
-    await weirth(f"""{BAND}
+def test_no_volley_picks_it_though_it_is_in_the_side_and_engaged(weirth):
+    weirth(f"""{BAND}
         gm: /init begin surprised:none
         gm: /init declare who:Lurker action:attack target:Orc
         ann: /init declare action:shoot target:foes
@@ -46,8 +47,8 @@ async def test_no_volley_picks_it_though_it_is_in_the_side_and_engaged(weirth):
     """)
 
 
-async def test_no_redirection_picks_it_and_it_does_not_keep_the_fight_going(weirth):
-    await weirth("""
+def test_no_redirection_picks_it_and_it_does_not_keep_the_fight_going(weirth):
+    weirth("""
         ann: /init join name:Able hp:20
         gm: /gm add name:Orc count:2 hp:9
         gm: /gm add name:Orc hp:9 hidden:true
@@ -64,8 +65,8 @@ async def test_no_redirection_picks_it_and_it_does_not_keep_the_fight_going(weir
     """)
 
 
-async def test_the_initiative_roll_never_passes_to_it(speed):
-    await speed("""
+def test_the_initiative_roll_never_passes_to_it(speed):
+    speed("""
         ann: /init join name:Able
         gm: /gm add name:Lurker hidden:true
         gm: /gm add name:Orc
@@ -76,8 +77,8 @@ async def test_the_initiative_roll_never_passes_to_it(speed):
     """)
 
 
-async def test_a_wholly_hidden_side_rolls_its_surprise_privately(weirth):
-    await weirth(f"""{BAND}
+def test_a_wholly_hidden_side_rolls_its_surprise_privately(weirth):
+    weirth(f"""{BAND}
         gm: /gm add name:Ghost side:spirits hidden:true
         dice 0/surprise/party=6, 0/surprise/foes=6, 0/surprise/spirits=5
         gm: /init begin
@@ -89,8 +90,8 @@ async def test_a_wholly_hidden_side_rolls_its_surprise_privately(weirth):
     """)
 
 
-async def test_a_wholly_hidden_side_rolls_its_initiative_privately(speed):
-    await speed(f"""{BAND}
+def test_a_wholly_hidden_side_rolls_its_initiative_privately(speed):
+    speed(f"""{BAND}
         gm: /gm add name:Ghost side:spirits hidden:true to_hit:20
         dice 1/initiative/spirits=12
         gm: /init begin
@@ -103,8 +104,8 @@ async def test_a_wholly_hidden_side_rolls_its_initiative_privately(speed):
     """)
 
 
-async def test_it_is_renamed_when_a_visible_figure_or_group_takes_its_name(weirth):
-    await weirth("""
+def test_it_is_renamed_when_a_visible_figure_or_group_takes_its_name(weirth):
+    weirth("""
         gm: /gm add name:Shade hidden:true
         gm: /gm add name:Rat hidden:true
         ann: /init join name:Shade

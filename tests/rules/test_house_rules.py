@@ -9,8 +9,8 @@ DUEL = """
 
 
 @pytest.mark.parametrize(("on", "die", "surprised"), [(3, 3, "true"), (0, 1, "false"), (6, 6, "true")])
-async def test_surprise_on(weirth, on, die, surprised):
-    await weirth(f"""{DUEL}
+def test_surprise_on(weirth, on, die, surprised):
+    weirth(f"""{DUEL}
         gm: /gm settings surprise_on:{on}
         dice 0/surprise/party={die}
         gm: /init begin
@@ -18,8 +18,8 @@ async def test_surprise_on(weirth, on, die, surprised):
     """)
 
 
-async def test_surprise_on_for_one_side(weirth):
-    await weirth(f"""{DUEL}
+def test_surprise_on_for_one_side(weirth):
+    weirth(f"""{DUEL}
         refused gm: /gm settings surprise_on:7
         dice 0/surprise/party=4, 0/surprise/foes=4
         gm: /init begin surprise_on:party 4
@@ -29,8 +29,8 @@ async def test_surprise_on_for_one_side(weirth):
 
 
 @pytest.mark.parametrize(("timing", "segment", "attacks"), [("segment", 8, 1), ("interrupt", 3, 0)])
-async def test_fend_timing(weirth, timing, segment, attacks):
-    await weirth(f"""
+def test_fend_timing(weirth, timing, segment, attacks):
+    weirth(f"""
         gm: /gm settings fend_timing:{timing}
         ann: /init join name:Brand level:3 to_hit:20 weapon:spear
         gm: /gm add name:Orc count:2 hp:9
@@ -45,8 +45,8 @@ async def test_fend_timing(weirth, timing, segment, attacks):
     """)
 
 
-async def test_an_interrupting_fend_is_never_later_and_waits_if_its_foe_falls(weirth):
-    await weirth("""
+def test_an_interrupting_fend_is_never_later_and_waits_if_its_foe_falls(weirth):
+    weirth("""
         gm: /gm settings fend_timing:interrupt
         ann: /init join name:Brand level:3 weapon:spear
         bob: /init join name:Pell to_hit:20 weapon:sling
@@ -62,8 +62,8 @@ async def test_an_interrupting_fend_is_never_later_and_waits_if_its_foe_falls(we
     """)
 
 
-async def test_an_interrupting_fend_meets_a_foe_that_is_woken_during_a_stop(weirth):
-    await weirth(f"""{DUEL}
+def test_an_interrupting_fend_meets_a_foe_that_is_woken_during_a_stop(weirth):
+    weirth(f"""{DUEL}
         gm: /gm settings fend_timing:interrupt
         bob: /init join name:Mora
         gm: /init begin surprised:none
@@ -80,8 +80,8 @@ async def test_an_interrupting_fend_meets_a_foe_that_is_woken_during_a_stop(weir
     """)
 
 
-async def test_shield_stacks(weirth):
-    await weirth(f"""{DUEL}
+def test_shield_stacks(weirth):
+    weirth(f"""{DUEL}
         ann: /init edit armor:light shield:true
         gm: /init begin surprised:none
         gm: /init roll
@@ -92,8 +92,8 @@ async def test_shield_stacks(weirth):
     """)
 
 
-async def test_spell_dc_step(weirth):
-    await weirth(f"""{DUEL}
+def test_spell_dc_step(weirth):
+    weirth(f"""{DUEL}
         gm: /gm settings spell_dc_step:2
         gm: /init begin surprised:none
         ann: /init declare action:cast spell:Web
@@ -105,8 +105,8 @@ async def test_spell_dc_step(weirth):
 
 
 @pytest.mark.parametrize(("rule", "dagger", "mace"), [("worse", -4, -7), ("milder", -3, -4), ("flat", -4, -4)])
-async def test_draw_penalty(speed, rule, dagger, mace):
-    await speed(f"""{DUEL}
+def test_draw_penalty(speed, rule, dagger, mace):
+    speed(f"""{DUEL}
         gm: /gm settings draw_penalty:{rule}
         gm: /init begin
         ann: /init declare action:attack target:Orc weapon:dagger
@@ -119,8 +119,8 @@ async def test_draw_penalty(speed, rule, dagger, mace):
 
 
 @pytest.mark.parametrize(("naturals", "twenty", "one"), [("false", "false", "true"), ("true", "true", "false")])
-async def test_naturals(weirth, naturals, twenty, one):
-    await weirth(f"""{DUEL}
+def test_naturals(weirth, naturals, twenty, one):
+    weirth(f"""{DUEL}
         gm: /gm settings naturals:{naturals}
         gm: /init edit who:Orc ac:25 to_hit:15
         gm: /init begin surprised:none
@@ -134,8 +134,8 @@ async def test_naturals(weirth, naturals, twenty, one):
 
 
 @pytest.mark.parametrize(("base", "ac", "to_hit", "hit"), [(19, 14, 2, "true"), (20, 15, 3, "false")])
-async def test_ac_base(weirth, base, ac, to_hit, hit):
-    await weirth(f"""
+def test_ac_base(weirth, base, ac, to_hit, hit):
+    weirth(f"""
         gm: /gm settings ac_base:{base}
         ann: /init join name:Able
         gm: /gm add name:Orc ac:5 thac0:17
@@ -146,16 +146,4 @@ async def test_ac_base(weirth, base, ac, to_hit, hit):
         dice 1/attack/Able/1=14
         gm: /init roll
         expect attack hit:{hit}
-    """)
-
-
-async def test_a_fight_keeps_the_values_that_it_started_with(play):
-    await play(f"""
-        mod: /campaign settings surprise_on:4
-        gm: /init start
-        mod: /campaign settings surprise_on:1
-        {DUEL}
-        dice 0/surprise/party=4
-        gm: /init begin
-        expect surprise side:party surprised:true
     """)

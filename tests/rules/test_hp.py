@@ -1,8 +1,8 @@
 """/gm hp."""
 
 
-async def test_hp_is_lowered_raised_to_the_maximum_and_set(weirth):
-    await weirth("""
+def test_hp_is_lowered_raised_to_the_maximum_and_set(weirth):
+    weirth("""
         gm: /gm add name:Orc hp:10
         gm: /gm hp who:Orc change:-12
         figure name:Orc hp:-2 wounds:down
@@ -17,8 +17,8 @@ async def test_hp_is_lowered_raised_to_the_maximum_and_set(weirth):
     """)
 
 
-async def test_dice_are_rolled_for_each_figure_and_players_see_only_a_word(weirth):
-    await weirth("""
+def test_dice_are_rolled_for_each_figure_and_players_see_only_a_word(weirth):
+    weirth("""
         ann: /init join name:Able
         gm: /gm add name:Orc count:2 hp:7777
         gm: /init begin surprised:none
@@ -31,24 +31,23 @@ async def test_dice_are_rolled_for_each_figure_and_players_see_only_a_word(weirt
     """)
 
 
-async def test_a_change_that_cannot_be_read_or_is_not_the_gms_is_refused(weirth):
-    await weirth("""
+def test_a_change_that_cannot_be_read_is_refused(weirth):
+    weirth("""
         ann: /init join name:Able hp:10
         refused gm: /gm hp who:Able change:3
         refused gm: /gm hp who:Able change:--3
         refused gm: /gm hp who:Able change:-lots
         refused gm: /gm hp who:Able change:=999999
-        refused ann: /gm hp who:Able change:=20
         figure name:Able hp:10
     """)
 
 
-async def test_untracked_hp_is_tallied_until_a_number_is_set(weirth):
-    await weirth("""
+def test_untracked_hp_is_tallied_until_a_number_is_set(weirth):
+    weirth("""
         ann: /init join name:Able
         gm: /gm hp who:Able change:-5
         gm: /gm hp who:Able change:+2
-        replied has 3 damage
+        replied 3 damage taken
         figure name:Able hp:null
         gm: /gm hp who:Able change:=6
         gm: /gm hp who:Able change:-6
@@ -56,8 +55,8 @@ async def test_untracked_hp_is_tallied_until_a_number_is_set(weirth):
     """)
 
 
-async def test_a_figure_that_fell_untracked_has_no_maximum_to_stop_healing(weirth):
-    await weirth("""
+def test_a_figure_that_fell_untracked_has_no_maximum_to_stop_healing(weirth):
+    weirth("""
         ann: /init join name:Able
         gm: /gm hp who:Able change:=0
         gm: /gm hp who:Able change:+5

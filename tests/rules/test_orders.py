@@ -8,8 +8,8 @@ BAND = """
 """
 
 
-async def test_an_order_is_secret_and_changeable_until_the_roll(weirth):
-    await weirth(f"""{BAND}
+def test_an_order_is_secret_and_changeable_until_the_roll(weirth):
+    weirth(f"""{BAND}
         gm: /init declare who:Goblin 1 action:other note:zugzwang
         secret zugzwang
         gm: /init declare who:Goblin 1 action:hold
@@ -21,8 +21,8 @@ async def test_an_order_is_secret_and_changeable_until_the_roll(weirth):
     """)
 
 
-async def test_an_action_needs_the_right_weapon(weirth):
-    await weirth(f"""{BAND}
+def test_an_action_needs_the_right_weapon(weirth):
+    weirth(f"""{BAND}
         refused bob: /init declare action:attack target:Goblin 1
         replied no melee weapon
         refused ann: /init declare action:shoot target:Goblin
@@ -35,8 +35,8 @@ async def test_an_action_needs_the_right_weapon(weirth):
     """)
 
 
-async def test_an_incomplete_order_is_refused(weirth):
-    await weirth(f"""{BAND}
+def test_an_incomplete_order_is_refused(weirth):
+    weirth(f"""{BAND}
         refused ann: /init declare action:attack
         refused ann: /init declare action:attack target:Able
         refused ann: /init declare action:attack target:Goblin 1, Goblin 2
@@ -46,8 +46,8 @@ async def test_an_incomplete_order_is_refused(weirth):
     """)
 
 
-async def test_a_grapple_is_one_roll_with_no_damage(weirth):
-    await weirth("""
+def test_a_grapple_is_one_roll_with_no_damage(weirth):
+    weirth("""
         ann: /init join name:Able hp:9
         gm: /gm add name:Bear to_hit:20 damage:1d3/1d3/1d6
         gm: /init begin surprised:none
@@ -59,8 +59,8 @@ async def test_a_grapple_is_one_roll_with_no_damage(weirth):
     """)
 
 
-async def test_a_group_pairs_off_and_a_single_figure_takes_the_first_standing(weirth):
-    await weirth(f"""{BAND}
+def test_a_group_pairs_off_and_a_single_figure_takes_the_first_standing(weirth):
+    weirth(f"""{BAND}
         gm: /init declare who:Goblin action:attack target:party
         gm: /init roll
         expect attack name:Goblin 1 target:Able
@@ -76,8 +76,8 @@ async def test_a_group_pairs_off_and_a_single_figure_takes_the_first_standing(we
     """)
 
 
-async def test_a_missing_order_is_the_standing_order_then_the_last_attack_then_hold(weirth):
-    await weirth(f"""{BAND}
+def test_a_missing_order_is_the_standing_order_then_the_last_attack_then_hold(weirth):
+    weirth(f"""{BAND}
         ann: /init declare action:attack target:Goblin 1
         bob: /init declare action:aim target:Goblin 2
         gm: /init declare who:Goblin 1 action:grapple target:Able
@@ -90,8 +90,8 @@ async def test_a_missing_order_is_the_standing_order_then_the_last_attack_then_h
     """)
 
 
-async def test_a_fend_and_a_volley_repeat_but_a_spell_never_does(weirth):
-    await weirth(f"""{BAND}
+def test_a_fend_and_a_volley_repeat_but_a_spell_never_does(weirth):
+    weirth(f"""{BAND}
         ann: /fend targets:Goblin 1 weapon:spear
         bob: /init declare action:shoot target:Goblin
         gm: /init declare who:Goblin 3 action:cast spell:Sleep
@@ -104,8 +104,8 @@ async def test_a_fend_and_a_volley_repeat_but_a_spell_never_does(weirth):
     """)
 
 
-async def test_a_missing_order_that_is_no_longer_allowed_is_hold(weirth):
-    await weirth(f"""{BAND}
+def test_a_missing_order_that_is_no_longer_allowed_is_hold(weirth):
+    weirth(f"""{BAND}
         ann: /init standing action:attack target:Goblin 1 weapon:two-handed sword
         gm: /init roll
         gm: /init roll
@@ -116,8 +116,8 @@ async def test_a_missing_order_that_is_no_longer_allowed_is_hold(weirth):
     """)
 
 
-async def test_an_ally_may_be_targeted_and_the_reply_says_so(weirth):
-    await weirth(f"""{BAND}
+def test_an_ally_may_be_targeted_and_the_reply_says_so(weirth):
+    weirth(f"""{BAND}
         ann: /init declare action:cast spell:Shield target:Blake
         replied Blake is an ally
         ann: /init declare action:attack target:Blake
@@ -127,15 +127,15 @@ async def test_an_ally_may_be_targeted_and_the_reply_says_so(weirth):
     """)
 
 
-async def test_the_reply_to_a_standing_order_names_an_ally_too(weirth):
-    await weirth(f"""{BAND}
+def test_the_reply_to_a_standing_order_names_an_ally_too(weirth):
+    weirth(f"""{BAND}
         ann: /init standing action:attack target:Blake
         replied Blake is an ally
     """)
 
 
-async def test_only_a_spell_or_an_other_may_name_the_fallen(weirth):
-    await weirth(f"""{BAND}
+def test_only_a_spell_or_an_other_may_name_the_fallen(weirth):
+    weirth(f"""{BAND}
         gm: /gm hp who:Goblin 1 change:=0
         refused ann: /init declare action:attack target:Goblin 1
         refused ann: /init declare action:grapple target:Goblin 1
@@ -148,8 +148,8 @@ async def test_only_a_spell_or_an_other_may_name_the_fallen(weirth):
     """)
 
 
-async def test_a_thrown_weapon_stays_in_hand(weirth):
-    await weirth(f"""{BAND}
+def test_a_thrown_weapon_stays_in_hand(weirth):
+    weirth(f"""{BAND}
         ann: /init declare action:aim target:Goblin 1 weapon:spear
         gm: /init roll
         gm: /init roll

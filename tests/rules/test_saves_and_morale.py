@@ -9,8 +9,8 @@ BAND = """
 """
 
 
-async def test_each_standing_figure_saves_on_the_number_or_more_with_a_new_die_each_time(weirth):
-    await weirth(f"""{BAND}
+def test_each_standing_figure_saves_on_the_number_or_more_with_a_new_die_each_time(weirth):
+    weirth(f"""{BAND}
         gm: /gm hp who:Orc 6 change:=0
         dice 1/save/Orc 1/1=12, 1/save/Orc 2/1=11, 1/save/Orc 1/2=3
         gm: /gm save who:Orc against:14 modifier:2
@@ -25,8 +25,8 @@ async def test_each_standing_figure_saves_on_the_number_or_more_with_a_new_die_e
 
 
 @pytest.mark.parametrize(("rules", "dodging"), [("weirth", 1), ("speed", -3)])
-async def test_encumbrance_counts_only_under_speed_and_in_a_dodge(play, rules, dodging):
-    await play(f"""
+def test_encumbrance_counts_only_under_speed_and_in_a_dodge(play, rules, dodging):
+    play(f"""
         gm: /init start rules:{rules}
         {BAND}
         gm: /gm save who:Able against:10
@@ -36,8 +36,8 @@ async def test_encumbrance_counts_only_under_speed_and_in_a_dodge(play, rules, d
     """)
 
 
-async def test_morale_is_2d6_for_a_group_and_holds_on_its_score_or_less(weirth):
-    await weirth(f"""{BAND}
+def test_morale_is_2d6_for_a_group_and_holds_on_its_score_or_less(weirth):
+    weirth(f"""{BAND}
         dice 1/morale/Orc/1/1=3, 1/morale/Orc/1/2=4, 1/morale/Orc/2/1=6
         gm: /gm morale who:Orc score:7
         gm: /gm morale who:Orc score:7 modifier:1
@@ -51,8 +51,8 @@ async def test_morale_is_2d6_for_a_group_and_holds_on_its_score_or_less(weirth):
     """)
 
 
-async def test_a_check_is_suggested_at_the_first_loss_and_at_half_and_never_decided(weirth):
-    await weirth(f"""{BAND}
+def test_a_check_is_suggested_at_the_first_loss_and_at_half_and_never_decided(weirth):
+    weirth(f"""{BAND}
         ann: /init declare action:attack target:Orc
         gm: /init roll
         count 1 morale_due
@@ -67,8 +67,8 @@ async def test_a_check_is_suggested_at_the_first_loss_and_at_half_and_never_deci
     """)
 
 
-async def test_no_check_is_suggested_for_players_the_hidden_or_a_side_with_nobody_left(weirth):
-    await weirth(f"""{BAND}
+def test_no_check_is_suggested_for_players_the_hidden_or_a_side_with_nobody_left(weirth):
+    weirth(f"""{BAND}
         bob: /init join name:Blake
         gm: /gm add name:Ghost count:2 side:spirits hidden:true
         gm: /gm hp who:Blake, Ghost 1, Orc change:=0

@@ -11,8 +11,8 @@ BAND = """
 """
 
 
-async def test_the_first_watched_foe_is_struck_first_and_a_hit_keeps_it_off(speed):
-    await speed(f"""{BAND}
+def test_the_first_watched_foe_is_struck_first_and_a_hit_keeps_it_off(speed):
+    speed(f"""{BAND}
         ann: /fend targets:Orc 3, Orc 2
         gm: /init declare who:Orc action:attack target:Brand
         dice 1/attack/Brand/1=14, 1/damage/Brand/1/1=5
@@ -25,8 +25,8 @@ async def test_the_first_watched_foe_is_struck_first_and_a_hit_keeps_it_off(spee
     """)
 
 
-async def test_a_fend_that_misses_was_still_the_one_attack(speed):
-    await speed(f"""{BAND}
+def test_a_fend_that_misses_was_still_the_one_attack(speed):
+    speed(f"""{BAND}
         ann: /fend targets:Orc
         gm: /init declare who:Orc action:grapple target:Brand
         gm: /init roll
@@ -40,8 +40,8 @@ async def test_a_fend_that_misses_was_still_the_one_attack(speed):
 @pytest.mark.parametrize(
     "order", ["attack target:Brand weapon:pole arm", "aim target:Brand weapon:dagger", "attack target:Able"]
 )
-async def test_an_equal_weapon_a_shot_or_a_blow_at_another_leaves_the_attack_held(speed, order):
-    await speed(f"""{BAND}
+def test_an_equal_weapon_a_shot_or_a_blow_at_another_leaves_the_attack_held(speed, order):
+    speed(f"""{BAND}
         ann: /fend targets:Orc 2
         gm: /init declare who:Orc 2 action:{order}
         bob: /init declare action:attack target:Orc 1
@@ -52,8 +52,8 @@ async def test_an_equal_weapon_a_shot_or_a_blow_at_another_leaves_the_attack_hel
     """)
 
 
-async def test_a_held_attack_goes_to_the_first_named_standing_or_is_redirected(speed):
-    await speed(f"""{BAND}
+def test_a_held_attack_goes_to_the_first_named_standing_or_is_redirected(speed):
+    speed(f"""{BAND}
         ann: /fend targets:Orc 2, Orc 3
         gm: /gm hp who:Orc 2 change:=0
         gm: /init roll
@@ -65,8 +65,8 @@ async def test_a_held_attack_goes_to_the_first_named_standing_or_is_redirected(s
     """)
 
 
-async def test_a_held_attack_can_set_off_a_longer_weapons_fend(speed):
-    await speed(f"""{BAND}
+def test_a_held_attack_can_set_off_a_longer_weapons_fend(speed):
+    speed(f"""{BAND}
         ann: /fend targets:Orc 1
         gm: /fend who:Orc 1 targets:Brand weapon:staff
         dice 1/attack/Brand/1=20
@@ -76,8 +76,8 @@ async def test_a_held_attack_can_set_off_a_longer_weapons_fend(speed):
     """)
 
 
-async def test_a_halberd_fends_in_the_grip_ordered(speed, table):
-    await speed(f"""{BAND}
+def test_a_halberd_fends_in_the_grip_ordered(speed, table):
+    speed(f"""{BAND}
         ann: /fend targets:Orc 1 weapon:halberd
         gm: /init declare who:Orc 1 action:attack target:Brand
         dice 1/attack/Brand/1=19
@@ -87,8 +87,8 @@ async def test_a_halberd_fends_in_the_grip_ordered(speed, table):
     assert table.rolled["1/damage/Brand/1/1"] == 10
 
 
-async def test_a_foe_that_has_hit_cannot_be_fended_until_the_fender_withdraws(speed):
-    await speed(f"""{BAND}
+def test_a_foe_that_has_hit_cannot_be_fended_until_the_fender_withdraws(speed):
+    speed(f"""{BAND}
         gm: /init declare who:Orc 1 action:attack target:Brand
         gm: /init declare who:Orc 2 action:aim target:Brand weapon:sling
         dice 1/attack/Orc 1/1=20, 1/attack/Orc 2/1=20, 4/attack/Orc 1/1=20
@@ -110,8 +110,8 @@ async def test_a_foe_that_has_hit_cannot_be_fended_until_the_fender_withdraws(sp
     """)
 
 
-async def test_a_hit_after_the_withdrawal_bars_the_fend_again(speed):
-    await speed(f"""{BAND}
+def test_a_hit_after_the_withdrawal_bars_the_fend_again(speed):
+    speed(f"""{BAND}
         dice 2/initiative/party=12, 2/attack/Orc 1/1=20
         gm: /init roll
         ann: /init declare action:withdraw
@@ -122,8 +122,8 @@ async def test_a_hit_after_the_withdrawal_bars_the_fend_again(speed):
     """)
 
 
-async def test_a_fender_that_fell_in_a_tie_still_fends_but_loses_a_held_attack(speed):
-    await speed("""
+def test_a_fender_that_fell_in_a_tie_still_fends_but_loses_a_held_attack(speed):
+    speed("""
         gm: /gm add name:Orc count:3 hp:9 to_hit:20
         ann: /init join name:Brand hp:1 to_hit:20 weapon:spear
         bob: /init join name:Pike hp:1 weapon:spear

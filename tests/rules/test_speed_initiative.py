@@ -1,12 +1,12 @@
 """Sides' scores, who rolls them, and the order that follows."""
 
 
-async def rollers(table, side):
-    return [each["roller"] for each in await table.events("initiative", name=side)]
+def rollers(table, side):
+    return [each["roller"] for each in table.events("initiative", name=side)]
 
 
-async def test_there_is_no_surprise_or_cover_and_scores_come_before_orders(speed, table):
-    await speed("""
+def test_there_is_no_surprise_or_cover_and_scores_come_before_orders(speed, table):
+    speed("""
         ann: /init join name:Able shield:true
         bob: /init join name:Blake
         gm: /gm add name:Orc
@@ -21,20 +21,20 @@ async def test_there_is_no_surprise_or_cover_and_scores_come_before_orders(speed
     assert table.rolled["1/initiative/party"] == 12
 
 
-async def test_the_rollers_dex_and_bonus_are_added_and_the_score_is_not_clamped(speed, table):
+def test_the_rollers_dex_and_bonus_are_added_and_the_score_is_not_clamped(speed, table):
     modifiers = {2: -3, 3: -3, 4: -2, 5: -2, 6: -1, 8: -1, 9: 0, 12: 0, 13: 1, 15: 1, 16: 2, 17: 2, 18: 3, 19: 3}
     adds = "\n".join(f"gm: /gm add name:F{dex} side:S{dex} dex:{dex}" for dex in modifiers)
-    await speed(f"""{adds}
+    speed(f"""{adds}
         ann: /init join name:Able dex:18 init_bonus:2 encumbered:true armor:heavy
         dice 1/initiative/party=12
         gm: /init begin
     """)
-    scores = {each["name"]: each["score"] for each in await table.events("initiative")}
+    scores = {each["name"]: each["score"] for each in table.events("initiative")}
     assert scores == {"party": 17} | {f"S{dex}": 1 + value for dex, value in modifiers.items()}
 
 
-async def test_the_roll_passes_from_the_point_man_one_seat_a_player_skipping_the_fallen(speed, table):
-    await speed("""
+def test_the_roll_passes_from_the_point_man_one_seat_a_player_skipping_the_fallen(speed, table):
+    speed("""
         ann: /init join name:Able
         ann: /init join name:Squire
         bob: /init join name:Blake
@@ -47,12 +47,12 @@ async def test_the_roll_passes_from_the_point_man_one_seat_a_player_skipping_the
         gm: /gm hp who:Blake change:=0
         gm: /init roll
     """)
-    assert await rollers(table, "party") == ["Blake", "Cole", "Able", "Cole"]
-    assert await rollers(table, "foes") == ["Orc 1", "Orc 2", "Orc 3", "Orc 1"]
+    assert rollers(table, "party") == ["Blake", "Cole", "Able", "Cole"]
+    assert rollers(table, "foes") == ["Orc 1", "Orc 2", "Orc 3", "Orc 1"]
 
 
-async def test_with_no_seated_figure_standing_every_figure_has_a_seat(speed, table):
-    await speed("""
+def test_with_no_seated_figure_standing_every_figure_has_a_seat(speed, table):
+    speed("""
         ann: /init join name:Able
         ann: /init join name:Squire
         gm: /gm add name:Porter side:party
@@ -62,11 +62,11 @@ async def test_with_no_seated_figure_standing_every_figure_has_a_seat(speed, tab
         gm: /init roll
         gm: /init roll
     """)
-    assert await rollers(table, "party") == ["Able", "Squire", "Porter"]
+    assert rollers(table, "party") == ["Able", "Squire", "Porter"]
 
 
-async def test_the_highest_side_goes_first_from_its_roller_and_the_dropped_lose_their_action(speed, table):
-    await speed("""
+def test_the_highest_side_goes_first_from_its_roller_and_the_dropped_lose_their_action(speed, table):
+    speed("""
         gm: /gm add name:Orc count:2 hp:1
         ann: /init join name:Able
         bob: /init join name:Blake to_hit:20
@@ -77,11 +77,11 @@ async def test_the_highest_side_goes_first_from_its_roller_and_the_dropped_lose_
         gm: /init declare who:Orc action:attack target:Able
         gm: /init roll
     """)
-    assert [each["name"] for each in await table.events("attack")] == ["Blake", "Cole", "Able", "Orc 2"]
+    assert [each["name"] for each in table.events("attack")] == ["Blake", "Cole", "Able", "Orc 2"]
 
 
-async def test_tied_sides_go_in_joining_order_and_all_who_stood_still_act(speed):
-    await speed("""
+def test_tied_sides_go_in_joining_order_and_all_who_stood_still_act(speed):
+    speed("""
         gm: /gm add name:Orc count:2 hp:9 to_hit:20
         ann: /init join name:Able hp:1 to_hit:20
         bob: /init join name:Blake hp:1
@@ -104,8 +104,8 @@ async def test_tied_sides_go_in_joining_order_and_all_who_stood_still_act(speed)
     """)
 
 
-async def test_a_new_side_rolls_at_once_before_the_roll_and_next_round_after_it(speed):
-    await speed("""
+def test_a_new_side_rolls_at_once_before_the_roll_and_next_round_after_it(speed):
+    speed("""
         ann: /init join name:Mora
         gm: /gm add name:Orc
         gm: /init begin

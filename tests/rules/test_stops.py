@@ -19,8 +19,8 @@ STOPPED = f"""{BAND}
 
 
 @pytest.mark.parametrize("order", ["cast spell:Sleep", "grapple target:Orc", "other note:pulls the lever"])
-async def test_nothing_is_rolled_after_a_spell_a_hold_or_an_other_until_the_gm_goes_on(weirth, table, order):
-    await weirth(f"""{BAND}
+def test_nothing_is_rolled_after_a_spell_a_hold_or_an_other_until_the_gm_goes_on(weirth, table, order):
+    weirth(f"""{BAND}
         gm: /init begin surprised:none
         ann: /init declare action:{order}
         bob: /init declare action:attack target:Orc
@@ -29,12 +29,12 @@ async def test_nothing_is_rolled_after_a_spell_a_hold_or_an_other_until_the_gm_g
         refused gm: /init roll
     """)
     assert "1/attack/Able/1" not in table.rolled
-    await table.do("gm: /init next")
+    table.do("gm: /init next")
     assert "1/attack/Able/1" in table.rolled
 
 
-async def test_a_round_with_nothing_to_rule_on_opens_the_next_by_itself(weirth):
-    await weirth(f"""{BAND}
+def test_a_round_with_nothing_to_rule_on_opens_the_next_by_itself(weirth):
+    weirth(f"""{BAND}
         gm: /init begin surprised:none
         bob: /init declare action:grapple target:Orc
         ann: /init declare action:move
@@ -44,8 +44,8 @@ async def test_a_round_with_nothing_to_rule_on_opens_the_next_by_itself(weirth):
     """)
 
 
-async def test_weirth_stops_once_after_the_whole_step(weirth):
-    await weirth(f"""{BAND}
+def test_weirth_stops_once_after_the_whole_step(weirth):
+    weirth(f"""{BAND}
         gm: /init begin surprised:none
         gm: /init declare who:party action:other note:shouts
         gm: /init declare who:Orc action:attack target:Able
@@ -57,8 +57,8 @@ async def test_weirth_stops_once_after_the_whole_step(weirth):
     """)
 
 
-async def test_speed_stops_straight_after_each_figure(speed):
-    await speed(f"""{BAND}
+def test_speed_stops_straight_after_each_figure(speed):
+    speed(f"""{BAND}
         dice 1/initiative/party=9
         gm: /init begin
         gm: /init declare who:party action:cast spell:Bless
@@ -70,8 +70,8 @@ async def test_speed_stops_straight_after_each_figure(speed):
     """)
 
 
-async def test_a_round_plays_out_when_a_side_falls_and_then_stops(weirth):
-    await weirth(f"""{BAND}
+def test_a_round_plays_out_when_a_side_falls_and_then_stops(weirth):
+    weirth(f"""{BAND}
         gm: /gm hp who:Orc change:=1
         gm: /init begin surprised:none
         ann: /init declare action:attack target:Orc
@@ -86,8 +86,8 @@ async def test_a_round_plays_out_when_a_side_falls_and_then_stops(weirth):
     """)
 
 
-async def test_orders_and_scores_are_fixed_once_rolled(weirth):
-    await weirth(f"""{STOPPED}
+def test_orders_and_scores_are_fixed_once_rolled(weirth):
+    weirth(f"""{STOPPED}
         refused bob: /init declare action:hold
         refused gm: /init roll
         bob: /init edit dex:18 weapon:dagger
@@ -97,8 +97,8 @@ async def test_orders_and_scores_are_fixed_once_rolled(weirth):
     """)
 
 
-async def test_a_figure_added_after_the_roll_acts_from_the_next_round(weirth):
-    await weirth(f"""{STOPPED}
+def test_a_figure_added_after_the_roll_acts_from_the_next_round(weirth):
+    weirth(f"""{STOPPED}
         cat: /init join name:Late
         cat: /init standing action:attack target:Orc
         gm: /init next
@@ -111,8 +111,8 @@ async def test_a_figure_added_after_the_roll_acts_from_the_next_round(weirth):
     """)
 
 
-async def test_a_removed_figure_counts_as_down(weirth):
-    await weirth(f"""{STOPPED}
+def test_a_removed_figure_counts_as_down(weirth):
+    weirth(f"""{STOPPED}
         gm: /gm remove who:Orc
         gm: /init next
         count 0 attack
@@ -120,8 +120,8 @@ async def test_a_removed_figure_counts_as_down(weirth):
     """)
 
 
-async def test_a_healed_figure_keeps_only_an_action_whose_moment_has_not_passed(weirth):
-    await weirth("""
+def test_a_healed_figure_keeps_only_an_action_whose_moment_has_not_passed(weirth):
+    weirth("""
         ann: /init join name:Early hp:1
         ann: /init join name:Late hp:1
         bob: /init join name:Mora
@@ -140,8 +140,8 @@ async def test_a_healed_figure_keeps_only_an_action_whose_moment_has_not_passed(
     """)
 
 
-async def test_a_name_passed_on_during_a_stop_does_not_pass_on_its_dice(weirth):
-    await weirth(f"""{BAND}
+def test_a_name_passed_on_during_a_stop_does_not_pass_on_its_dice(weirth):
+    weirth(f"""{BAND}
         gm: /init begin surprised:none
         ann: /init declare action:grapple target:Orc
         bob: /init declare action:attack target:Orc

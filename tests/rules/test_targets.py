@@ -18,8 +18,8 @@ BRAWL = """
 """
 
 
-async def test_a_blow_at_the_fallen_goes_to_the_first_standing_of_the_group(weirth):
-    await weirth("""
+def test_a_blow_at_the_fallen_goes_to_the_first_standing_of_the_group(weirth):
+    weirth("""
         ann: /init join name:Able to_hit:20
         ann: /init join name:Blake
         ann: /init join name:Cole
@@ -42,8 +42,8 @@ async def test_a_blow_at_the_fallen_goes_to_the_first_standing_of_the_group(weir
     """)
 
 
-async def test_with_no_group_left_it_goes_to_the_first_engaged_enemy_of_any_side(weirth):
-    await weirth(f"""{BRAWL}
+def test_with_no_group_left_it_goes_to_the_first_engaged_enemy_of_any_side(weirth):
+    weirth(f"""{BRAWL}
         gm: /init roll
         expect attack round:2 name:Able target:Wolf
     """)
@@ -59,16 +59,16 @@ async def test_with_no_group_left_it_goes_to_the_first_engaged_enemy_of_any_side
     ],
     ids=["move", "withdraw", "down", "removed"],
 )
-async def test_an_engagement_ends(weirth, parting):
-    await weirth(f"""{BRAWL}
+def test_an_engagement_ends(weirth, parting):
+    weirth(f"""{BRAWL}
         {parting}
         gm: /init roll
         expect attack round:2 name:Able target:Orc
     """)
 
 
-async def test_a_shot_or_an_ally_does_not_draw_the_blow_so_it_lapses(weirth):
-    await weirth("""
+def test_a_shot_or_an_ally_does_not_draw_the_blow_so_it_lapses(weirth):
+    weirth("""
         ann: /init join name:Able
         bob: /init join name:Blake
         gm: /gm add name:Imp hp:5
@@ -85,8 +85,8 @@ async def test_a_shot_or_an_ally_does_not_draw_the_blow_so_it_lapses(weirth):
     """)
 
 
-async def test_a_fend_skips_the_fallen_and_a_spell_is_never_redirected(weirth):
-    await weirth("""
+def test_a_fend_skips_the_fallen_and_a_spell_is_never_redirected(weirth):
+    weirth("""
         ann: /init join name:Brand level:3 weapon:spear
         bob: /init join name:Mora
         gm: /gm add name:Goblin count:3 hp:5

@@ -11,8 +11,8 @@ BAND = """
 """
 
 
-async def test_a_fender_takes_one_foe_for_every_two_levels_or_hit_dice(weirth):
-    await weirth("""
+def test_a_fender_takes_one_foe_for_every_two_levels_or_hit_dice(weirth):
+    weirth("""
         ann: /init join name:L0 level:0 weapon:spear
         ann: /init join name:L2 level:2 weapon:spear
         ann: /init join name:L3 level:3 weapon:spear
@@ -33,8 +33,8 @@ async def test_a_fender_takes_one_foe_for_every_two_levels_or_hit_dice(weirth):
     """)
 
 
-async def test_a_hit_does_2_hp_and_a_failed_dex_check_stops_attacks_on_anyone_for_that_round(weirth):
-    await weirth(f"""{BAND}
+def test_a_hit_does_2_hp_and_a_failed_dex_check_stops_attacks_on_anyone_for_that_round(weirth):
+    weirth(f"""{BAND}
         ann: /fend targets:Goblin 1, Goblin 2
         gm: /init declare who:Goblin action:attack target:Able
         dice 1/dex/Goblin 1/Brand=13, 1/dex/Goblin 2/Brand=12
@@ -51,8 +51,8 @@ async def test_a_hit_does_2_hp_and_a_failed_dex_check_stops_attacks_on_anyone_fo
 
 
 @pytest.mark.parametrize("order", ["grapple", "fend weapon:staff", "shoot weapon:sling"])
-async def test_a_blocked_foe_makes_no_grapple_fend_or_shot(weirth, order):
-    await weirth(f"""{BAND}
+def test_a_blocked_foe_makes_no_grapple_fend_or_shot(weirth, order):
+    weirth(f"""{BAND}
         ann: /fend targets:Goblin 1
         gm: /init declare who:Goblin 1 target:Able action:{order}
         dice 1/initiative/Goblin 1=6, 1/dex/Goblin 1/Brand=20
@@ -62,8 +62,8 @@ async def test_a_blocked_foe_makes_no_grapple_fend_or_shot(weirth, order):
     """)
 
 
-async def test_a_fend_stops_the_shots_that_are_still_to_come(weirth):
-    await weirth(f"""{BAND}
+def test_a_fend_stops_the_shots_that_are_still_to_come(weirth):
+    weirth(f"""{BAND}
         ann: /fend targets:Goblin 1
         gm: /init declare who:Goblin 1 action:aim target:Able weapon:dart
         dice 1/dex/Goblin 1/Brand=20
@@ -72,8 +72,8 @@ async def test_a_fend_stops_the_shots_that_are_still_to_come(weirth):
     """)
 
 
-async def test_each_fend_that_hits_forces_its_own_check(weirth):
-    await weirth(f"""{BAND}
+def test_each_fend_that_hits_forces_its_own_check(weirth):
+    weirth(f"""{BAND}
         gm: /fend who:party targets:Goblin 1
         gm: /init declare who:Goblin 1 action:attack target:Able
         dice 1/dex/Goblin 1/Brand=20, 1/dex/Goblin 1/Able=1
@@ -85,8 +85,8 @@ async def test_each_fend_that_hits_forces_its_own_check(weirth):
     """)
 
 
-async def test_a_foe_with_no_attack_to_come_only_loses_the_2_hp(weirth, table):
-    await weirth("""
+def test_a_foe_with_no_attack_to_come_only_loses_the_2_hp(weirth, table):
+    weirth("""
         ann: /init join name:Brand level:9 to_hit:20 weapon:spear
         bob: /init join name:Able to_hit:20 weapon:spear
         gm: /gm add name:Dropped hp:2

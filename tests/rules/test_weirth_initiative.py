@@ -26,19 +26,19 @@ MODIFIERS = {
 
 
 @pytest.mark.parametrize("kind", MODIFIERS)
-async def test_each_modifier_is_added_to_the_figures_own_d10(weirth, table, kind):
+def test_each_modifier_is_added_to_the_figures_own_d10(weirth, table, kind):
     cases = dict(enumerate(MODIFIERS[kind]))
     joins = "\n".join(f"ann: /init join name:F{place} {stats}" for place, (stats, _, _) in cases.items())
     orders = "\n".join(f"ann: /init declare who:F{place} action:{order}" for place, (_, order, _) in cases.items())
     table.faces.update({f"1/initiative/F{place}": 5 for place in cases})
-    await weirth(f"gm: /gm add name:Orc\n{joins}\ngm: /init begin surprised:none\n{orders}\ngm: /init roll")
-    scores = {each["name"]: each["score"] for each in await table.events("initiative")}
+    weirth(f"gm: /gm add name:Orc\n{joins}\ngm: /init begin surprised:none\n{orders}\ngm: /init roll")
+    scores = {each["name"]: each["score"] for each in table.events("initiative")}
     assert [(*case[:2], scores[f"F{place}"] - 5) for place, case in cases.items()] == MODIFIERS[kind]
     assert table.rolled["1/initiative/F0"] == 10
 
 
-async def test_under_1_counts_as_1_and_past_10_the_count_goes_on(weirth):
-    await weirth("""
+def test_under_1_counts_as_1_and_past_10_the_count_goes_on(weirth):
+    weirth("""
         ann: /init join name:Pell dex:18 weapon:dart
         ann: /init join name:Mora dex:18
         ann: /init join name:Slow armor:heavy weapon:short bow
@@ -59,8 +59,8 @@ async def test_under_1_counts_as_1_and_past_10_the_count_goes_on(weirth):
     """)
 
 
-async def test_a_heavy_weapon_tires_hit_or_miss_without_str_15(weirth):
-    await weirth("""
+def test_a_heavy_weapon_tires_hit_or_miss_without_str_15(weirth):
+    weirth("""
         ann: /init join name:Weak str:14 weapon:two-handed sword
         bob: /init join name:Strong str:15 weapon:two-handed sword
         gm: /gm add name:Ogre hp:20 weapon:two-handed sword
@@ -81,8 +81,8 @@ async def test_a_heavy_weapon_tires_hit_or_miss_without_str_15(weirth):
     """)
 
 
-async def test_a_heavy_weapon_that_makes_no_hit_roll_does_not_tire(weirth):
-    await weirth("""
+def test_a_heavy_weapon_that_makes_no_hit_roll_does_not_tire(weirth):
+    weirth("""
         ann: /init join name:Weak weapon:halberd
         gm: /gm add name:Imp side:fiends
         gm: /gm add name:Orc
@@ -94,8 +94,8 @@ async def test_a_heavy_weapon_that_makes_no_hit_roll_does_not_tire(weirth):
     """)
 
 
-async def test_a_halberd_thrusts_and_fends_without_tiring_and_a_fend_keeps_the_grip(weirth, table):
-    await weirth("""
+def test_a_halberd_thrusts_and_fends_without_tiring_and_a_fend_keeps_the_grip(weirth, table):
+    weirth("""
         ann: /init join name:Hal to_hit:20 weapon:halberd
         gm: /gm add name:Orc hp:20
         gm: /init begin surprised:none
@@ -112,8 +112,8 @@ async def test_a_halberd_thrusts_and_fends_without_tiring_and_a_fend_keeps_the_g
     assert (table.rolled["1/damage/Hal/1/1"], table.rolled["3/damage/Hal/1/1"]) == (10, 6)
 
 
-async def test_a_segment_goes_missiles_fends_melee_spells(weirth):
-    await weirth("""
+def test_a_segment_goes_missiles_fends_melee_spells(weirth):
+    weirth("""
         ann: /init join name:Mora
         ann: /init join name:Runner
         ann: /init join name:Able
@@ -136,8 +136,8 @@ async def test_a_segment_goes_missiles_fends_melee_spells(weirth):
     """)
 
 
-async def test_an_arrow_drops_a_swordsman_first_and_two_swordsmen_drop_each_other(weirth):
-    await weirth("""
+def test_an_arrow_drops_a_swordsman_first_and_two_swordsmen_drop_each_other(weirth):
+    weirth("""
         ann: /init join name:Able hp:1 to_hit:20
         ann: /init join name:Blake to_hit:20
         bob: /init join name:Pell to_hit:20 weapon:sling
@@ -155,8 +155,8 @@ async def test_an_arrow_drops_a_swordsman_first_and_two_swordsmen_drop_each_othe
     """)
 
 
-async def test_one_who_moves_ends_the_step_unengaged_even_if_attacked_in_it(weirth):
-    await weirth("""
+def test_one_who_moves_ends_the_step_unengaged_even_if_attacked_in_it(weirth):
+    weirth("""
         ann: /init join name:Runner
         bob: /init join name:Pell weapon:sling
         gm: /gm add name:Orc

@@ -18,8 +18,8 @@ SHIELDS = """
 """
 
 
-async def test_each_shot_of_a_volley_picks_afresh_from_the_standing_of_the_group(weirth):
-    await weirth(f"""{BAND}
+def test_each_shot_of_a_volley_picks_afresh_from_the_standing_of_the_group(weirth):
+    weirth(f"""{BAND}
         gm: /gm hp who:Goblin 1 change:=0
         bob: /init declare action:shoot target:Goblin 2
         dice 1/volley/Pell/1=2, 1/volley/Pell/2=1, 1/attack/Pell/1=9
@@ -29,8 +29,8 @@ async def test_each_shot_of_a_volley_picks_afresh_from_the_standing_of_the_group
     """)
 
 
-async def test_the_arc_takes_in_engaged_friends_but_never_the_shooter(weirth):
-    await weirth(f"""{BAND}
+def test_the_arc_takes_in_engaged_friends_but_never_the_shooter(weirth):
+    weirth(f"""{BAND}
         bob: /init declare action:shoot target:foes
         gm: /init declare who:Goblin action:attack target:party
         gm: /init roll
@@ -41,8 +41,8 @@ async def test_the_arc_takes_in_engaged_friends_but_never_the_shooter(weirth):
     """)
 
 
-async def test_a_shot_with_no_one_in_the_arc_lapses(weirth):
-    await weirth(f"""{BAND}
+def test_a_shot_with_no_one_in_the_arc_lapses(weirth):
+    weirth(f"""{BAND}
         bob: /init declare action:shoot target:Orc
         gm: /gm hp who:foes change:=0
         gm: /init roll
@@ -51,8 +51,8 @@ async def test_a_shot_with_no_one_in_the_arc_lapses(weirth):
     """)
 
 
-async def test_every_aimed_shot_is_at_minus_2_on_the_figure_named(weirth):
-    await weirth(f"""{BAND}
+def test_every_aimed_shot_is_at_minus_2_on_the_figure_named(weirth):
+    weirth(f"""{BAND}
         bob: /init declare action:aim target:Goblin 3
         dice 1/attack/Pell/1=11, 1/attack/Pell/2=12
         gm: /init roll
@@ -61,8 +61,8 @@ async def test_every_aimed_shot_is_at_minus_2_on_the_figure_named(weirth):
     """)
 
 
-async def test_a_coverer_outside_the_arc_takes_volley_shots_until_it_says_otherwise(weirth):
-    await weirth(f"""{SHIELDS}
+def test_a_coverer_outside_the_arc_takes_volley_shots_until_it_says_otherwise(weirth):
+    weirth(f"""{SHIELDS}
         refused ann: /init cover ally:Ward
         refused bob: /init cover ally:Slinger
         dice 1/attack/Slinger/1=9
@@ -76,8 +76,8 @@ async def test_a_coverer_outside_the_arc_takes_volley_shots_until_it_says_otherw
     """)
 
 
-async def test_the_first_standing_coverer_takes_the_shot(weirth):
-    await weirth(f"""{SHIELDS}
+def test_the_first_standing_coverer_takes_the_shot(weirth):
+    weirth(f"""{SHIELDS}
         cat: /init cover ally:Mora
         gm: /init roll
         expect attack round:1 target:Ward
@@ -87,8 +87,8 @@ async def test_the_first_standing_coverer_takes_the_shot(weirth):
     """)
 
 
-async def test_cover_is_for_one_ally_and_never_chains(weirth):
-    await weirth(f"""{SHIELDS}
+def test_cover_is_for_one_ally_and_never_chains(weirth):
+    weirth(f"""{SHIELDS}
         cat: /init cover ally:Ward
         gm: /init roll
         expect attack round:1 target:Ward
@@ -98,8 +98,8 @@ async def test_cover_is_for_one_ally_and_never_chains(weirth):
     """)
 
 
-async def test_cover_does_not_take_aimed_shots_or_the_coverers_own(weirth):
-    await weirth(f"""{SHIELDS}
+def test_cover_does_not_take_aimed_shots_or_the_coverers_own(weirth):
+    weirth(f"""{SHIELDS}
         gm: /init declare who:Slinger action:aim target:Mora
         bob: /init declare action:shoot target:Mora weapon:sling
         gm: /init roll

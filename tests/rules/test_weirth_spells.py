@@ -7,8 +7,8 @@ BAND = """
 """
 
 
-async def test_a_spell_goes_off_on_the_segment_plus_its_casting_time(weirth):
-    await weirth(f"""{BAND}
+def test_a_spell_goes_off_on_the_segment_plus_its_casting_time(weirth):
+    weirth(f"""{BAND}
         refused ann: /init declare action:cast spell:Wish
         refused ann: /init declare action:cast spell:Hold Person
         replied Hold Person (cleric)
@@ -25,8 +25,8 @@ async def test_a_spell_goes_off_on_the_segment_plus_its_casting_time(weirth):
     """)
 
 
-async def test_every_hit_and_jostle_until_it_goes_off_disturbs_it_for_that_round_only(weirth):
-    await weirth(f"""{BAND}
+def test_every_hit_and_jostle_until_it_goes_off_disturbs_it_for_that_round_only(weirth):
+    weirth(f"""{BAND}
         gm: /gm jostle who:Mora
         ann: /init declare action:cast spell:Web
         gm: /fend who:Orc 1 targets:Mora weapon:spear
@@ -49,8 +49,8 @@ async def test_every_hit_and_jostle_until_it_goes_off_disturbs_it_for_that_round
     """)
 
 
-async def test_a_caster_who_is_down_loses_the_spell(weirth):
-    await weirth(f"""{BAND}
+def test_a_caster_who_is_down_loses_the_spell(weirth):
+    weirth(f"""{BAND}
         gm: /gm hp who:Mora change:=1
         ann: /init declare action:cast spell:Sleep
         gm: /init declare who:Orc 1 action:attack target:Mora

@@ -7,8 +7,8 @@ BAND = """
 """
 
 
-async def test_nobody_is_surprised_on_a_3(weirth, table):
-    await weirth(f"""{BAND}
+def test_nobody_is_surprised_on_a_3(weirth, table):
+    weirth(f"""{BAND}
         dice 0/surprise/party=3, 0/surprise/foes=6
         gm: /init begin
         count 2 surprise surprised:false
@@ -17,8 +17,8 @@ async def test_nobody_is_surprised_on_a_3(weirth, table):
     assert table.rolled["0/surprise/party"] == 6
 
 
-async def test_when_all_are_surprised_each_die_of_round_1_counts_as_1_with_its_modifiers(weirth):
-    await weirth(f"""{BAND}
+def test_when_all_are_surprised_each_die_of_round_1_counts_as_1_with_its_modifiers(weirth):
+    weirth(f"""{BAND}
         dice 0/surprise/party=2, 0/surprise/foes=1, ?1/initiative/Pell=7, 2/initiative/Pell=7
         gm: /init begin
         gm: /init roll
@@ -29,8 +29,8 @@ async def test_when_all_are_surprised_each_die_of_round_1_counts_as_1_with_its_m
     """)
 
 
-async def test_the_free_action_is_on_segment_0_with_one_shot_and_does_not_tire(weirth):
-    await weirth(f"""{BAND}
+def test_the_free_action_is_on_segment_0_with_one_shot_and_does_not_tire(weirth):
+    weirth(f"""{BAND}
         dice 0/surprise/party=3, 0/surprise/foes=2
         gm: /init begin
         refused gm: /init declare who:Orc action:attack target:Able
@@ -47,8 +47,8 @@ async def test_the_free_action_is_on_segment_0_with_one_shot_and_does_not_tire(w
     """)
 
 
-async def test_the_free_action_allows_a_spell_of_at_most_3_segments(weirth):
-    await weirth(f"""{BAND}
+def test_the_free_action_allows_a_spell_of_at_most_3_segments(weirth):
+    weirth(f"""{BAND}
         gm: /init begin surprised:foes
         refused ann: /init declare action:cast spell:Sanctuary
         ann: /init declare action:cast spell:Fireball
@@ -59,8 +59,8 @@ async def test_the_free_action_allows_a_spell_of_at_most_3_segments(weirth):
     """)
 
 
-async def test_the_gm_may_name_single_figures_as_surprised(weirth, table):
-    await weirth(f"""{BAND}
+def test_the_gm_may_name_single_figures_as_surprised(weirth, table):
+    weirth(f"""{BAND}
         bob: /init standing action:aim target:Orc
         gm: /init begin surprised:Pell
         refused bob: /init declare action:hold

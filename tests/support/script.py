@@ -21,6 +21,7 @@ outage 3                            the next three sends to a channel fail with 
 
 import json
 import re
+from contextlib import contextmanager
 
 from tests.support.table import fields_in, text_of
 
@@ -46,21 +47,66 @@ async def within_players_reach(table, start, gms=("gm",)):
     return places
 
 
-class Script:
+def steps(text):
+    lines = enumerate(map(str.strip, text.splitlines()), 1)
+    return [(number, line) for number, line in lines if line and not line.startswith("#")]
+
+
+@contextmanager
+def at_line(number, line):
+    try:
+        yield
+    except AssertionError as error:
+        raise AssertionError(f"line {number}: {line}\n{error}") from None
+
+
+class Checks:
+    """What a step means, whether it is played through the bot or on the engine."""
+
     def __init__(self, table):
         self.table = table
         self.log = self.reply = None
         self.next_event = self.since = 0
         self.required = set()
 
-    async def play(self, text):
-        for number, line in enumerate(map(str.strip, text.splitlines()), 1):
-            if line and not line.startswith("#"):
-                try:
-                    await self.step(line)
-                except AssertionError as error:
-                    raise AssertionError(f"line {number}: {line}\n{error}") from None
+    def set_dice(self, rest):
+        for key, face in re.findall(r"\s*(.+?)=(\d+)(?:,|$)", rest):
+            self.table.faces[key.removeprefix("?")] = int(face)
+            self.required |= set() if key.startswith("?") else {key}
+
+    def check_rolled(self):
         assert not self.required - self.table.rolled.keys(), f"never rolled: {self.required - self.table.rolled.keys()}"
+
+    def check_next(self, events, rest):
+        fields = fields_in(f"type:{rest}")
+        start = 0 if fields["type"] in UNORDERED else self.next_event
+        found = next((place for place in range(start, len(events)) if matches(events[place], fields)), None)
+        assert found is not None, "\n".join(str(each) for each in events if each["type"] == fields["type"])
+        self.next_event = self.next_event if fields["type"] in UNORDERED else found + 1
+
+    def check_count(self, events, rest):
+        wanted, _, rest = rest.partition(" ")
+        found = [each for each in events if matches(each, fields_in(f"type:{rest}"))]
+        assert len(found) == int(wanted), found
+
+    def check_figure(self, figures, rest):
+        assert any(matches(figure, fields_in(rest)) for figure in figures), figures
+
+    def check_shown(self, shown, text):
+        assert text.casefold() in shown.casefold(), shown
+
+    def check_secret(self, places, text):
+        word = re.compile(rf"(?<![^\W_]){re.escape(text)}(?![^\W_])", re.IGNORECASE)
+        leaks = [place for place, content in places.items() if word.search(content)]
+        assert not leaks, f"{text} has leaked to {leaks}"
+
+
+class Script(Checks):
+    async def play(self, text):
+        for number, line in steps(text):
+            with at_line(number, line):
+                await self.step(line)
+        self.check_rolled()
 
     async def step(self, line):
         verb, _, rest = line.partition(" ")
@@ -89,34 +135,22 @@ class Script:
         self.reply = await self.table.press(user, self.reply, label)
 
     async def do_dice(self, rest):
-        for key, face in re.findall(r"\s*(.+?)=(\d+)(?:,|$)", rest):
-            self.table.faces[key.removeprefix("?")] = int(face)
-            self.required |= set() if key.startswith("?") else {key}
+        self.set_dice(rest)
 
     async def do_expect(self, rest):
-        fields, events = fields_in(f"type:{rest}"), await self.records("events")
-        start = 0 if fields["type"] in UNORDERED else self.next_event
-        found = next((place for place in range(start, len(events)) if matches(events[place], fields)), None)
-        assert found is not None, "\n".join(str(each) for each in events if each["type"] == fields["type"])
-        self.next_event = self.next_event if fields["type"] in UNORDERED else found + 1
+        self.check_next(await self.records("events"), rest)
 
     async def do_count(self, rest):
-        wanted, _, rest = rest.partition(" ")
-        found = [each for each in await self.records("events") if matches(each, fields_in(f"type:{rest}"))]
-        assert len(found) == int(wanted), found
+        self.check_count(await self.records("events"), rest)
 
     async def do_figure(self, rest):
-        figures = await self.records("figures")
-        assert any(matches(figure, fields_in(rest)) for figure in figures), figures
+        self.check_figure(await self.records("figures"), rest)
 
     async def do_shown(self, text):
-        shown = "\n".join(map(text_of, self.table.messages()))
-        assert text.casefold() in shown.casefold(), shown
+        self.check_shown("\n".join(map(text_of, self.table.messages())), text)
 
     async def do_secret(self, text):
-        word = re.compile(rf"(?<![^\W_]){re.escape(text)}(?![^\W_])", re.IGNORECASE)
-        places = await within_players_reach(self.table, text[:3])
-        assert not [place for place, content in places.items() if word.search(content)], f"{text} has leaked"
+        self.check_secret(await within_players_reach(self.table, text[:3]), text)
 
     async def do_pinged(self, rest):
         wanted, user = rest.split()

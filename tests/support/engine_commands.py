@@ -1,0 +1,99 @@
+"""Slash commands as engine commands. A new command is a row of `COMMANDS`.
+
+A row is given the caller's `Lookup` and the options as text. A new stat, setting, action, field of an order or field
+of a `for_figures` command needs nothing here: its text is converted by its type.
+"""
+
+from typing import get_type_hints
+
+import msgspec
+
+from bot.engine import declare, edit, roster, rounds, rulings, waiting
+from bot.engine.fight import Opening
+from bot.engine.figure import Condition, ids
+from bot.engine.orders import Order
+from bot.engine.ruleset import OwnCommand
+from bot.engine.sheet import Sheet, option_name
+from bot.rulesets.registry import SETTINGS
+
+
+def typed(text, kind):
+    return msgspec.convert(text, kind, strict=False)
+
+
+def fields(kind, options):
+    hints = get_type_hints(kind)
+    return {name: typed(text, hints[name]) for name, text in options.items()}
+
+
+def settings(options):
+    return {name: typed(text, SETTINGS[name][0]) for name, text in options.items()}
+
+
+def sheet(options):
+    names = {option_name(field): field for field in Sheet.model_fields}
+    return Sheet(**{names[option]: text for option, text in options.items()})
+
+
+def order(at, target=None, **options):
+    return Order(named=at.refs(target), **fields(Order, options))
+
+
+def for_figures(command, *fixed):
+    """For a command whose options are `who` and its own fields."""
+    return lambda at, who=None, **options: command(ids(at.commanded(who)), *fixed, **fields(command, options))
+
+
+def give(at, who=None, **options):
+    return declare.Give(ids(at.to_order(who)[0]), order(at, **options), at.viewer.user)
+
+
+def standing(at, who=None, **options):
+    return declare.SetStanding(ids(at.commanded(who)), None if options["action"] == "clear" else order(at, **options))
+
+
+def begin(at, surprised=None, first=None, surprise_on=""):
+    """`surprise_on` is written as `party 4, foes 1`."""
+    caught = surprised and ids([] if surprised == "none" else at.seen if surprised == "all" else at.figures(surprised))
+    chances = (part.rsplit(maxsplit=1) for part in surprise_on.split(",") if part)
+    point_men = ids(at.figures(first)) if first else []
+    return rounds.Begin(Opening(caught, {at.side(side): int(on) for side, on in chances}, point_men))
+
+
+def done(at, who=None, hits=None):
+    figures = at.commanded(who) if who else list(filter(at.viewer.runs, waiting.still_up(at.fight)))
+    return rounds.Done(ids(figures), ids(at.figures(hits)) if hits else [])
+
+
+def condition(at, who, name, lift=None, can_act=None, **options):
+    if lift == "true":
+        return rulings.Lift(ids(at.figures(who)), name)
+    length = typed(options.pop("rounds", None), int | None)
+    stops = rulings.disables(name) if can_act is None else not typed(can_act, bool)
+    return rulings.Impose(ids(at.figures(who)), Condition(name, stops=stops, **fields(Condition, options)), length)
+
+
+COMMANDS = {
+    "init join": lambda at, **options: roster.Add(sheet(options), owner=at.viewer.user),
+    "init leave": for_figures(roster.Remove),
+    "init edit": lambda at, who=None, **options: edit.Edit(ids(at.commanded(who)), sheet(options)),
+    "init begin": begin,
+    "init declare": give,
+    "init standing": standing,
+    "init cover": lambda at, who=None, ally=None: OwnCommand(
+        ids(at.commanded(who)), "cover", ally and at.figure(ally).id
+    ),
+    "init roll": lambda at: rounds.RollRound(),
+    "init next": lambda at, **options: rounds.GoOn(**fields(rounds.GoOn, options)),
+    "init done": done,
+    "fend": lambda at, targets, **options: give(at, action="fend", target=targets, **options),
+    "gm add": lambda at, **options: roster.Add(sheet(options)),
+    "gm remove": for_figures(roster.Remove),
+    "gm reveal": for_figures(roster.Reveal),
+    "gm hp": for_figures(rulings.ChangeHp),
+    "gm save": for_figures(rulings.RollSaves),
+    "gm morale": for_figures(rulings.RollMorale),
+    "gm jostle": for_figures(OwnCommand, "jostle"),
+    "gm condition": condition,
+    "gm settings": lambda at, **options: edit.ChangeSettings(settings(options)),
+}
