@@ -77,20 +77,20 @@ class Game:
     def status(self, viewer):
         return replies.status(MARKUP, Status(self.view(viewer), Receipt([], "⟦init roll⟧", done=False)))
 
+    def lines(self, viewer, events):
+        """A command's events in words, with the advice on its orders."""
+        fight, told = self.fight, [event for event in events if not isinstance(event, Wait | Schedule)]
+        for given in (event for event in events if isinstance(event, OrderGiven)):
+            figure = fight.figures[given.figure.id]
+            order = figure.standing_order if given.standing else fight.orders[figure.id]
+            told += declare.warnings(fight, figure, order, standing=given.standing)
+        return [text for event in view_events(told, viewer) if (text := sentence(event, fight.rules))]
+
     def reply(self, viewer, events, shown=()):
-        """A command's events in words, with the advice on its orders, and the cards of `shown` or of newcomers."""
-        fight, told, shown = self.fight, [], list(shown)
-        for event in events:
-            told += [] if isinstance(event, Wait | Schedule) else [event]
-            if isinstance(event, Joined):
-                shown.append(fight.figures[event.figures[0].id])
-            elif isinstance(event, OrderGiven):
-                figure = fight.figures[event.figure.id]
-                order = figure.standing_order if event.standing else fight.orders[figure.id]
-                told += declare.warnings(fight, figure, order, standing=event.standing)
-        lines = [sentence(event, fight.rules) for event in view_events(told, viewer)]
-        cards = [view_card(fight, self.state, viewer, figure) for figure in shown]
-        return replies.receipt(MARKUP, Receipt(list(filter(None, lines)), cards=cards))
+        """Those, and the cards of `shown` or of newcomers."""
+        shown = shown or self.fight.by_ids(event.figures[0].id for event in events if isinstance(event, Joined))
+        cards = [view_card(self.fight, self.state, viewer, figure) for figure in shown]
+        return replies.receipt(MARKUP, Receipt(self.lines(viewer, events), cards=cards))
 
 
 class EngineTable(Game):

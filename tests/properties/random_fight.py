@@ -1,0 +1,215 @@
+"""A fight on the engine, played at random by a GM and three players.
+
+Settings, actions, stats and a rule set's own commands are found from the registry, so new ones are played too.
+"""
+
+import random
+from contextlib import suppress
+from functools import cache
+from typing import Literal, get_args, get_origin
+
+from bot.dice.keyed import keyed_dice
+from bot.engine import declare, edit, legal, roster, rounds, rulings, waiting
+from bot.engine.fight import Opening
+from bot.engine.figure import Condition, ids
+from bot.engine.orders import Order
+from bot.engine.ruleset import OwnCommand
+from bot.engine.settings import described
+from bot.engine.sheet import Sheet
+from bot.engine.stats import STATS, TYPES
+from bot.rulesets.registry import RULE_SETS, new_fight
+from bot.text import Refusal
+from bot.views.lookup import Lookup
+from bot.views.viewer import Viewer
+from tests.support.engine_table import GM, Game
+
+PLAYERS = [Viewer(1), Viewer(2), Viewer(3)]
+
+# Marks that are easy to find if they leak. A figure or side named with UNSEEN is never revealed.
+UNSEEN, HP, AC, DEX = "Qqunseen", 77_777, 47, 23
+NAMES = [
+    "Orc", "orc", "Orc 1", "Orc 2", "Able", "Able/1", "A, B", "party", "beasts", "@everyone", "**x**`_", "🐉" * 40,
+    "_" * 40, "Ærø ǅ", "صقر", "<@1>", "⟦init end⟧", "http://a.bc", "1",
+]  # fmt: skip
+NOTES = [None, None, "x", "*" * 480, "🐉" * 480, "a\nb ||c|| @here"]
+SIDES = [None, None, None, "party", "foes", "beasts", "Beasts", "_" * 40]
+FAVOURITES = ["spear", "spear", "halberd", "dagger", "dart", "two-handed sword", "staff"]
+CHANCES = {
+    "add": 5, "order": 24, "order_all": 10, "standing": 3, "advance": 22, "done": 6, "edit": 7, "hp": 6, "remove": 2,
+    "reveal": 1, "condition": 4, "lift": 1, "own_command": 4, "save": 1, "morale": 1, "settings": 2, "repeat": 2,
+}  # fmt: skip
+
+
+def values_of(kind, numbers):
+    """Some values of a type. Free text has none."""
+    if get_origin(kind) is Literal:
+        return list(get_args(kind))
+    plain = {bool: [False, True], int: list(numbers)}
+    return plain.get(kind) or [value for each in get_args(kind) for value in values_of(each, numbers)]
+
+
+@cache
+def setting_values(rules):
+    usual, found = RULE_SETS[rules].settings, {}
+    for name, (kind, _) in described(type(usual)).items():
+        found[name] = [getattr(usual, name)]
+        for value in values_of(kind, range(7)):
+            with suppress(Refusal):
+                found[name].append(getattr(usual.changed({name: value}), name))
+    return found
+
+
+class RandomFight(Game):
+    """Each move is a method that gives a command, or makes its own changes."""
+
+    def __init__(self, rules, seed, names=(), *, reloads=False, **settings):
+        self.random, self.reloads, self.names = random.Random(seed), reloads, NAMES + list(names)
+        chosen = {name: self._pick(*values) for name, values in setting_values(rules).items()}
+        super().__init__(new_fight(rules, "*" * 100, chosen | settings), self._die, str(seed))
+        self.keys, self.told_players = [], []
+        self.orders_given = 0
+
+    def _die(self, key, sides):
+        self.keys.append(key)
+        return keyed_dice(self.seed)(key, sides)
+
+    def change(self, move, *arguments):
+        if self.reloads:
+            self.reload()
+        self._by, rolled = GM, len(self.keys)
+        try:
+            command = move(*arguments)
+            told = self.lines(self._by, self.apply(command)) if command else []
+        except Refusal as refusal:
+            told, self.keys = [str(refusal)], self.keys[:rolled]
+        self.told_players += [] if self._by.gm else told
+
+    def play(self, moves):
+        """Yields the changes of each move."""
+        opening = [(self.add, side) for side in ("party", "party", "foes", "foes")]
+        names = self.random.choices(list(CHANCES), list(CHANCES.values()), k=moves)
+        for move in [*opening, *((getattr(self, name),) for name in names)]:
+            made = len(self.changes)
+            self.change(*move)
+            yield self.changes[made:]
+
+    def _pick(self, *choices):
+        return self.random.choice(choices)
+
+    def _named(self, viewer=GM):
+        return self._pick(*Lookup(self.fight, viewer).entries or ["nobody"])
+
+    def _figures(self):
+        return Lookup(self.fight, GM).figures(self._named())
+
+    def _stats(self, monster):
+        pick = self._pick
+        every = {name: pick(None, None, *values_of(TYPES[name], stat.span or ())) for name, stat in STATS.items()}
+        return every | {
+            "dex": pick(3, 10, 18, DEX if monster else 14),
+            "strength": pick(None, 9, 16),
+            "hp": pick(None, 1, 4, 9, HP if monster else 30),
+            "ac": pick(None, "9", "5", str(AC) if monster else "2"),
+            "to_hit": pick(None, 3, 12),
+            "init_bonus": pick(None, None, 2, -2),
+            "weapon": pick(*self.fight.rules.armoury.weapons, *FAVOURITES * 4),
+            "damage": pick(None, None, "1d3/1d3/1d6", "1d4-3"),
+            "hd": pick(None, "1-1", "½", "6") if monster else None,
+            "level": None if monster else pick(0, 1, 5),
+        }
+
+    def add(self, side=None):
+        monster = side == "foes" if side else self._pick(True, True, False)
+        self._by = GM if monster else self._pick(*PLAYERS)
+        sheet = Sheet(name=self._pick(*self.names), side=side or self._pick(*SIDES), **self._stats(monster))
+        if monster:
+            sheet.count, sheet.hidden = self._pick(1, 1, 2, 5), not side and self._pick(True, False)
+        if sheet.hidden and self._pick(True, True, False):
+            sheet.name, sheet.side = f"{UNSEEN}{len(self.fight.figures)}", self._pick(sheet.side, f"{UNSEEN} side")
+        return roster.Add(sheet, owner=None if monster else self._by.user)
+
+    def _commanding(self, figures):
+        owner = figures[0].owner
+        self._by = Viewer(owner) if owner and all(each.owner == owner for each in figures) else GM
+        self._by = self._pick(self._by, self._by, GM)
+        return ids(figures)
+
+    def _order(self):
+        actions = list(self.fight.rules.actions.values())
+        action = self._pick(*actions, *[each for each in actions if each.armed])
+        targets = [self._named(self._by) for _ in range(self._pick(1, 2) if action.asks == "several" else 1)]
+        self.orders_given += 1
+        note = self._pick(*NOTES)
+        order = Order(
+            action=action.name,
+            named=Lookup(self.fight, self._by).refs(targets if action.strikes else self._pick(targets, None)),
+            weapon=self._pick(None, None, self._pick(*FAVOURITES)),
+            note=note and f"Qqorder{self.orders_given} {note}",
+        )
+        if action.asks == "spell":
+            known = self._pick(*self.fight.rules.armoury.spells)
+            order.spell, order.casting_time = self._pick((known, None), ("_" * 40, self._pick(None, 0, 2, 12)))
+        return order
+
+    def order(self, figures=None):
+        return declare.Give(self._commanding(figures or self._figures()), self._order(), self._by.user)
+
+    def order_all(self):
+        for figure in waiting.owing(self.fight):
+            self.change(self.order, [figure])
+
+    def standing(self):
+        return declare.SetStanding(self._commanding(self._figures()), self._order())
+
+    def repeat(self):
+        return declare.Repeat(self._commanding(legal.ready_to_act(self.fight, self._figures())), self._by.user)
+
+    def advance(self):
+        if self.fight.phase == "setup":
+            named = ids(self._figures())
+            return rounds.Begin(self._pick(Opening(), Opening(), Opening(surprised=named), Opening(first=named)))
+        return rounds.GoOn() if self.fight.stop else rounds.RollRound()
+
+    def done(self):
+        figures = [each.id for each in waiting.still_up(self.fight) if self._pick(True, False)]
+        ups = self.fight.stop.up if self.fight.stop else []
+        return rounds.Done(figures, list({foe: None for up in ups if up.figure in figures for foe in up.reports}))
+
+    def edit(self):
+        figures = self._figures()
+        stats = self._stats(all(each.owner is None for each in figures))
+        stats |= {"side": self._pick(*SIDES), "name": self._pick(*self.names), "max_hp": self._pick(1, 12)}
+        return edit.Edit(ids(figures), Sheet(**{field: stats[field] for field in self.random.sample(sorted(stats), 3)}))
+
+    def hp(self):
+        return rulings.ChangeHp(ids(self._figures()), self._pick("-3", "-1d6", "+2d4", "=0", "=5", "=9", "+9"))
+
+    def remove(self):
+        return roster.Remove(ids(self._figures()[:2]))
+
+    def reveal(self):
+        return roster.Reveal(
+            [each.id for each in self.fight.present() if UNSEEN not in each.name + each.group + each.side]
+        )
+
+    def condition(self):
+        effect = self._pick({"stops": True}, {"to_hit": -2}, {"ac": 2}, {"initiative": 3})
+        condition = Condition(self._pick("held", "*" * 40), **effect)
+        return rulings.Impose(ids(self._figures()), condition, self._pick(None, 1, 2))
+
+    def lift(self):
+        return rulings.Lift(ids(self.fight.present()), "held")
+
+    def own_command(self):
+        name = self._pick(*self.fight.rules.commands, "unknown")
+        return OwnCommand(ids(self._figures()), name, self._pick(None, *[self._figures()[0].id] * 3))
+
+    def save(self):
+        return rulings.RollSaves(ids(self._figures()), 12, 1, dodge=True)
+
+    def morale(self):
+        return rulings.RollMorale(ids(self._figures()), self._pick(None, 7))
+
+    def settings(self):
+        name, values = self._pick(*setting_values(self.fight.rules.name).items())
+        return edit.ChangeSettings({name: self._pick(*values)})

@@ -1,0 +1,187 @@
+"""What holds of any fight, under each rule set. In each test, anything raised but a Refusal is a failure."""
+
+import json
+import re
+from collections import Counter
+from itertools import cycle
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.engine import legal, limits, roster, rounds, rulings, waiting
+from bot.engine.declare import Give
+from bot.engine.events import Schedule
+from bot.engine.fight import Opening
+from bot.engine.figure import Condition, ids
+from bot.engine.orders import Order, Ref
+from bot.engine.play import apply
+from bot.engine.sheet import Sheet
+from bot.hosting.verify import verify_log
+from bot.rulesets.registry import RULE_SETS
+from bot.storage.codec import dump, load_events, load_fight
+from bot.text import Refusal
+from bot.views.cards import carried
+from bot.views.events import view_events
+from bot.views.viewer import CHANNEL
+from tests.properties.random_fight import AC, DEX, PLAYERS, UNSEEN, RandomFight, setting_values
+from tests.support.engine_table import GM
+from tests.support.limits import check_rendered
+
+pytestmark = pytest.mark.parametrize("rules", RULE_SETS)
+
+MOVES = 80
+FIGHTS = st.tuples(
+    st.integers(0, 2**32), st.lists(st.text(st.characters(codec="utf-8"), max_size=limits.NAME), max_size=4)
+)
+SECRETS = re.compile(rf"{UNSEEN}|\b77,?[0-9]{{3}}\b|\[{AC}\]|AC {AC}\b|DEX {DEX}\b|\"(ac|dex)\": ({AC}|{DEX})\b")
+
+
+def played(rules, setup, **options):
+    game = RandomFight(rules, *setup, **options)
+    for _ in game.play(MOVES):
+        pass
+    return game
+
+
+def text_of(messages):
+    texts = [[each.content, *(embed.to_dict() for embed in each.embeds)] for each in messages]
+    return json.dumps(texts, ensure_ascii=False)
+
+
+def test_random_fights_reach_every_action_and_setting(rules):
+    games = [played(rules, (seed,)) for seed in range(20)]
+    rolled = (event for game in games for event in game.history() if isinstance(event, Schedule))
+    assert {slot.action for event in rolled for slot in event.slots} | {"hold"} >= RULE_SETS[rules].actions.keys()
+    for name in setting_values(rules):
+        assert len({getattr(game.fight.settings, name) for game in games}) > 1, name
+
+
+@settings(max_examples=25)
+@given(setup=FIGHTS)
+def test_every_die_follows_from_the_seed_and_no_key_is_rolled_twice(rules, setup):
+    game = played(rules, setup)
+    assert [key for key, times in Counter(game.keys).items() if times > 1] == []
+    assert sorted(die.key for event in game.history() for die in event.dice) == sorted(game.keys)
+    for viewer in (GM, PLAYERS[0]):
+        assert verify_log(game.logs(viewer)["json"].encode()).faults == []
+
+
+@settings(max_examples=10)
+@given(setup=FIGHTS)
+def test_saving_and_loading_before_every_change_changes_nothing(rules, setup):
+    kept, reloaded = played(rules, setup), played(rules, setup, reloads=True)
+    assert kept.changes == reloaded.changes
+    assert kept.fight == reloaded.fight
+    assert all(load_events(dump(events)) == events for events, _ in kept.changes)
+
+
+@settings(max_examples=10)
+@given(setup=FIGHTS)
+def test_every_post_tracker_and_status_fits_and_keeps_the_secrets(rules, setup):
+    game = RandomFight(rules, *setup)
+    for changes in filter(None, game.play(MOVES)):
+        posted = [change for change in changes if view_events(change[0], CHANNEL)] or changes[-1:]
+        messages = [each for change in posted for each in game.public_messages(*change)] + game.status(PLAYERS[0])
+        assert not SECRETS.search(text_of(messages))
+        for message in messages + game.status(GM):
+            check_rendered(message)
+
+
+@settings(max_examples=25)
+@given(setup=FIGHTS)
+def test_no_log_or_reply_of_a_players_has_a_secret(rules, setup):
+    game = played(rules, setup)
+    for text in (*game.logs(PLAYERS[0]).values(), *game.told_players):
+        assert not SECRETS.search(text)
+    for event in game.history(PLAYERS[0]):
+        if hasattr(event, "hit") and event.target.owner is None:
+            assert event.ac is None
+
+
+def with_other_secrets(fight, viewer):
+    """The same fight, but for everything that `viewer` must not know."""
+    other = load_fight(dump(fight))
+    for figure in other.figures.values():
+        if figure.owner is None:
+            figure.own_ac, figure.dex = 3, 4
+            if figure.hp is not None:
+                figure.hp, figure.max_hp = figure.hp * 3, figure.max_hp * 3
+        if figure.hidden:
+            figure.name = figure.group = "another"
+        if not viewer.commands(figure):
+            figure.standing_order = None
+            if other.phase == "orders" and figure.id in other.orders:
+                other.orders[figure.id] = Order("other", note="another")
+    return other
+
+
+@settings(max_examples=10)
+@given(setup=FIGHTS)
+def test_a_players_view_does_not_depend_on_monsters_numbers_the_hidden_or_others_orders(rules, setup):
+    game = RandomFight(rules, *setup)
+    for changes in game.play(MOVES):
+        viewer, fight = game.random.choice([CHANNEL, *PLAYERS]), game.fight
+        assert game.view(viewer) == game.view(viewer, with_other_secrets(fight, viewer))
+        if fight.phase == "orders":
+            seen = str([view_events(events, viewer) for events, _ in changes])
+            others = (order for key, order in fight.orders.items() if not viewer.commands(fight.figures[key]))
+            assert not any(order.note and f"{order.note.split()[0]} " in seen for order in others)
+
+
+def why_refused(stored, figure, order):
+    try:
+        apply(load_fight(stored), Give([figure.id], order), lambda *_: 1)
+    except Refusal as refusal:
+        return str(refusal)
+    return None
+
+
+@settings(max_examples=10)
+@given(setup=FIGHTS)
+def test_an_order_is_accepted_just_when_legal_orders_has_it(rules, setup):
+    game = RandomFight(rules, *setup)
+    for _ in game.play(MOVES):
+        fight, pick = game.fight, game.random.choice
+        if fight.phase != "orders" or not fight.present():
+            continue
+        figure, target, stored = pick(fight.present()), pick(fight.present()), dump(fight)
+        weapon = pick([None, *carried(fight, figure)])
+        for each in legal.legal_orders(fight, figure, weapon):
+            order = Order(each.action.name, [Ref("figure", target.id)], weapon=weapon, note="x")
+            if each.action.asks == "spell":
+                order.spell = min(fight.rules.armoury.spells.values(), key=lambda spell: spell.casting_time).name
+            allowed = not legal.why_no_order(fight, figure) and not each.why_not and target in each.targets()
+            why = why_refused(stored, figure, order)
+            assert allowed == (why is None), (order.action, why, target is figure, target.absence, target.hidden)
+
+
+@pytest.mark.parametrize(("letter", "attacks"), [("🐉", "bot"), ("_", "players")])
+def test_300_figures_with_the_longest_names_and_notes_fit(rules, letter, attacks):
+    game = RandomFight(rules, 1, attacks=attacks)
+    fight, stats = game.fight, {"weapon": "spear", "hp": 2, "to_hit": 5}
+
+    def check(commands):
+        events = [event for command in commands for event in apply(fight, command, game.dice)]
+        for message in game.public_messages(events, dump(fight)) + game.status(GM):
+            check_rendered(message)
+        return events
+
+    def order(figure, action):
+        foes = Ref("side", letter * 39 if figure.owner else "party")
+        return Give([figure.id], Order(action, [foes], note=letter * limits.NOTE))
+
+    players = [
+        roster.Add(Sheet(name=f"{number:03}{letter * 37}", level=99, **stats), owner=10**18 + number)
+        for number in range(1, 151)
+    ]
+    horde = roster.Add(Sheet(name=letter * 40, count=150, side=letter * 39, **stats))
+    check([*players, horde, rounds.Begin(Opening(surprised=[]))])
+    conditions = (Condition(f"{number}{letter * 39}", to_hit=1, initiative=1) for number in range(limits.CONDITIONS))
+    check(rulings.Impose(ids(fight.present()[140:160]), condition, 1) for condition in conditions)
+    # Only one each of the orders that name a whole side, which are more work than a round may hold.
+    wide = [name for name, action in fight.rules.actions.items() if action.asks == "several"]
+    check(map(order, fight.present()[: len(wide)], wide))
+    check(list(map(order, waiting.owing(fight), cycle(["shoot", "move", "attack"]))))
+    assert len(fight.orders) == limits.FIGURES
+    assert any(isinstance(event, Schedule) for event in check([rounds.RollRound()]))
