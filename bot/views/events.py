@@ -1,6 +1,6 @@
 """Events as one viewer may know them, worked out from who took part and from the types of their fields."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cache
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
@@ -11,6 +11,8 @@ from bot.views.viewer import Viewer
 
 E = TypeVar("E", bound=Event)
 UNSEEN = Who("", "someone unseen", "someone unseen", hidden=True)
+_LEVELS = ("public", "felt", "of players")
+_HOLDERS = (list, tuple, Set)
 
 
 class _Field(NamedTuple):
@@ -22,8 +24,9 @@ class _Field(NamedTuple):
 @cache
 def _fields(kind: type[Struct]) -> list[_Field]:
     hints = get_type_hints(kind, include_extras=True)
+    marks = {name: getattr(hint, "__metadata__", ()) for name, hint in hints.items()}
     return [
-        _Field(each.name, getattr(hints[each.name], "__metadata__", [None])[0], each.required)
+        _Field(each.name, next((mark for mark in marks[each.name] if mark in _LEVELS), None), each.required)
         for each in structs.fields(kind)
     ]
 
@@ -34,25 +37,35 @@ def _about_players(record: Struct) -> bool:
     return bool(seen) and all(each.owner is not None for each in seen)
 
 
+def _hidden_in(value: Any) -> list[Who]:
+    if isinstance(value, Who):
+        return [value] if value.hidden else []
+    parts = structs.astuple(value) if isinstance(value, Struct) else value.items() if isinstance(value, dict) else value
+    return [who for part in parts for who in _hidden_in(part)] if isinstance(parts, _HOLDERS) else []
+
+
 class _Filter:
     """Takes the secrets out of one event, and counts the figures that it meets."""
 
     def __init__(self, *, unseen: bool) -> None:
         self.unseen = unseen  # The event is a hidden figure's deed.
-        self.hidden = self.shown = 0
+        self.hidden: list[Who] = []
+        self.shown: list[Who] = []
 
     def value(self, value: Any) -> Any:
         """None if it is secret."""
         if isinstance(value, Who):
-            self.hidden, self.shown = self.hidden + value.hidden, self.shown + (not value.hidden)
+            (self.hidden if value.hidden else self.shown).append(value)
             return None if value.hidden else value
         if isinstance(value, Struct) and not isinstance(value, Die):
             return self.record(value)
-        if isinstance(value, list | tuple):
+        if isinstance(value, _HOLDERS):
             return [seen for each in value if (seen := self.value(each)) is not None]
         if isinstance(value, dict):
-            return {key: seen for key, each in value.items() if (seen := self.value(each)) is not None}
-        return value
+            pairs = ((self.value(key), self.value(each)) for key, each in value.items())
+            return {key: each for key, each in pairs if key is not None and each is not None}
+        # What cannot be looked into may hold anything.
+        return value if isinstance(value, str | int | float | Die) else None
 
     def record(self, record: Struct) -> Any:
         fields: dict[str, Any] = {}
@@ -67,7 +80,7 @@ class _Filter:
                 level = None
             if level is None:
                 # Even a figure in a secret field may be all that the event is about.
-                self.hidden += isinstance(value, Who) and value.hidden
+                self.hidden += _hidden_in(value)
             seen = self.value(value) if level else None
             if seen is not None:
                 fields[name] = seen
@@ -87,6 +100,11 @@ def view_event(event: E, viewer: Viewer) -> E | None:
         return None
     seen_by = _Filter(unseen=isinstance(event, Deed) and event.figure.hidden)
     seen: E | None = seen_by.record(event)
+    if seen and seen_by.hidden and seen.dice:
+        # After its round and its kind, a die's key names whose it is.
+        names = {name for who in seen_by.hidden for name in (who.name, who.group)}
+        theirs = tuple(f"{name}/" for name in names - {who.group for who in seen_by.shown})
+        seen.dice = [die for die in seen.dice if not f"{die.key.split('/', 2)[-1]}/".startswith(theirs)]
     return None if seen_by.hidden and not seen_by.shown else seen
 
 

@@ -101,8 +101,14 @@ def test_an_event_about_no_one_but_the_hidden_is_secret_whole(holder, public):
 
 @pytest.mark.parametrize(
     ("kind", "value"),
-    [(int, 77), (Annotated[int, Meta(ge=0)], 77), (list[int], [77]), (OfPlayers[int], 77), (Public[Stats], Stats(dex=77))],
-)  # fmt: skip
+    [
+        (int, 77),
+        (Annotated[int, Meta(ge=0)], 77),
+        (list[int], [77]),
+        (OfPlayers[int], 77),
+        (Public[Stats], Stats(dex=77)),
+    ],
+)
 def test_a_monsters_number_is_secret_unless_its_type_says_public(kind, value):
     event = seen(new_event(figure=(Public[Who], ORC), number=(kind, value, None))())
     assert event.figure == ORC

@@ -12,8 +12,8 @@ BAND = """
 BEGUN = f"{BAND} gm: /init begin surprised:none"
 
 
-async def test_a_turn_is_movement_missiles_spells_and_melee_and_stops_straight_after_a_figure(play):
-    await play(f"""{BEGUN}
+def test_a_turn_is_movement_missiles_spells_and_melee_and_stops_straight_after_a_figure(play):
+    play(f"""{BEGUN}
         dan: /init join name:Nob
         ann: /init declare action:attack target:Orc 1
         bob: /init declare action:other note:shouts
@@ -30,8 +30,8 @@ async def test_a_turn_is_movement_missiles_spells_and_melee_and_stops_straight_a
     """)
 
 
-async def test_initiative_has_no_modifier_and_only_a_side_with_an_able_figure_rolls(play):
-    await play(f"""{BEGUN}
+def test_initiative_has_no_modifier_and_only_a_side_with_an_able_figure_rolls(play):
+    play(f"""{BEGUN}
         ann: /init edit dex:18 init_bonus:3
         gm: /gm condition who:Orc name:held
         dice 1/initiative/party=4
@@ -41,8 +41,8 @@ async def test_initiative_has_no_modifier_and_only_a_side_with_an_able_figure_ro
     """)
 
 
-async def test_whoever_is_dropped_first_loses_the_action_but_in_a_tie(play):
-    await play(f"""{BEGUN}
+def test_whoever_is_dropped_first_loses_the_action_but_in_a_tie(play):
+    play(f"""{BEGUN}
         gm: /gm hp who:Orc change:=1
         ann: /init declare action:attack target:Orc 1
         gm: /init declare who:Orc action:attack target:Brand
@@ -55,8 +55,8 @@ async def test_whoever_is_dropped_first_loses_the_action_but_in_a_tie(play):
     """)
 
 
-async def test_tied_sides_take_each_phase_together(play):
-    await play(f"""{BEGUN}
+def test_tied_sides_take_each_phase_together(play):
+    play(f"""{BEGUN}
         ann: /init declare action:attack target:Orc 1
         cat: /init declare action:shoot target:Orc 1
         gm: /init declare who:Orc 1 action:attack target:Brand
@@ -71,8 +71,8 @@ async def test_tied_sides_take_each_phase_together(play):
 
 
 @pytest.mark.parametrize("weapon", ["battle axe", "halberd", "halberd thrust", "pole arm", "staff", "two-handed sword"])
-async def test_slow_weapons_come_last_side_by_side_missiles_first_and_with_no_tie(play, weapon):
-    await play(f"""{BEGUN}
+def test_slow_weapons_come_last_side_by_side_missiles_first_and_with_no_tie(play, weapon):
+    play(f"""{BEGUN}
         gm: /gm hp who:Orc 2 change:=1
         ann: /init declare action:attack target:Orc 2 weapon:{weapon}
         cat: /init declare action:shoot target:Orc 1 weapon:light crossbow
@@ -88,8 +88,8 @@ async def test_slow_weapons_come_last_side_by_side_missiles_first_and_with_no_ti
 
 
 @pytest.mark.parametrize("harm", ["hp who:Mora change:-1", "save who:Mora against:10"])
-async def test_a_caster_who_is_hurt_or_fails_a_save_before_its_turn_loses_the_spell(play, harm):
-    await play(f"""{BEGUN}
+def test_a_caster_who_is_hurt_or_fails_a_save_before_its_turn_loses_the_spell(play, harm):
+    play(f"""{BEGUN}
         bob: /init declare action:cast spell:Murk
         gm: /init declare who:Orc 1 action:other note:throws sand
         dice 1/initiative/foes=6
@@ -101,8 +101,8 @@ async def test_a_caster_who_is_hurt_or_fails_a_save_before_its_turn_loses_the_sp
     """)
 
 
-async def test_a_caster_who_is_hit_in_a_tie_keeps_the_spell(play):
-    await play(f"""{BEGUN}
+def test_a_caster_who_is_hit_in_a_tie_keeps_the_spell(play):
+    play(f"""{BEGUN}
         bob: /init declare action:cast spell:Murk
         gm: /init declare who:Orc 1 action:shoot target:Mora
         dice 1/attack/Orc 1/1=20
@@ -112,8 +112,8 @@ async def test_a_caster_who_is_hit_in_a_tie_keeps_the_spell(play):
     """)
 
 
-async def test_the_free_action_is_an_ordinary_turn_with_nobody_slow(play):
-    await play(f"""{BAND}
+def test_the_free_action_is_an_ordinary_turn_with_nobody_slow(play):
+    play(f"""{BAND}
         gm: /init begin surprised:foes
         cat: /init declare action:shoot target:Orc 1 weapon:light crossbow
         ann: /init declare action:attack target:Orc 1
@@ -124,8 +124,8 @@ async def test_the_free_action_is_an_ordinary_turn_with_nobody_slow(play):
     """)
 
 
-async def test_surprise_has_no_effect_if_every_side_is_surprised(play):
-    await play(f"""{BAND}
+def test_surprise_has_no_effect_if_every_side_is_surprised(play):
+    play(f"""{BAND}
         gm: /init begin
         count 2 surprise surprised:true
         dice 1/initiative/party=6
@@ -134,8 +134,8 @@ async def test_surprise_has_no_effect_if_every_side_is_surprised(play):
     """)
 
 
-async def test_naturals_are_on_and_weapons_do_their_own_damage(play):
-    await play(f"""{BEGUN}
+def test_naturals_are_on_and_weapons_do_their_own_damage(play):
+    play(f"""{BEGUN}
         ann: /init edit to_hit:30 weapon:club
         figure name:Brand damage:1d4
         figure name:Orc 1 damage:1d6
@@ -145,8 +145,8 @@ async def test_naturals_are_on_and_weapons_do_their_own_damage(play):
     """)
 
 
-async def test_what_the_other_rule_sets_have_is_refused(play):
-    await play(f"""{BEGUN}
+def test_what_the_other_rule_sets_have_is_refused(play):
+    play(f"""{BEGUN}
         refused gm: /fend who:Orc 1 targets:Brand
         refused gm: /init standing who:Orc 1 action:fend target:Brand
         refused ann: /init cover ally:Mora
