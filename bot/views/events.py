@@ -82,7 +82,8 @@ class _Filter:
                 # Even a figure in a secret field may be all that the event is about.
                 self.hidden += _hidden_in(value)
             seen = self.value(value) if level else None
-            if seen is not None:
+            # A required list that secrecy has emptied is as good as missing.
+            if seen is not None and not (required and value and seen in ([], {})):
                 fields[name] = seen
             elif name == "figure" and self.unseen and isinstance(record, Deed):
                 fields[name] = UNSEEN

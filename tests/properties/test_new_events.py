@@ -133,3 +133,7 @@ def test_of_a_hidden_figures_deed_only_what_is_felt_is_known():
     assert (event.figure.name, event.target, event.harm) == ("someone unseen", ABLE, 4)
     assert "Lurker" not in repr(event)
     assert seen(new_event(Deed, **fields)(figure=LURKER)) is None
+
+
+def test_what_only_the_hidden_do_for_one_in_sight_is_secret():
+    assert seen(new_event(figures=(Public[list[Who]], [LURKER]), ally=(Public[Who], ORC))()) is None

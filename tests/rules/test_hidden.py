@@ -115,3 +115,12 @@ def test_it_is_renamed_when_a_visible_figure_or_group_takes_its_name(weirth):
         gm: /gm hp who:Rat change:-1
         figure name:Rat 2 hp:4
     """)
+
+
+def test_its_cover_of_an_ally_in_sight_is_secret(weirth):
+    weirth(f"""{BAND}
+        gm: /init edit who:Lurker shield:true
+        gm: /init cover who:Lurker ally:Orc
+        count 1 cover secret:true
+        secret covering
+    """)
