@@ -1,13 +1,13 @@
 """A database of each released format opens, whole, and its fights go on."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 
 from bot.storage import schema
 from tests.formats.places import seat
+from tests.formats.stored import assert_kept, restore
 
 STORED = sorted(Path(__file__).parent.glob("format-*.db"))
 ONWARD = {
@@ -22,28 +22,18 @@ ONWARD = {
 }
 
 
-def holds(new, old):
-    """Whether all of `old` is in `new`. A later release may add fields."""
-    if isinstance(old, dict):
-        return all(name in new and holds(new[name], value) for name, value in old.items())
-    if isinstance(old, list):
-        return len(new) == len(old) and all(map(holds, new, old))
-    return new == old
-
-
 def test_this_releases_format_is_stored():
     assert f"format-{schema.latest()}" in [path.stem for path in STORED]
 
 
 @pytest.mark.parametrize("stored", STORED, ids=lambda path: path.stem)
-async def test_fights_in_every_phase_open_and_go_on(table, stored):
+async def test_fights_in_every_phase_open_and_go_on(any_table, stored):
+    table = any_table
     channels = seat(table)
-    await table.bot.close()
-    shutil.copy(stored, table.database)
-    await table.restart()
+    await restore(table, stored)
 
     for phase, log in json.loads(stored.with_suffix(".json").read_text(encoding="utf-8")).items():
-        assert holds(await table.log(channel=channels[phase]), log), phase
+        assert_kept(await table.log(channel=channels[phase]), log)
     assert "Round 1 · Segment order" in table.shown(channels["owed"])
     assert "Able: level 3, 86/90 HP, Glaive and dagger" in await table.do("ann: /character list", channels["ended"])
     assert "Orc" in await table.do("gm: /bestiary list", channels["ended"])
