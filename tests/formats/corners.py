@@ -113,6 +113,7 @@ async def main():
             told["ended"] = (await logs(table, {"seeded": channels["seeded"]}))["seeded"]
     with closing(sqlite3.connect(STORED)) as db, db:
         db.execute("UPDATE outbox SET parts_sent = 1")
+        db.execute("UPDATE changes SET interaction_id = NULL")  # The simulator gives the same ids in every run.
     STORED.with_suffix(".json").write_text(json.dumps(told, ensure_ascii=False) + "\n", encoding="utf-8")
 
 

@@ -20,7 +20,7 @@ ann: /character save name:Able level:3 hp:90 shield:true weapon:Glaive weapons:d
 gm: /bestiary save name:Orc count:2 hd:2 hp:60 morale:8
 """
 SEATING = """
-ann: /init join name:Able
+ann: /init join name:Able elsewhere:copy
 bob: /init join name:Mora hp:70 weapon:dart
 gm: /gm add name:Orc
 gm: /gm add name:Lurker hd:9 hidden:true
@@ -34,7 +34,7 @@ gm: /init declare who:Orc, Lurker action:attack target:Able
 """
 CAST = "bob: /init declare action:cast spell:Zap target:Orc"
 FIGHTS = {
-    "gathering": ("", ""),
+    "gathering": ("", "gm: /gm hp who:Able change:-1"),
     "free-action": (
         "",
         "gm: /init begin surprised:foes \n ann: /init cover ally:Mora \n ann: /init declare action:hold",

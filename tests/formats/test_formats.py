@@ -35,7 +35,8 @@ async def test_fights_in_every_phase_open_and_go_on(any_table, stored):
     for phase, log in json.loads(stored.with_suffix(".json").read_text(encoding="utf-8")).items():
         assert_kept(await table.log(channel=channels[phase]), log)
     assert "Round 1 · Segment order" in table.shown(channels["owed"])
-    assert "Able: level 3, 86/90 HP, Glaive and dagger" in await table.do("ann: /character list", channels["ended"])
+    characters = await table.do("ann: /character list", channels["ended"])
+    assert "Able: level 3, 89/90 HP, Glaive and dagger; in a fight" in characters
     assert "Orc" in await table.do("gm: /bestiary list", channels["ended"])
     await table.wait(19 * 60)
     assert "still waiting for" in table.last_post(channels["orders"])

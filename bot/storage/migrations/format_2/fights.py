@@ -68,7 +68,7 @@ def _ruling(old: Json, fight: Json) -> Json:
 
 def _stop(fight: Json) -> Json:
     old, weirth = fight["stop"], fight["rules"] == "weirth"
-    return old | {
+    return only(old, "moment segment round_over") | {
         "rulings": [_ruling(each, fight) for each in old["rulings"]],
         "up": [
             {
