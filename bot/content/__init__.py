@@ -1,10 +1,10 @@
-"""The standard weapons and spells, from the data files beside this one."""
+"""The standard weapons, spells and items, from the data files beside this one."""
 
 import tomllib
 from importlib.resources import files
 from typing import Any
 
-from bot.engine.armoury import Armoury, Spell, Weapon
+from bot.engine.armoury import Armoury, Item, Spell, Weapon
 
 
 def read_toml(package: str, name: str) -> dict[str, Any]:
@@ -12,5 +12,6 @@ def read_toml(package: str, name: str) -> dict[str, Any]:
 
 
 WEAPONS = {name: Weapon(name=name, **row) for name, row in read_toml(__name__, "weapons").items()}
-SPELLS = {name: Spell(name=name, casting_time=time) for name, time in read_toml(__name__, "spells").items()}
-STANDARD = Armoury(WEAPONS, SPELLS)
+SPELLS = {name: Spell(name=name, **row) for name, row in read_toml(__name__, "spells").items()}
+ITEMS = {name: Item(name, effect) for name, effect in read_toml(__name__, "items").items()}
+STANDARD = Armoury(WEAPONS, SPELLS, ITEMS)

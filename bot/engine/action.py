@@ -1,19 +1,26 @@
 """An action is one definition: its name and words, whom it may name, what forbids it, and what it does."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, Generic, Literal
+from typing import ClassVar, Generic, Literal, NamedTuple
 
-from bot.engine.armoury import Armoury, Spell, Weapon
+from bot.engine.armoury import Armoury, Weapon
 from bot.engine.events import Lapse, Remark, Who
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.engine.orders import Order, Ref
 from bot.engine.play import F, Play
-from bot.text import Refusal
 
-# What Declare asks for: nothing, some words, one foe, several foes, a group or side, or a spell and anyone.
-Asks = Literal["nothing", "words", "one", "several", "group", "spell"]
+# What Declare asks for: nothing, some words, one foe, several foes, a group or side, or a spell or item and anyone.
+Asks = Literal["nothing", "words", "one", "several", "group", "thing"]
 Timing = Literal["move", "missile", "melee", "other", "spell"]
+
+
+class Thing(NamedTuple):
+    """A spell, an item or a power that an order can name."""
+
+    name: str
+    hint: str
+    effect: str | None
 
 
 class Naming(Generic[F]):
@@ -48,11 +55,18 @@ class Action(ABC, Generic[F]):
     offered: ClassVar[bool] = True  # False if it is only another name for an action that has a button.
     strikes: ClassVar[bool] = False  # It makes hit rolls, and so needs a target.
     armed: ClassVar[bool] = False  # It uses the weapon, and a missing order repeats it.
+    finishes: ClassVar[bool] = False  # It hits the helpless with no roll, and brings its figure's `on hit` into play.
     thrusts: ClassVar[bool] = False  # It uses a weapon's thrusting grip, and leaves the grip in hand alone.
     names_fallen: ClassVar[bool] = False
     needs_note: ClassVar[bool] = False
+    takes_effect: ClassVar[bool] = False
+    thing: ClassVar[Literal["spell", "item"] | None] = None  # The field of the order that names what it uses.
     may_stand: ClassVar[bool] = True  # Whether it can be a standing order.
     question: ClassVar[str] = "At whom?"
+
+    def applies(self, fight: F, figure: Figure) -> bool:
+        """Whether Declare should so much as mention it."""
+        return self.offered
 
     def why_not(self, fight: F, figure: Figure, weapon: Weapon) -> str | None:
         """A refusal, if the figure cannot take this action at all. Its last sentence is advice."""
@@ -63,18 +77,16 @@ class Action(ABC, Generic[F]):
             return not (target.removed or target.fled)
         return target.standing and target is not figure
 
-    def most_targets(self, fight: F, figure: Figure) -> int | None:
+    def most_targets(self, fight: F, figure: Figure, weapon: str | None = None) -> int | None:
         """None for any number."""
         return 1
 
-    def completed(self, fight: F, order: Order, armoury: Armoury) -> Order:
-        """The order with whatever else it names looked up."""
-        if order.spell or order.casting_time is not None:
-            raise Refusal("A spell goes with the action cast. Choose that, or leave out spell and casting_time.")
-        return order
+    def things(self, fight: F, figure: Figure, armoury: Armoury) -> list[Thing]:
+        return []
 
-    def spell_hint(self, spell: Spell) -> str:
-        return ""
+    def completed(self, fight: F, figure: Figure, order: Order, armoury: Armoury) -> Order:
+        """The order with whatever else it names looked up."""
+        return order
 
     def check_names(self, naming: Naming[F], figures: list[Figure], order: Order) -> None:
         """Refuse an order to these figures whose names do not suit the action."""

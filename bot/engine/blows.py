@@ -3,11 +3,16 @@
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from bot.engine.events import Blow, Down, Lapse, Term, Turn, total_of
-from bot.engine.fight import Fight, Up
+from bot.engine import harm
+from bot.engine.armoury import Weapon
+from bot.engine.classes import ability_bonus
+from bot.engine.effects.applying import apply_effect, lands
+from bot.engine.effects.traits import OnHit
+from bot.engine.events import Blow, Lapse, Ruling, Slaying, Term, Turn, terms, total_of
+from bot.engine.fight import Fight, Up, Working
 from bot.engine.figure import Figure, whos
-from bot.engine.orders import Order
-from bot.engine.play import Play, Swing, disengage, engage
+from bot.engine.orders import Order, Ref
+from bot.engine.play import Play, Swing, engage
 
 B = TypeVar("B", bound=Blow)
 
@@ -32,9 +37,9 @@ def stand_in(fight: Fight, figure: Figure, target: Figure) -> Figure | None:
     return target if target.standing else redirected(fight, figure, target)
 
 
-def find_target(play: Play[Any], figure: Figure, named: Figure) -> tuple[Figure, dict[str, Any]] | None:
+def find_target(play: Play[Any], figure: Figure, order: Order, named: Figure) -> tuple[Figure, dict[str, Any]] | None:
     """Whom a blow goes to, with the fields that tell how it came to them. With no one, it lapses."""
-    if named.standing:
+    if named.standing or (named.id in order.fallen and named.can_rise):
         return named, {}
     fallen, why = (None, None) if named.hidden else (named.who, named.absence)
     if foe := redirected(play.fight, figure, named):
@@ -54,65 +59,113 @@ def _take_note(order: Order) -> str | None:
     return note
 
 
-def _weapon_name(fight: Fight, figure: Figure, order: Order) -> str | None:
-    return fight.weapon_of(figure, order).name if fight.action(order).armed else None
+def _other_terms(fight: Fight, figure: Figure, order: Order, weapon: Weapon | None, target: Figure) -> list[Term]:
+    """What is added to a hit roll besides the figure's own to hit and conditions."""
+    parts, melee = fight.penalties(figure), fight.action(order).timing == "melee"
+    if figure.klass and not figure.own_to_hit:
+        ability = ("STR", ability_bonus(figure.strength or 10)) if melee else ("DEX", ability_bonus(figure.dex))
+        parts = terms(ability) + parts
+    answer = fight.orders.get(target.id)
+    fleeing = melee and answer is not None and answer.action == "flee"
+    if fleeing or order.to_hit or (weapon and weapon.plus):
+        parts = parts + terms(
+            ("weapon", weapon.plus if weapon else 0), ("declared", order.to_hit), ("fleeing", 2 if fleeing else 0)
+        )
+    return parts
+
+
+def _roll_damage(
+    play: Play[Any], event: Blow, figure: Figure, order: Order, weapon: Weapon, number: int, damage: str
+) -> None:
+    rolled, dice = play.roll(f"damage/{figure.key}/{number}", damage)
+    total = rolled.total
+    if figure.klass or figure.conditions:
+        strong = (
+            figure.fights_by_class and play.fight.action(order).timing == "melee" and not figure.kit.get(weapon.name)
+        )
+        bonuses = [(each.name, each.damage) for each in figure.conditions]
+        event.damage_terms = terms(("STR", ability_bonus(figure.strength or 10) if strong else 0), *bonuses)
+        total += total_of(event.damage_terms)
+    event.dice += dice
+    event.damage_dice, event.faces, event.multiplier = damage, rolled.faces, order.multiplier
+    event.damage = harm.defended(max(1, total * order.multiplier), event.defence)
+
+
+def _is_helpless(fight: Fight, order: Order, target: Figure) -> bool:
+    return fight.action(order).finishes and fight.settings.applies_effects and (target.helpless or target.down)
 
 
 def roll_blow(
     play: Play[Any],
-    kind: type[B],
+    event: B,
     figure: Figure,
     order: Order,
     target: Figure,
     number: int,
     damage: str | None,
-    penalties: list[Term],
-    **more: Any,
+    place: int = 0,
 ) -> B:
-    """Roll one blow, and tell it. It lands with the others of its step."""
+    """Fill in a blow that has only its figures, its action and its own terms. It lands with the others of its step."""
     fight = play.fight
-    die = play.die(f"attack/{figure.key}/{number}", 20)
-    parts = figure.hit_terms() + fight.penalties(figure) + penalties
-    total, ac = die.face + total_of(parts), target.ac
-    hit = die.face == 20 if fight.settings.naturals and die.face in (1, 20) else total >= ac
-    event = kind(
-        figure=figure.who,
-        action=order.action,
-        weapon=_weapon_name(fight, figure, order),
-        note=order.note and _take_note(order),
-        target=target.who,
-        dice=[die],
-        die=die.face,
-        terms=parts,
-        total=total,
-        ac=ac,
-        hit=hit,
-        natural=hit != (total >= ac),
-        **more,
-    )
-    if hit and damage:
-        rolled, dice = play.roll(f"damage/{figure.key}/{number}", damage)
-        event.damage, event.damage_dice, event.faces = max(1, rolled.total), damage, rolled.faces
-        event.dice += dice
+    weapon = fight.weapon_of(figure, order) if fight.action(order).armed else None
+    if weapon:
+        event.weapon, event.defence = weapon.name, harm.defence(target, weapon) if target.special else None
+    if order.note:
+        event.note = _take_note(order)
+    if (target.conditions or order.fallen) and _is_helpless(fight, order, target):
+        event.hit, event.terms = True, []
+    else:
+        die = play.die(f"attack/{figure.key}/{number}", 20)
+        event.terms = figure.hit_terms() + _other_terms(fight, figure, order, weapon, target) + event.terms
+        total, ac = die.face + total_of(event.terms), fight.ac_of(target)
+        event.dice, event.die, event.total, event.ac = [die], die.face, total, ac
+        event.hit = lands(play, die.face, total, ac)
+        event.natural = event.hit != (total >= ac)
+    if not event.hit:
+        event.defence = None
+    elif weapon and damage:
+        _roll_damage(play, event, figure, order, weapon, number, damage)
     play.tell_deed(event)
-    play.swings.append(Swing(figure, target, event))
+    play.swings.append(Swing(figure, target, event, place))
     return event
 
 
+def slays(play: Play[Any], figure: Figure, order: Order, target: Figure, more: dict[str, Any]) -> bool:
+    """Tell a blow that takes all of a sleeping monster's HP, if this is one."""
+    fight, weapon = play.fight, play.fight.weapon_of(figure, order)
+    if target.owner is not None or target.down or not (target.has("asleep") and _is_helpless(fight, order, target)):
+        return False
+    if harm.defence(target, weapon) == "none":
+        return False
+    first = not any(swing.target is target and isinstance(swing.event, Slaying) for swing in play.swings)
+    event = Slaying(figure=figure.who, action=order.action, target=target.who, hit=True, **more)
+    event.weapon, event.note, event.damage = weapon.name, _take_note(order), target.hp or 0 if first else 0
+    play.tell_deed(event)
+    play.swings.append(Swing(figure, target, event))
+    return True
+
+
 def call_up(
-    play: Play[Any], kind: type[Turn], figure: Figure, order: Order, foes: list[Figure], terms: list[Term], **more: Any
+    play: Play[Any],
+    kind: type[Turn],
+    figure: Figure,
+    order: Order,
+    foes: list[Figure],
+    penalties: list[Term],
+    **more: Any,
 ) -> Up:
     """Leave the roll to the figure's player, at a table that rolls its own attacks."""
     fight = play.fight
     own = [term for term in figure.hit_terms() if term.label != "to hit"]
+    weapon = fight.weapon_of(figure, order) if fight.action(order).armed else None
     turn = kind(
         figure=figure.who,
         action=order.action,
-        weapon=_weapon_name(fight, figure, order),
+        weapon=weapon and weapon.name,
         note=_take_note(order),
         target=min(foes, key=lambda foe: foe.hidden).who,
         targets=whos(foes),
-        terms=own + fight.penalties(figure) + terms,
+        terms=own + _other_terms(fight, figure, order, weapon, foes[0]) + penalties,
         **more,
     )
     play.tell_deed(turn)
@@ -123,22 +176,42 @@ def call_up(
     return play.stop.up[-1]
 
 
+def _on_hit(play: Play[Any], swing: Swing, trait: OnHit) -> None:
+    figure, target, effect = swing.figure, swing.target, trait.effect
+    only_condition = effect and not (effect.damage or effect.heal or effect.lifts or effect.dies or effect.drain)
+    if target.down or (effect and effect.condition and only_condition and target.has(effect.condition.name)):
+        return
+    if effect and play.fight.settings.applies_effects:
+        apply_effect(
+            play, Working(figure.id, effect.text, [Ref("figure", target.id)], level=figure.true_level), "on a hit"
+        )
+        return
+    ruling = Ruling(
+        figure.who, target.who, swing.event.action, [target.who], aside="and hits", notes=figure.traits.notes
+    )
+    ruling.effect = effect and effect.in_words(figure.true_level)
+    if ruling not in play.stop.rulings:
+        play.stop.rulings.append(ruling)
+
+
 def land(play: Play[Any]) -> None:
-    """Apply together the blows that have been rolled."""
+    """Apply together the blows that have been rolled, and then what they bring with them."""
     fight, swings, play.swings = play.fight, play.swings, []
-    stood = {swing.target.id: swing.target for swing in swings if swing.target.standing}
+    hits = [swing for swing in swings if swing.event.hit]
+    if hits:
+        stood = list({swing.target.id: swing.target for swing in swings if swing.target.standing}.values())
+        for swing in hits:
+            if isinstance(swing.event, Slaying) and swing.target.hp is None:
+                harm.set_hp(swing.target, 0)
+            harm.hurt(play, swing.target, swing.event.damage)
+        harm.tell_fallen(play, stood)
     for swing in swings:
-        if swing.event.damage:
-            swing.target.wound(swing.event.damage)
-    for target in stood.values():
-        if target.down:
-            play.tell_deed(Down(figure=target.who))
-            disengage(fight, target)
-    for swing in swings:
-        if (
-            fight.rules.actions[swing.event.action].timing != "missile"
-            and swing.figure.standing
-            and swing.target.standing
-        ):
-            engage(fight, swing.figure, swing.target)
+        figure, target = swing.figure, swing.target
+        if fight.rules.actions[swing.event.action].timing != "missile" and figure.standing and target.standing:
+            engage(fight, figure, target)
     fight.landed(play, swings)
+    for swing in hits:
+        if swing.place and swing.figure.special and swing.event.defence != "none":
+            for trait in swing.figure.traits.on_hit:
+                if trait.blow in (None, swing.place):
+                    _on_hit(play, swing, trait)

@@ -59,3 +59,12 @@ def parse_hit_dice(text: str) -> HitDice:
         raise Refusal(f"{quote(text)} is a range of hit dice. Give the one number that this figure has.")
     tail = f"{modifier:+}" if modifier else ""
     return HitDice(f"{count}{tail}", 0 if count == 1 and modifier < 0 else count, f"{count}d8{tail}")
+
+
+def fewer_hit_dice(text: str, dice: int) -> str:
+    """`3+1` less one die is `2+1`."""
+    whole = parse_hit_dice(text).whole
+    if whole <= dice:
+        return "0"
+    modifier = int(text.removeprefix(str(whole)) or 0)
+    return f"{whole - dice}{max(modifier, dice - whole):+}" if modifier else str(whole - dice)

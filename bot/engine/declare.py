@@ -1,12 +1,14 @@
 """Giving orders."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from msgspec.structs import replace
 
 from bot.engine import legal, limits, policies, workload
 from bot.engine.action import Naming
 from bot.engine.armoury import Armoury
+from bot.engine.effects.language import parse_effect
 from bot.engine.events import NAMES, Remark
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure, whos
@@ -27,7 +29,17 @@ def described(fight: Fight, figure: Figure, order: Order, *, standing: bool = Fa
     action = fight.action(order)
     weapon = fight.weapon_of(figure, order).name if action.armed or order.weapon else None
     targets = action.shown_targets(fight, order)
-    return OrderGiven(figure.who, order.action, targets, weapon, order.spell, order.note, standing)
+    return OrderGiven(
+        figure.who,
+        order.action,
+        targets,
+        weapon,
+        order.spell or order.item,
+        order.note,
+        standing,
+        order.to_hit,
+        order.multiplier,
+    )
 
 
 def allies_named(fight: Fight, figure: Figure, order: Order) -> list[Figure]:
@@ -35,21 +47,31 @@ def allies_named(fight: Fight, figure: Figure, order: Order) -> list[Figure]:
     return [each for each in targets if each.side == figure.side and each is not figure and not each.removed]
 
 
+def strikes(fight: Fight, order: Order) -> bool:
+    """Whether it is meant to harm those that it names."""
+    return fight.action(order).strikes or bool(order.effect and parse_effect(order.effect).harmful)
+
+
 def warnings(fight: Fight, figure: Figure, order: Order, *, standing: bool = False) -> list[Remark]:
     action, remarks = fight.action(order), []
-    if (allies := allies_named(fight, figure, order)) and (standing or action.asks != "group"):
+    allies = [] if order.effect and not strikes(fight, order) else allies_named(fight, figure, order)
+    if allies and action.name != "bind" and (standing or action.asks != "group"):
         text = f"{NAMES} is an ally." if len(allies) == 1 else f"{NAMES} are allies."
-        remarks.append(Remark(f"⚠️ {text}" if action.strikes else text, whos(allies)))
+        remarks.append(Remark(f"⚠️ {text}" if strikes(fight, order) else text, whos(allies)))
     return remarks if standing else remarks + action.advise(fight, figure, order) + fight.advise(figure, order)
 
 
-def _completed(fight: Fight, order: Order, armoury: Armoury | None) -> Order:
-    action, armoury = legal.action_named(fight, order.action), armoury or fight.rules.armoury
+def _as_given(
+    fight: Fight, figures: list[Figure], order: Order, armoury: Armoury, typist: Literal["player", "gm"]
+) -> Order:
+    legal.check_options(legal.action_named(fight, order.action), order)
+    if len(order.named) > 1 and len(figures) == 1:
+        order = replace(order, split=True)
     if order.note:
         order = replace(order, note=limited(order.note, limits.NOTE, "A note") or None)
     if order.weapon:
         order = replace(order, weapon=take_up(fight, armoury, order.weapon))
-    return action.completed(fight, order, armoury)
+    return replace(order, effect=parse_effect(order.effect).text, typed_by=typist) if order.effect else order
 
 
 def _put(play: Play[Fight], figure: Figure, order: Order) -> None:
@@ -65,13 +87,14 @@ class Give(ForFigures):
     order: Order
     by: int | None = None
     armoury: Armoury | None = None
+    by_gm: bool = True
 
     def run(self, play: Play[Fight]) -> None:
-        fight = play.fight
+        fight, armoury = play.fight, self.armoury or play.fight.rules.armoury
         figures = legal.ready_to_act(fight, self.named(play))
-        order = _completed(fight, self.order, self.armoury)
+        order = _as_given(fight, figures, self.order, armoury, "gm" if self.by_gm else "player")
         before = workload.before_order(fight, figures, order)
-        for figure, own in legal.settled(fight, figures, order):
+        for figure, own in legal.settled(fight, figures, order, armoury):
             if why_not := legal.why_forbidden(fight, figure, own):
                 raise Refusal(why_not)
             own.by_player = self.by is not None and figure.owner == self.by
@@ -106,7 +129,7 @@ class AddNote(ForFigures):
             if order := play.fight.orders.get(figure.id):
                 whole = " — ".join(filter(None, (order.note, self.note.strip())))
                 note = limited(whole, limits.NOTE, "A note, with the words that the order has,")
-                _put(play, figure, replace(order, note=note or None))
+                _put(play, figure, replace(order, note=note or None, ruling=None, ruling_on=[]))
         if not play.events:
             raise Refusal("There is no order to add a note to. Give one with ⟦init declare⟧.")
 
@@ -134,10 +157,15 @@ class SetStanding(ForFigures):
                 figure.standing_order = None
             return
         if not legal.action_named(fight, self.order.action).may_stand:
-            raise Refusal("A standing order never spends a spell. Choose another action, such as aim or hold.")
-        before = workload.work_of(fight, figures)
-        for figure, own in legal.settled(fight, figures, _completed(fight, self.order, self.armoury)):
-            figure.standing_order = replace(own, targets=[])
+            raise Refusal(
+                f"A standing order never spends a spell, and is never {self.order.action}. "
+                "Choose another action, such as aim or hold."
+            )
+        if self.order.to_hit or self.order.multiplier != 1 or self.order.effect:
+            raise Refusal("to_hit, multiplier and effect are for one round, so a standing order cannot have them.")
+        before, armoury = workload.work_of(fight, figures), self.armoury or fight.rules.armoury
+        for figure, own in legal.settled(fight, figures, _as_given(fight, figures, self.order, armoury, "gm"), armoury):
+            figure.standing_order = replace(own, targets=[], fallen=[])
             play.tell(described(fight, figure, figure.standing_order, standing=True))
         workload.require_room(fight, figures, before)
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bot.engine import declare, figure_names, roster, workload
+from bot.engine import declare, figure_names, harm, roster, workload
 from bot.engine.armoury import Armoury
-from bot.engine.book_numbers import both_acs, parse_hit_dice
+from bot.engine.book_numbers import both_acs
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure, whos
 from bot.engine.names import fold
@@ -33,13 +33,20 @@ def _rename(play: Play[Fight], figures: list[Figure], name: str) -> None:
 
 
 def _correct(fight: Fight, figure: Figure, sheet: Sheet, armoury: Armoury) -> None:
+    # To hit follows the class, the level and the hit dice, unless it was given.
+    usual = figure.to_hit == figure.usual_to_hit
+    figure.own_to_hit |= not usual
     if sheet.level is not None:
         figure.hd = None
-    # To hit follows the hit dice, unless it was given.
-    if sheet.hd and figure.owner is None and figure.to_hit == figure.dice_or_levels:
-        figure.to_hit = parse_hit_dice(sheet.hd).whole
-    for field, value in roster.stats_of(sheet, fight.settings.ac_base).items():
+    if sheet.level is not None or sheet.hd:
+        figure.drained = figure.drained_hp = 0
+    stats = roster.stats_of(sheet, fight.settings.ac_base)
+    for field, value in stats.items():
         setattr(figure, field, value)
+    if "to_hit" not in stats and (
+        figure.fights_by_class or (usual and not figure.klass and (sheet.hd or "klass" in stats))
+    ):
+        figure.to_hit = figure.usual_to_hit
     if sheet.side:
         figure.side = figure_names.side_named(fight, sheet.side, hidden=figure.hidden)
     if sheet.hp or sheet.max_hp:
@@ -50,6 +57,8 @@ def _correct(fight: Fight, figure: Figure, sheet: Sheet, armoury: Armoury) -> No
     if sheet.max_hp:
         figure.max_hp = sheet.max_hp
         figure.hp = sheet.max_hp - figure.tally if figure.hp is None else min(figure.hp, sheet.max_hp)
+    if sheet.hp or sheet.max_hp:
+        harm.set_hp(figure, figure.hp or 0, guessed=False)
     if sheet.weapon:
         figure.weapon = declare.take_up(fight, armoury, sheet.weapon)
         figure.kit.setdefault(figure.weapon, None)
@@ -65,6 +74,8 @@ def _shown(fight: Fight, figure: Figure, field: str) -> str:
             return f"{figure.hp}/{figure.max_hp}"
         case "damage":
             return figure.damage_with(fight.weapons[figure.weapon])
+        case "special":
+            return figure.traits.without_notes() or "none"
     return STATS[field].show(getattr(figure, field)) if field in STATS else str(getattr(figure, field))
 
 

@@ -3,7 +3,7 @@
 A field is for the GMs alone unless its type says otherwise, and so is any event that then lacks a required field.
 """
 
-from typing import Annotated, ClassVar, TypeVar
+from typing import Annotated, ClassVar, Literal, TypeVar
 
 from msgspec import Struct
 
@@ -83,6 +83,9 @@ class Ruling(Event):
     spell: Public[str | None] = None
     note: Public[str | None] = None
     aside: Public[str | None] = None
+    effect: OfPlayers[str | None] = None  # In words. It has not been applied.
+    waits: Public[bool] = False  # Going on applies it.
+    notes: list[str] = []  # From the figure's traits.
 
 
 class Surprise(Event):
@@ -154,14 +157,24 @@ class Aimed(Deed, kw_only=True):
 
 class Blow(Aimed, kw_only=True):
     kind = "attack"
-    die: Felt[int]
-    total: Felt[int]
+    die: Felt[int | None] = None  # None against the helpless.
+    total: Felt[int | None] = None
     ac: OfPlayers[int | None] = None
     hit: Felt[bool]
     natural: Felt[bool] = False  # A natural 1 or 20 overruled the total.
     damage: Felt[int] = 0
     damage_dice: Felt[str | None] = None
     faces: Felt[list[int]] = []
+    damage_terms: Felt[list[Term]] = []
+    multiplier: Felt[int] = 1
+    defence: Felt[Literal["half", "none"] | None] = None  # How much of the damage it took.
+
+
+class Slaying(Blow, kw_only=True):
+    """A blow on one of the GM's sleepers. Its damage is all of the target's HP, which players are not told."""
+
+    slain: Felt[bool] = True
+    damage: int = 0
 
 
 class Turn(Aimed, kw_only=True):
@@ -202,16 +215,17 @@ class Lapse(Deed):
 
 class Down(Deed):
     kind = "down"
+    dead: OfPlayers[bool | None] = None
 
 
-class Save(Event):
+class Save(Deed, kw_only=True):
     kind = "save"
-    figure: Public[Who]
     die: Public[int]
     terms: Public[list[Term]]
     total: Public[int]
-    against: Public[int]
+    against: OfPlayers[int | None] = None
     saved: Public[bool]
+    versus: Public[str | None] = None
 
 
 class Morale(Event):
@@ -222,6 +236,7 @@ class Morale(Event):
     total: Public[int]
     score: int | None = None
     holds: Public[bool | None] = None
+    flees: Public[bool] = False  # The bot has made that its next order.
 
 
 class Roll(Event):

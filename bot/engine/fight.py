@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from bot.engine.play import Play, Swing
     from bot.engine.ruleset import RuleSet
 
-Harm = Literal["ruling", "failed save"]
+Harm = Literal["hit", "effect", "ruling", "failed save"]
 Phase = Literal["setup", "orders", "stopped", "ended"]
 
 
@@ -50,10 +50,21 @@ class Up(Struct, omit_defaults=True):
     in_tie: bool = False  # It has fallen in a tie, and acts all the same.
 
 
+class Working(Struct, omit_defaults=True):
+    """An effect on its way to those that were named."""
+
+    source: str | None  # None for the GM.
+    effect: str
+    named: list[Ref]
+    fallen: list[str] = []
+    level: int = 1
+
+
 class Stop(Struct, omit_defaults=True):
     moment: str = ""
     segment: int | None = None
     rulings: list[Ruling] = []
+    waiting: list[Working] = []  # They work when the GM goes on, unless the GM says that they fail.
     up: list[Up] = []
     round_over: bool = False
 
@@ -94,6 +105,11 @@ class Fight(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
     away: list[int] = []
     repeats: dict[str, int] = {}  # How often each key has been rolled this round.
     morale_marks: dict[str, int] = {}
+    broken: list[str] = []  # Those whose next order is to flee.
+    # As they were when the round was rolled, where anything can ask.
+    engaged_at_roll: dict[str, list[str]] | None = None
+    down_at_roll: list[str] = []
+    passing: bool = False  # The GM lets the rest of this round's `other` orders go by.
 
     def present(self) -> list[Figure]:
         return [figure for figure in self.figures.values() if not figure.removed]
@@ -120,6 +136,9 @@ class Fight(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
 
     def action(self, order: Order) -> "Action[Any]":
         return self.rules.actions[order.action]
+
+    def ac_of(self, figure: Figure) -> int:
+        return figure.ac
 
     def weapon_of(self, figure: Figure, order: Order) -> Weapon:
         """The weapon, and the grip, that an order would use."""
@@ -167,7 +186,7 @@ class Fight(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
         """Follow any change that is made while orders are open."""
 
     def harmed(self, figure: Figure, cause: Harm) -> None:
-        """Follow a harm that was no blow."""
+        """Follow a harm that was no weapon's blow."""
 
     def why_not_use(self, figure: Figure, weapon: Weapon) -> str | None:
         """Why these rules forbid the figure a weapon this round."""

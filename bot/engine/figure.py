@@ -1,27 +1,40 @@
 """Anyone in the fight."""
 
+from collections import Counter
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
 
-from bot.engine.armoury import Weapon
+from bot.dice.notation import Expression, parse
+from bot.engine import classes
+from bot.engine.armoury import Weapon, spell_title
 from bot.engine.book_numbers import parse_hit_dice
+from bot.engine.conditions import HELPLESS, standard
+from bot.engine.conditions import Condition as Condition
+from bot.engine.effects.traits import NO_TRAITS, Traits, parse_traits
 from bot.engine.events import Term, Who, terms
+from bot.engine.names import fold
 from bot.engine.notices import Health
 from bot.engine.orders import Order
-from bot.engine.stats import Armor, Stats
+from bot.engine.stats import Armor, Stats, prepared_spells
 
 Wounds = Literal["unhurt", "hurt", "badly hurt", "down"]
 ARMOR_CLASS: dict[Armor, int] = {"none": 10, "light": 12, "medium": 14, "heavy": 16}
 
 
-class Condition(Struct, frozen=True, omit_defaults=True):
-    name: str
-    last_round: int | None = None
-    stops: bool = False
-    to_hit: int = 0
-    ac: int = 0
-    initiative: int = 0  # Positive is faster, as with `init_bonus`.
+@lru_cache(maxsize=256)
+def _with_plus(damage: str, plus: int) -> str:
+    return "/".join(str(Expression(each.pools, each.bonus + plus)) for each in map(parse, damage.split("/")))
+
+
+class Lasting(Struct, omit_defaults=True):
+    """What a figure takes from one fight to the next, besides its wounds."""
+
+    spent: list[str] = []
+    conditions: list[Condition] = []
+    drained: int = 0
+    drained_hp: int = 0
 
 
 class Figure(Stats, kw_only=True):
@@ -43,6 +56,15 @@ class Figure(Stats, kw_only=True):
     kit: dict[str, str | None] = {}  # Weapons that it carries, each with its own damage.
     conditions: list[Condition] = []
     standing_order: Order | None = None
+    own_to_hit: bool = False  # It was given, so its class adds nothing to it.
+    dead: bool = False
+    bound: bool = False  # It has been tended since it was last hurt.
+    burns: int = 0  # Damage that it cannot regenerate.
+    drained: int = 0  # Levels, and the maximum HP that went with them.
+    drained_hp: int = 0
+    spent: list[str] = []  # Prepared spells.
+    used: dict[str, int] = {}  # Powers.
+    failed_turning: bool = False
 
     @property
     def who(self) -> Who:
@@ -53,7 +75,21 @@ class Figure(Stats, kw_only=True):
         return self.joined_as or self.name
 
     def has(self, condition: str) -> bool:
-        return any(each.name.casefold() == condition for each in self.conditions)
+        return any(standard(each.name) == condition for each in self.conditions)
+
+    @property
+    def traits(self) -> Traits:
+        return parse_traits(self.special) if self.special else NO_TRAITS
+
+    @property
+    def helpless(self) -> bool:
+        return any(each.stops and standard(each.name) in HELPLESS for each in self.conditions)
+
+    @property
+    def can_rise(self) -> bool:
+        """Whether it is down, and regeneration can bring it back."""
+        gone = self.dead or self.removed or self.burns >= (self.max_hp or 0)
+        return self.down and self.traits.regenerates > 0 and not gone
 
     @property
     def down(self) -> bool:
@@ -95,11 +131,59 @@ class Figure(Stats, kw_only=True):
 
     @property
     def ac(self) -> int:
-        return self.base_ac + sum(condition.ac for condition in self.conditions) if self.conditions else self.base_ac
+        if not self.conditions:
+            return self.base_ac
+        return max(
+            self.base_ac + sum(each.ac for each in self.conditions), *(each.least_ac or -99 for each in self.conditions)
+        )
 
     @property
     def dice_or_levels(self) -> int:
         return parse_hit_dice(self.hd).whole if self.hd else self.level
+
+    @property
+    def true_level(self) -> int:
+        return max(1, self.dice_or_levels)
+
+    @property
+    def usual_to_hit(self) -> int:
+        """What it has if none is given."""
+        if self.klass:
+            return classes.at_level(self.klass, self.true_level)[0]
+        return self.dice_or_levels if self.hd else 0
+
+    @property
+    def fights_by_class(self) -> bool:
+        return bool(self.klass) and not self.own_to_hit
+
+    @property
+    def save_numbers(self) -> tuple[int, ...]:
+        if self.saves:
+            return tuple(map(int, self.saves.split()))
+        if self.klass or self.dice_or_levels:
+            return classes.at_level(self.klass or "fighter", self.true_level)[1]
+        return classes.NORMAL_HUMAN
+
+    @property
+    def spells_left(self) -> Counter[str]:
+        spent = Counter(map(fold, self.spent))
+        left = {name: count - spent[fold(name)] for name, count in prepared_spells(self.spells).items()}
+        return +Counter(left)
+
+    def prepared(self, spell: str) -> str | None:
+        """A spell as its list has it, if one is left."""
+        return next((name for name in self.spells_left if fold(spell_title(name)) == fold(spell_title(spell))), None)
+
+    @property
+    def lasting(self) -> Lasting:
+        kept = [each for each in self.conditions if each.last_round is None]
+        kept = [each for each in kept if standard(each.name) not in ("fled", "fleeing", "surrendered")]
+        return Lasting(list(self.spent), kept, self.drained, self.drained_hp)
+
+    def routines(self, round_: int) -> int:
+        """How often it makes its melee routine. An extra half comes in odd rounds."""
+        number, _, halves = self.attacks.partition("/")
+        return (int(number) + round_ % 2) // 2 if halves else int(number)
 
     @property
     def health(self) -> Health:
@@ -116,7 +200,8 @@ class Figure(Stats, kw_only=True):
         return "badly hurt" if self.hp * 2 <= self.max_hp else "hurt"
 
     def damage_with(self, weapon: Weapon) -> str:
-        return self.kit.get(weapon.name) or weapon.damage
+        damage = self.kit.get(weapon.name) or weapon.damage
+        return _with_plus(damage, weapon.plus) if weapon.plus else damage
 
     def hit_terms(self) -> list[Term]:
         own = [Term(self.to_hit)] if self.to_hit else []

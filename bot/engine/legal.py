@@ -5,10 +5,13 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.engine import limits
 from bot.engine.action import Action, Naming
+from bot.engine.armoury import Armoury
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.engine.orders import Order
+from bot.engine.stats import within
 from bot.text import Refusal, listed
 
 
@@ -54,6 +57,23 @@ def why_forbidden(fight: Fight, figure: Figure, order: Order) -> str | None:
     return legal.why_not or legal.action.why_not_now(fight, figure, order)
 
 
+def check_options(action: Action[Any], order: Order) -> None:
+    """Refuse an option that the action would pass over."""
+    if (order.spell or order.casting_time is not None) and action.thing != "spell":
+        raise Refusal("A spell goes with the action cast. Choose that, or leave out spell and casting_time.")
+    if order.item and action.thing != "item":
+        raise Refusal("An item goes with the action use. Choose that, or leave out item.")
+    if order.effect and not action.takes_effect:
+        raise Refusal(
+            "An effect goes with cast, use or other. For a blow, give the figure a special of on hit: EFFECT."
+        )
+    if order.to_hit or order.multiplier != 1:
+        if not action.strikes:
+            raise Refusal("to_hit and multiplier go with a blow or a shot. Leave them out.")
+        within("to_hit", order.to_hit, -limits.BONUS, limits.BONUS)
+        within("multiplier", order.multiplier, 1, limits.MULTIPLIER)
+
+
 def _check_names(naming: Naming[Fight], action: Action[Any], figures: list[Figure], order: Order) -> None:
     if action.strikes and not order.named:
         raise Refusal(f"An order to {action.name} needs a target. Name one, or press Declare and pick one.")
@@ -69,15 +89,23 @@ def _check_names(naming: Naming[Fight], action: Action[Any], figures: list[Figur
     action.check_names(naming, figures, order)
 
 
-def settled(fight: Fight, figures: list[Figure], order: Order) -> list[tuple[Figure, Order]]:
-    """Each figure's own copy of an order, with its targets. What no round would allow is refused."""
-    action, naming = fight.action(order), Naming(fight)
-    for figure in figures:
+def settled(
+    fight: Fight, figures: list[Figure], order: Order, armoury: Armoury | None = None
+) -> list[tuple[Figure, Order]]:
+    """Each figure's own copy of an order, with its targets. What no round would allow is refused.
+
+    With an armoury, the order is as it was typed.
+    """
+    action, naming, copies = fight.action(order), Naming(fight), []
+    for place, figure in enumerate(figures, order.place):
         if why_not := action.why_not(fight, figure, fight.weapon_of(figure, order)):
             raise Refusal(why_not)
-    _check_names(naming, action, figures, order)
-    copies = [(figure, replace(order, place=place)) for place, figure in enumerate(figures, order.place)]
+        own = replace(order, place=place)
+        copies.append((figure, action.completed(fight, figure, own, armoury) if armoury else own))
+    _check_names(naming, action, figures, copies[0][1])
+    fallen = [ref.key for ref in order.named if ref.kind == "figure" and fight.figures[ref.key].down]
     for figure, own in copies:
+        own.fallen = fallen
         own.targets = action.targets(naming, figure, own)
     return copies
 

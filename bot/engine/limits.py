@@ -15,3 +15,11 @@ CASTING_TIME = 100
 # What one round, or one command, may cost. Past these it would hold up other tables.
 BLOWS = 1000
 DICE = 15_000
+
+EFFECT = 300  # Characters.
+SPECIAL = 1500
+TRAITS = 20
+SPELLS = 60  # Prepared, with repeats.
+ATTACKS = 12
+MULTIPLIER = 10
+ROUNDS = 10_000

@@ -58,6 +58,8 @@ class OrderGiven(Event):
     spell: Public[str | None] = None
     note: Public[str | None] = None
     standing: Public[bool] = False
+    to_hit: Public[int] = 0
+    multiplier: Public[int] = 1
 
     @property
     def only_for(self) -> int:
@@ -112,6 +114,25 @@ class ConditionSet(Event):
     to_hit: Public[int] = 0
     ac: OfPlayers[int] = 0
     initiative: Public[int] = 0
+    damage: Public[int] = 0
+    saves: Public[int] = 0
+    least_ac: OfPlayers[int] = 0
+    hp_a_round: Public[int] = 0
+
+
+class Ruled(Event):
+    """The GM's ruling on an order that is yet to be rolled."""
+
+    kind = "rule"
+    figures: list[Who]
+    effect: str
+    targets: list[Who]
+
+
+class WeaponMade(Event):
+    kind, quiet = "weapon", True
+    name: str
+    summary: str
 
 
 class ConditionEnded(Event):

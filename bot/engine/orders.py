@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Source = Literal["given", "standing", "repeated", "missing"]
+Source = Literal["given", "standing", "repeated", "missing", "morale"]
 
 
 class Ref(Struct, frozen=True, array_like=True, gc=False):
@@ -19,9 +19,18 @@ class Order(Struct, gc=False, omit_defaults=True):
     named: list[Ref] = []
     targets: list[str] = []  # The figures that `named` came to.
     place: int = 0  # Its place among figures that were ordered together, for pairing off.
+    split: bool = False  # One figure's blows are dealt out among those named.
+    fallen: list[str] = []  # Those that were down when it named them.
     weapon: str | None = None  # None for the one in hand, until the round is rolled.
     spell: str | None = None
     casting_time: int | None = None
+    item: str | None = None
+    effect: str | None = None  # Its spell's or item's, unless one was typed.
+    typed_by: Literal["player", "gm"] | None = None
+    ruling: str | None = None  # The GM's effect, given in advance, or "none".
+    ruling_on: list[Ref] = []
+    to_hit: int = 0
+    multiplier: int = 1
     note: str | None = None
     source: Source = "given"
     by_player: bool = False

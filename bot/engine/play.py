@@ -1,6 +1,7 @@
 """The one way to change a fight: a command and the dice go in, and events come out."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -21,19 +22,20 @@ class Swing(Struct, frozen=True, gc=False):
     figure: Figure
     target: Figure
     event: Blow
+    place: int = 0  # In its figure's routine, if it can bring a trait into play.
 
 
 class Play(Generic[F]):
     """One command's work on a fight."""
 
-    __slots__ = ("dice", "events", "fight", "leaving", "stop", "swings")
+    __slots__ = ("dice", "events", "fight", "later", "stop", "swings")
 
     def __init__(self, fight: F, dice: Dice) -> None:
         self.fight, self.dice = fight, dice
         self.events: list[Event] = []
         self.stop = Stop()  # The moment that is being played, and what it leaves to people.
         self.swings: list[Swing] = []
-        self.leaving: list[Figure] = []  # Those who end this step unengaged.
+        self.later: list[Callable[[], object]] = []  # For once this step's blows have landed.
 
     def _unused(self, key: str) -> str:
         """A name can pass to another figure within a round, and its dice must not pass with it."""
@@ -60,6 +62,12 @@ class Play(Generic[F]):
         """`key` with a count, for a roll that can be made more than once in a round."""
         self.fight.repeats[key] = self.fight.repeats.get(key, 0) + 1
         return f"{key}/{self.fight.repeats[key]}"
+
+    def roll_on(self, key: str, notation: str) -> tuple[Rolled, list[Die]]:
+        """Dice whose count goes on through the round, from one roll to the next."""
+        expression = parse(notation)
+        dice = [self.die(self.numbered(key), sides) for sides in expression.sides]
+        return expression.add_up([die.face for die in dice]), dice
 
     def tell(self, event: Event) -> None:
         event.round = self.fight.round

@@ -24,7 +24,7 @@ def last_order(naming: Naming[Fight], figure: Figure) -> Order | None:
     if last is None or not (action := naming.fight.action(last)).armed:
         return None
     named = [Ref("figure", each) for each in last.targets] or last.named
-    return action.unordered(naming, figure, Order(last.action, named, source="repeated"))
+    return action.unordered(naming, figure, Order(last.action, named, split=last.split, source="repeated"))
 
 
 MISSING: Sequence[Policy] = (standing_order, last_order)

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bot.engine import figure_names, limits, workload
+from bot.engine import figure_names, harm, limits, workload
 from bot.engine.armoury import Armoury
 from bot.engine.book_numbers import parse_ac, parse_hit_dice
 from bot.engine.declare import take_up
 from bot.engine.events import Die
 from bot.engine.fight import Fight
-from bot.engine.figure import Figure, whos
+from bot.engine.figure import Figure, Lasting, whos
 from bot.engine.figure_names import FOES, PARTY
 from bot.engine.names import fold, number_in, roll_call, token
 from bot.engine.notices import Assigned, HitDiceRolled, Joined, Left, Revealed
@@ -27,7 +27,7 @@ def stats_of(sheet: Sheet, base: int) -> dict[str, Any]:
         raise Refusal(
             f"THAC0 {sheet.thac0} means to hit {base - sheet.thac0:+}, not {sheet.to_hit:+}. Give only one.", "thac0"
         )
-    return stats
+    return stats | ({"own_to_hit": True} if "to_hit" in stats else {})
 
 
 def first_of_group(fight: Fight, name: str) -> Figure | None:
@@ -37,13 +37,14 @@ def first_of_group(fight: Fight, name: str) -> Figure | None:
 
 
 def sheet_of(figure: Figure) -> Sheet:
-    """What would make another like one of the GM's figures, unhurt."""
+    """What would make another like it, unhurt."""
+    stats = {name: getattr(figure, name) for name in STATS if getattr(figure, name) != ""}
     return Sheet(
         hp=None if figure.hp_rolled or figure.max_guessed else figure.max_hp,
         ac=None if figure.own_ac is None else f"[{figure.own_ac}]",
         weapon=figure.weapon,
         kit=figure.kit,
-        **{name: getattr(figure, name) for name in STATS},
+        **stats | ({"to_hit": None} if figure.fights_by_class else {}),
     )
 
 
@@ -73,6 +74,7 @@ class Add(Command):
     owner: int | None = None
     hp_now: int | None = None
     wounds: int = 0
+    lasting: Lasting | None = None
 
     def _named(self, play: Play[Fight], sheet: Sheet, name: str) -> tuple[str, str, list[str]]:
         """Their side, their group and their names."""
@@ -96,11 +98,28 @@ class Add(Command):
         kit = {take_up(fight, armoury, name): damage for name, damage in sheet.kit.items()}
         weapon = take_up(fight, armoury, sheet.weapon or next(iter(kit), "natural" if monster else "fist"))
         kit = {weapon: None} | kit | ({weapon: sheet.damage} if sheet.damage else {})
-        usual = {"hd": "1", "to_hit": parse_hit_dice(sheet.hd or "1").whole} if monster else {"strength": 10}
+        usual = {"hd": "1"} if monster else {"strength": 10}
         return usual | stats_of(sheet, fight.settings.ac_base) | {"weapon": weapon, "kit": kit}
+
+    def _as_it_comes(self, fight: Fight, figure: Figure) -> None:
+        if not figure.own_to_hit:
+            figure.to_hit = figure.usual_to_hit
+        if lasting := self.lasting:
+            figure.spent, figure.conditions = list(lasting.spent), list(lasting.conditions)
+            harm.lower_level(figure, lasting.drained)
+            if figure.max_hp and lasting.drained_hp:
+                figure.drained_hp = min(lasting.drained_hp, figure.max_hp - 1)
+                figure.hp = figure.max_hp = figure.max_hp - figure.drained_hp
+        if self.hp_now is None:
+            figure.wound(self.wounds)
+        else:
+            figure.hp, figure.max_hp = self.hp_now, max(self.hp_now, figure.max_hp or 0)
+        harm.settle_death(fight, figure)
 
     def run(self, play: Play[Fight]) -> None:
         fight, sheet, monster = play.fight, self.sheet.checked(), self.owner is None
+        if monster and sheet.level and sheet.hd is None:
+            sheet = sheet.but(hd=str(sheet.level))
         if sheet.name is None:
             raise Refusal("That has no name. Give one in the name option.")
         side, group, names = self._named(play, sheet, sheet.name)
@@ -117,10 +136,7 @@ class Add(Command):
             figure = Figure(id=_new_id(fight, name), name=name, group=group, side=side, hp=hp, max_hp=hp, **fields)
             figure.owner, figure.joined_as, figure.kit = self.owner, None if monster else name, dict(figure.kit)
             figure.hidden, figure.hp_rolled = bool(sheet.hidden), rolls_hp
-            if self.hp_now is None:
-                figure.wound(self.wounds)
-            else:
-                figure.hp, figure.max_hp = self.hp_now, max(self.hp_now, hp or 0)
+            self._as_it_comes(fight, figure)
             fight.figures[figure.id] = figure
             added.append(figure)
         figure_names.number_first(play, group)

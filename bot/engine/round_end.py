@@ -1,30 +1,113 @@
-"""What happens once a round's steps are played."""
+"""What happens once a round's steps are played: fleeing, bleeding, regeneration, conditions and morale."""
 
+from msgspec.structs import replace
+
+from bot.engine import harm
+from bot.engine.conditions import Condition
+from bot.engine.effects.events import Outcome
+from bot.engine.events import Morale, Term, total_of
 from bot.engine.fight import Fight
-from bot.engine.figure import Figure, whos
+from bot.engine.figure import Figure, ids, one_in_sight, whos
+from bot.engine.figure_names import PARTY
 from bot.engine.notices import ConditionEnded, MoraleDue
-from bot.engine.play import Play
+from bot.engine.play import Play, disengage
 from bot.grouping import grouped
 
+FEARLESS = 12
 
-def expire_conditions(play: Play[Fight]) -> None:
+
+def _befalls(play: Play[Fight], figure: Figure, cause: str) -> Outcome:
+    play.tell_deed(outcome := Outcome(figure=figure.who, target=figure.who, cause=cause))
+    return outcome
+
+
+def _change_hp(play: Play[Fight], figure: Figure, change: int, cause: str) -> None:
+    if figure.dead or (change > 0 and not harm.lacks(figure)):
+        return
+    outcome, stood = _befalls(play, figure, cause), [] if figure.down else [figure]
+    if change > 0:
+        outcome.healed = harm.heal(figure, change)
+        return
+    outcome.damage = -change
+    harm.hurt(play, figure, -change)
+    outcome.dies = (figure.dead and not stood) or None
+    harm.tell_fallen(play, stood)
+
+
+def _lose_and_regain(play: Play[Fight], figure: Figure) -> None:
+    for condition in [each for each in figure.conditions if each.hp_a_round and each.times_left != 0]:
+        if condition.times_left:
+            fewer = replace(condition, times_left=condition.times_left - 1)
+            figure.conditions = [fewer if each is condition else each for each in figure.conditions]
+        _change_hp(play, figure, condition.hp_a_round, condition.name)
+    if figure.id in play.fight.down_at_roll and figure.owner is not None and figure.down and not figure.bound:
+        _change_hp(play, figure, -1, "bleeding")
+    if figure.special and (regained := min(figure.traits.regenerates, harm.lacks(figure) - figure.burns)) > 0:
+        _change_hp(play, figure, regained, "its wounds close")
+
+
+def _expire_conditions(play: Play[Fight], figures: list[Figure]) -> None:
     ended: dict[str, list[Figure]] = {}
-    for figure in play.fight.present():
+    for figure in figures:
         for condition in figure.conditions[:]:
             if condition.last_round is not None and condition.last_round <= play.fight.round:
                 figure.conditions.remove(condition)
                 ended.setdefault(condition.name, []).append(figure)
-    for name, figures in ended.items():
-        play.tell(ConditionEnded(whos(figures), name))
+    for name, bearers in ended.items():
+        play.tell(ConditionEnded(whos(bearers), name))
+
+
+def check_morale(play: Play[Fight], members: list[Figure], score: int | None, parts: list[Term]) -> Morale:
+    """2d6 for a group, which holds on its score or less."""
+    rolled, dice = play.roll(play.numbered(f"morale/{members[0].group}"), "2d6")
+    total = rolled.total + total_of(parts)
+    check = Morale(one_in_sight(members), rolled.faces, parts, total, score, None if score is None else total <= score)
+    check.dice = dice
+    play.tell(check)
+    return check
+
+
+def _morale(play: Play[Fight], *, rolls: bool) -> None:
+    """At a side's first loss, and at its falling to half. Only those in sight count, so that it tells of no others."""
+    fight = play.fight
+    counted = [each for each in fight.figures.values() if not each.hidden and (each.down or not each.removed)]
+    for side, figures in grouped(counted, lambda figure: figure.side).items():
+        marked = fight.morale_marks.get(side, 0)
+        if marked == 2 or (rolls and side == PARTY):
+            continue
+        left = [figure for figure in figures if (figure.able if rolls else figure.standing)]
+        lost = len(figures) - len(left)
+        mark = 2 if lost * 2 >= len(figures) else min(lost, 1)
+        if mark <= marked or not any(figure.owner is None for figure in left):
+            continue
+        fight.morale_marks[side] = mark
+        monsters = [each for each in fight.able() if each.side == side and each.owner is None] if rolls else []
+        for members in grouped(monsters, lambda figure: figure.group).values():
+            if (members[0].morale or FEARLESS) < FEARLESS:
+                check = check_morale(play, members, members[0].morale, [])
+                check.flees = not check.holds
+                fight.broken += ids(members) if check.flees else []
+        if not rolls or any(each.morale is None and not each.hidden for each in monsters):
+            play.tell(MoraleDue(side, figures[0].who, lost, len(figures)))
 
 
 def suggest_morale(play: Play[Fight]) -> None:
-    """Point out a side's first loss, and its falling to half. Players' morale is their own affair."""
-    fight = play.fight
-    for side, figures in grouped([each for each in fight.present() if not each.hidden], lambda it: it.side).items():
-        standing = [figure for figure in figures if figure.standing]
-        lost = len(figures) - len(standing)
-        mark = 2 if lost * 2 >= len(figures) else min(lost, 1)
-        if mark > fight.morale_marks.get(side, 0) and any(figure.owner is None for figure in standing):
-            fight.morale_marks[side] = mark
-            play.tell(MoraleDue(side, figures[0].who, lost, len(figures)))
+    """At a table whose GM rolls it."""
+    if not play.fight.settings.applies_effects:
+        _morale(play, rolls=False)
+
+
+def end_round(play: Play[Fight]) -> None:
+    fight, present = play.fight, play.fight.present()
+    play.stop.moment, play.stop.segment = "End of the round", None
+    for figure in fight.by_ids(key for key, order in fight.orders.items() if order.action == "flee"):
+        if figure.able:
+            _befalls(play, figure, "got away").condition = harm.impose(
+                fight, figure, Condition("fled", stops=True), None
+            ).name
+            disengage(fight, figure)
+    touched = [each for each in present if each.conditions or each.special or each.id in fight.down_at_roll]
+    for figure in touched if fight.settings.applies_effects else ():
+        _lose_and_regain(play, figure)
+    _expire_conditions(play, touched)
+    _morale(play, rolls=fight.settings.applies_effects)

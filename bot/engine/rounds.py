@@ -7,11 +7,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.engine import blows, legal, limits, policies, round_end
-from bot.engine.events import Slot, Wait
+from bot.engine.effects.applying import apply_effect
+from bot.engine.events import Lapse, Slot, Wait
 from bot.engine.fight import Fight, Opening, Step, Stop
 from bot.engine.figure import Figure
 from bot.engine.names import roll_call
-from bot.engine.play import Command, ForFigures, Play, disengage
+from bot.engine.orders import Order
+from bot.engine.play import Command, ForFigures, Play
 from bot.text import Refusal, listed
 
 
@@ -36,7 +38,11 @@ class RollRound(Command):
         fight = play.fight
         legal.require_orders_open(fight)
         policies.fill_in(fight, self.missing)
-        fight.plan = fight.schedule(play)
+        fight.plan, fight.phase = fight.schedule(play), "stopped"
+        if any(order.effect or order.ruling for order in fight.orders.values()):
+            fight.engaged_at_roll = {key: list(foes) for key, foes in fight.engaged.items()}
+        if fight.settings.bleeding:
+            fight.down_at_roll = [figure.id for figure in fight.present() if figure.down]
         for key, order in fight.orders.items():
             figure = fight.figures[key]
             order.weapon = order.weapon or figure.weapon
@@ -50,16 +56,33 @@ class RollRound(Command):
         _play_on(play)
 
 
+@dataclass
 class GoOn(Command):
+    """`fails` are the figures whose waiting effects do not work. `to_end` passes the round's `other` orders."""
+
+    fails: list[str] = field(default_factory=list)
+    to_end: bool = False
+
     def run(self, play: Play[Fight]) -> None:
-        fight = play.fight
-        if fight.stop is None:
+        fight, stop = play.fight, play.fight.stop
+        if stop is None:
             step = "⟦init begin⟧ opens the fight" if fight.phase == "setup" else "⟦init roll⟧ runs the round"
             raise Refusal(f"The fight is not stopped. {step}.")
-        if fight.stop.round_over:
+        waiting = [working.source or "" for working in stop.waiting]
+        if self.fails and not set(self.fails) & set(waiting):
+            some = f"Name {roll_call(fight.by_ids(waiting))}" if waiting else "Leave out fails"
+            raise Refusal(f"No effect of {roll_call(fight.by_ids(self.fails))} is waiting. {some}.")
+        fight.stop, fight.passing = None, fight.passing or self.to_end
+        if stop.round_over:
             _open(play, fight.round + 1)
-        else:
-            _play_on(play)
+            return
+        play.stop.moment, play.stop.segment = stop.moment, stop.segment
+        for source, working in zip(fight.by_ids(waiting), stop.waiting, strict=True):
+            if source.id in self.fails:
+                play.tell_deed(Lapse(figure=source.who, reason="fails, by the GM's word"))
+            else:
+                apply_effect(play, working)
+        _play_on(play)
 
 
 @dataclass
@@ -102,7 +125,7 @@ def slot(fight: Fight, figure: Figure, step: Step, **more: Any) -> Slot:
         action=order.action,
         targets=action.scheduled_targets(fight, figure, order),
         weapon=fight.weapon_of(figure, order).name if action.armed else None,
-        spell=order.spell,
+        spell=order.spell or order.item,
         note=order.note,
         source=order.source,
         **more,
@@ -121,6 +144,9 @@ def _open(play: Play[Fight], number: int) -> None:
         fight.repeats, fight.surprised = {}, []
     fight.round, fight.phase, fight.stop, fight.stops = number, "orders", None, 0
     fight.last_orders, fight.orders, fight.thwarted, fight.tie, fight.stood = fight.orders, {}, {}, None, []
+    fight.engaged_at_roll, fight.down_at_roll, fight.passing = None, [], False
+    fight.orders = {each.id: Order("flee", source="morale") for each in fight.by_ids(fight.broken) if each.able}
+    fight.broken = []
     fight.sides_at_call = len(fight.able_sides())
     fight.open_round(play)
     play.tell(Wait(stopped=False))
@@ -138,8 +164,8 @@ def _play_step(play: Play[Fight]) -> None:
             fight.action(order).play(play, figure, order, part.number)
     if play.swings or play.stop.up:
         blows.land(play)
-    while play.leaving:
-        disengage(fight, play.leaving.pop())
+    while play.later:
+        play.later.pop(0)()
 
 
 def _called_together(stop: Stop, step: Step) -> bool:
@@ -151,11 +177,11 @@ def _play_on(play: Play[Fight]) -> None:
     fight, stop = play.fight, play.stop
     while fight.plan and (not (stop.up or stop.rulings) or _called_together(stop, fight.plan[0])):
         _play_step(play)
-    round_end.suggest_morale(play)
     if stop.up or stop.rulings:
+        round_end.suggest_morale(play)
         _halt(play, stop)
         return
-    round_end.expire_conditions(play)
+    round_end.end_round(play)
     if len(fight.able_sides()) < min(2, fight.sides_at_call):
         _halt(play, Stop(round_over=True))
     else:

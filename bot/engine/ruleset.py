@@ -31,6 +31,7 @@ class RuleSet:
     keys: type[RoundKeys]  # What `verify` holds its dice to.
     # Commands that only these rules have, each for some figures and at most one other.
     commands: dict[str, Callable[[Play[Any], list[Figure], Figure | None], None]] = field(default_factory=dict)
+    dead_at_zero: bool = False  # Unless the figure regenerates, or the table plays with bleeding.
     draw: Callable[[Schedule], Picture | None] | None = None
 
 

@@ -1,45 +1,32 @@
 """The GM's last word: hit points, conditions, saves and morale. And dice that people roll for themselves."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import asdict, replace
 
 from bot.dice.notation import parse
-from bot.engine import limits, round_end, waiting, workload
-from bot.engine.events import Morale, Remark, Roll, Save, terms, total_of
-from bot.engine.fight import Fight
-from bot.engine.figure import Condition, Figure, one_in_sight, whos
+from bot.engine import harm, legal, limits, round_end, workload
+from bot.engine.armoury import Weapon
+from bot.engine.classes import SAVE_WORDS, SAVES
+from bot.engine.conditions import standard
+from bot.engine.declare import drop_forbidden
+from bot.engine.effects.applying import apply_effect, roll_save
+from bot.engine.effects.events import GMS_HAND
+from bot.engine.effects.language import parse_effect
+from bot.engine.effects.orders import PASSES, require_few_enough
+from bot.engine.events import Remark, Roll, terms
+from bot.engine.fight import Fight, Working
+from bot.engine.figure import Condition, Figure, whos
 from bot.engine.names import fold, roll_call, valid_name
-from bot.engine.notices import ConditionEnded, ConditionSet, HpChange, HpChanged, HpRolled
+from bot.engine.notices import ConditionEnded, ConditionSet, HpChange, HpChanged, HpRolled, Ruled, WeaponMade
+from bot.engine.orders import Ref
 from bot.engine.play import Command, ForFigures, Play
 from bot.engine.sheet import checked
 from bot.engine.stats import within
 from bot.engine.strikes import dice_in
 from bot.grouping import grouped
 from bot.text import Refusal, listed, plain_dashes, quote
-
-DISABLING = ("asleep", "held", "fled", "paralysed", "petrified", "stunned", "unconscious", "surrendered")
-_ALSO_DISABLING = ("sleep", "sleeping", "slept", "hold", "hold person", "fleeing", "paralyzed", "paralysis", "stun")
-
-
-def disables(name: str) -> bool:
-    return fold(name) in (*DISABLING, *_ALSO_DISABLING)
-
-
-def _adjust(figure: Figure, sign: str, amount: int) -> None:
-    if sign == "=":
-        figure.max_guessed = amount <= 0 and (figure.hp is None or figure.max_guessed)
-        figure.hp, figure.max_hp = amount, max(amount, figure.max_hp or figure.tally, 1)
-    elif sign == "-":
-        figure.wound(amount)
-    elif figure.hp is None or figure.max_hp is None:
-        figure.tally = max(0, figure.tally - amount)
-    elif figure.max_guessed:
-        figure.hp = min(limits.HP, figure.hp + amount)
-        figure.max_hp = max(figure.max_hp, figure.hp)
-    else:
-        figure.hp = min(figure.max_hp, figure.hp + amount)
 
 
 @dataclass
@@ -57,14 +44,19 @@ class ChangeHp(ForFigures):
         if sign != "=" and notation.startswith("-"):
             raise Refusal(f"{quote(self.change)} has two signs. {examples}")
         workload.require_few_dice(len(self.figures) * dice_in(notation), "Name fewer figures.")
-        changes, capped = [], False
+        changes, capped, play.stop.moment = [], False, GMS_HAND
         for figure in self.named(play):
             rolled, dice = play.roll(play.numbered(f"change/{figure.key}"), notation)
             amount = within("HP", rolled.total if sign == "=" else max(0, rolled.total), -limits.HP, limits.HP)
             was_down, most = figure.down, limits.HP if figure.max_guessed else figure.max_hp or limits.HP
             capped |= sign == "+" and (figure.hp or 0) + amount > most
-            _adjust(figure, sign, amount)
-            if sign == "-" and amount:
+            if sign == "+":
+                harm.heal(figure, amount)
+            elif sign == "=":
+                harm.set_hp(figure, amount)
+                harm.settle_death(play.fight, figure)
+            elif amount:
+                harm.hurt(play, figure, amount)
                 play.fight.harmed(figure, "ruling")
             fell = figure.down and not was_down
             changes.append(HpChange(figure.who, figure.wounds, fell, figure.health, f"{sign}{amount}"))
@@ -77,17 +69,6 @@ class ChangeHp(ForFigures):
             round_end.suggest_morale(play)
 
 
-def first_round_of_condition(fight: Fight, figure: Figure) -> int:
-    """The round under way, unless the figure has nothing left to do in it."""
-    if fight.phase == "setup":
-        return 1
-    if fight.phase == "orders":
-        return fight.round + (figure.id in fight.surprised)
-    to_come = any(part.figure == figure.id for step in fight.plan for part in step.parts)
-    acts = to_come and figure.able and figure.id not in fight.thwarted and fight.orders[figure.id].action != "hold"
-    return fight.round if acts or any(each is figure for each in waiting.still_up(fight)) else fight.round + 1
-
-
 @dataclass
 class Impose(ForFigures):
     condition: Condition
@@ -95,20 +76,19 @@ class Impose(ForFigures):
 
     def run(self, play: Play[Fight]) -> None:
         condition = replace(self.condition, name=valid_name(self.condition.name, "A condition"))
-        for field in ("to_hit", "ac", "initiative"):
-            within(field, getattr(condition, field), -limits.BONUS, limits.BONUS)
-        more = None if self.rounds is None else within("rounds", self.rounds, 1, 10_000) - 1
-        ends = grouped(
-            self.named(play), lambda it: None if more is None else first_round_of_condition(play.fight, it) + more
-        )
-        for last_round, bearers in ends.items():
-            own = replace(condition, last_round=last_round)
-            for figure in bearers:
-                others = [each for each in figure.conditions if fold(each.name) != fold(own.name)]
-                if len(others) >= limits.CONDITIONS:
-                    raise Refusal(f"{figure.name} has {limits.CONDITIONS} conditions, the most it can. Lift one first.")
-                figure.conditions = [*others, own]
-            play.tell(ConditionSet(whos(bearers), **asdict(own)))
+        for name in ("to_hit", "ac", "initiative", "damage", "saves", "least_ac", "hp_a_round"):
+            within(name, getattr(condition, name), 0 if name == "least_ac" else -limits.BONUS, limits.BONUS)
+        if self.rounds is not None:
+            within("rounds", self.rounds, 1, limits.ROUNDS)
+        for figure in self.named(play):
+            if len(figure.conditions) >= limits.CONDITIONS and not figure.has(standard(condition.name)):
+                raise Refusal(f"{figure.name} has {limits.CONDITIONS} conditions, the most it can. Lift one first.")
+        for own, bearers in grouped(
+            self.named(play), lambda it: harm.impose(play.fight, it, condition, self.rounds)
+        ).items():
+            play.tell(
+                ConditionSet(whos(bearers), **{name: it for name, it in asdict(own).items() if name != "times_left"})
+            )
 
 
 @dataclass
@@ -116,13 +96,15 @@ class Lift(ForFigures):
     name: str
 
     def run(self, play: Play[Fight]) -> None:
-        figures, wanted = self.named(play), fold(self.name)
-        held = [(figure, each.name) for figure in figures for each in figure.conditions if fold(each.name) == wanted]
+        figures, wanted = self.named(play), standard(self.name)
+        held = [
+            (figure, each.name) for figure in figures for each in figure.conditions if standard(each.name) == wanted
+        ]
         if not held:
             have = listed(dict.fromkeys(each.name for figure in figures for each in figure.conditions)) or "none"
             raise Refusal(f"Nobody there has the condition {quote(self.name)}. Name one that they have: {have}.")
         for figure, _ in held:
-            figure.conditions = [each for each in figure.conditions if fold(each.name) != wanted]
+            harm.lift(figure, wanted)
         play.tell(ConditionEnded([figure.who for figure, _ in held], held[0][1]))
 
 
@@ -134,20 +116,18 @@ def _standing(figures: list[Figure]) -> list[Figure]:
 
 @dataclass
 class RollSaves(ForFigures):
-    against: int
+    against: int | str  # A number, or a kind of save.
     modifier: int = 0
     dodge: bool = False
 
     def run(self, play: Play[Fight]) -> None:
-        within("against", self.against, 1, 40)
-        within("modifier", self.modifier, -limits.BONUS, limits.BONUS)
+        typed = str(self.against).strip().lower()
+        against: int | str = within("against", int(typed), 1, 40) if re.fullmatch("-?[0-9]{1,9}", typed) else typed
+        if isinstance(against, str) and against not in SAVE_WORDS:
+            raise Refusal(f"{quote(against)} is no save. Give the number needed, or {listed(SAVES, last='or')}.")
+        parts = terms(("modifier", within("modifier", self.modifier, -limits.BONUS, limits.BONUS)))
         for figure in _standing(self.named(play)):
-            die = play.die(play.numbered(f"save/{figure.key}"), 20)
-            parts = terms(("modifier", self.modifier)) + (play.fight.dodge_terms(figure) if self.dodge else [])
-            total = die.face + total_of(parts)
-            if total < self.against:
-                play.fight.harmed(figure, "failed save")
-            play.tell(Save(figure.who, die.face, parts, total, self.against, total >= self.against, dice=[die]))
+            roll_save(play, figure, against, parts + (play.fight.dodge_terms(figure) if self.dodge else []))
 
 
 @dataclass
@@ -159,12 +139,80 @@ class RollMorale(ForFigures):
 
     def run(self, play: Play[Fight]) -> None:
         parts = terms(("modifier", within("modifier", self.modifier, -limits.BONUS, limits.BONUS)))
-        for group, members in grouped(_standing(self.named(play)), lambda figure: figure.group).items():
-            rolled, dice = play.roll(play.numbered(f"morale/{group}"), "2d6")
-            total = rolled.total + self.modifier
+        for members in grouped(_standing(self.named(play)), lambda figure: figure.group).values():
             score = members[0].morale if self.score is None else checked("morale", self.score)
-            holds = None if score is None else total <= score
-            play.tell(Morale(one_in_sight(members), rolled.faces, parts, total, score, holds, dice=dice))
+            round_end.check_morale(play, members, score, parts)
+
+
+@dataclass
+class ApplyEffect(ForFigures):
+    """Now, to everyone named, with one roll."""
+
+    effect: str
+    level: int = 1
+
+    def run(self, play: Play[Fight]) -> None:
+        effect, play.stop.moment = parse_effect(self.effect), GMS_HAND
+        if effect.hit_roll or not effect.needs_target:
+            raise Refusal(
+                "Nobody is the source of this effect, so it cannot have hit roll, self or allies. Leave that out."
+            )
+        named = [Ref("figure", each) for each in self.figures]
+        apply_effect(play, Working(None, effect.text, named, level=within("level", self.level, 1, 100)))
+        if play.fight.phase != "setup":
+            round_end.suggest_morale(play)
+
+
+@dataclass
+class RuleOn(ForFigures):
+    """Rule on orders before the round is rolled, so that they will not stop it."""
+
+    effect: str
+    targets: list[Ref] = field(default_factory=list)
+
+    def _rule(self, fight: Fight, figure: Figure) -> str:
+        order = fight.orders.get(figure.id)
+        if order is None or not (fight.action(order).takes_effect or order.action in ("grapple", "turn")):
+            raise Refusal(f"{figure.name} has no order that would stop the round. ⟦init status⟧ shows the orders.")
+        if fold(self.effect) == PASSES:
+            order.ruling, order.ruling_on = PASSES, []
+            return PASSES
+        effect = parse_effect(self.effect)
+        if order.action == "turn" or (effect.hit_roll and order.action == "grapple"):
+            raise Refusal(f"That cannot be the effect of an order to {order.action}. Rule none, and use ⟦gm effect⟧.")
+        if effect.needs_target and not (self.targets or order.named or (effect.heal and order.item)):
+            raise Refusal(f"{figure.name}'s order names nobody. Say whom the effect takes, in the target option.")
+        require_few_enough(effect, self.targets or order.named, "That effect")
+        down = [ref.key for ref in self.targets if ref.kind == "figure" and fight.figures[ref.key].down]
+        order.ruling, order.ruling_on, order.fallen = effect.text, self.targets, order.fallen + down
+        return effect.in_words(figure.true_level)
+
+    def run(self, play: Play[Fight]) -> None:
+        fight = play.fight
+        figures = legal.ready_to_act(fight, self.named(play))
+        before = workload.work_of(fight, figures)
+        words = [self._rule(fight, figure) for figure in figures]
+        workload.require_room(fight, figures, before)
+        play.tell(Ruled(whos(figures), words[0], [each.who for ref in self.targets for each in fight.members(ref)]))
+
+
+@dataclass
+class MakeWeapon(Command):
+    """One for this fight alone, or other numbers for one that it knows."""
+
+    weapon: Weapon
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, weapon = play.fight, self.weapon
+        if len(fight.weapons) >= limits.FIGURES and weapon.name not in fight.weapons:
+            raise Refusal(f"A fight can know {limits.FIGURES} weapons, and this one does. Change one of those.")
+        if fight.phase == "stopped" and weapon.name in fight.weapons:
+            raise Refusal("This round is rolled, so the weapons in it cannot change. Try again after ⟦init next⟧.")
+        before = workload.work_of(fight, fight.present())
+        fight.weapons[weapon.name] = weapon
+        workload.require_room(fight, fight.present(), before)
+        play.tell(WeaponMade(weapon.name, weapon.summary()))
+        drop_forbidden(play, fight.present())
 
 
 @dataclass

@@ -24,6 +24,15 @@ class Settings(Struct, frozen=True, kw_only=True):
     naturals: Annotated[bool, Setting("20 always hits, and 1 always misses")] = False
     ac_base: Annotated[Literal[19, 20], Setting("19, or 20 for first-edition AC and THAC0", "19 or 20")] = 19
 
+    effects: Annotated[Literal["bot", "gm"], Setting("Who applies spells, items, specials and morale", "bot or gm")] = (
+        "bot"
+    )
+    bleeding: Annotated[bool, Setting("A fallen character loses 1 HP a round, and is dead at −10")] = False
+
+    @property
+    def applies_effects(self) -> bool:
+        return self.effects == "bot" and self.attacks == "bot"
+
     def changed(self, changes: dict[str, Any]) -> Self:
         known = described(type(self))
         for name, value in changes.items():

@@ -17,7 +17,7 @@ RANGES |= {name: stat.span for name, stat in STATS.items() if stat.span}
 
 
 def option_name(field: str) -> str:
-    return "str" if field == "strength" else field
+    return {"strength": "str", "klass": "class"}.get(field, field)
 
 
 def checked(field: str, value: Any) -> Any:

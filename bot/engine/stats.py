@@ -1,14 +1,20 @@
 """The one model of a figure's stats. Sheets, edits, saved monsters, roster columns and the log follow from it."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 from msgspec import Struct
 
 from bot.engine import limits
 from bot.engine.book_numbers import parse_hit_dice
-from bot.text import Refusal, signed
+from bot.engine.classes import read_class, read_saves
+from bot.engine.effects.traits import read_special
+from bot.engine.names import fold, valid_name
+from bot.text import Refusal, quote, signed
 
 Armor = Literal["none", "light", "medium", "heavy"]
 
@@ -22,7 +28,7 @@ def within(what: str, value: int, low: int, high: int) -> int:
 def spelled(value: object) -> str:
     if isinstance(value, bool):
         return "on" if value else "off"
-    return str(value)
+    return "none" if value == "" else str(value)
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,37 @@ class Stat:
     read: Callable[[Any], Any] | None = None  # Gives its standard spelling, or refuses.
     show: Callable[[Any], str] = spelled
     columns: str | None = ""  # Its headings in a roster, the best first, if not just its name. None for no column.
+
+
+def _or_none(read: Callable[[str], str]) -> Callable[[str], str]:
+    """`none` clears the stat."""
+    return lambda text: "" if fold(text) in ("", "none") else read(text)
+
+
+def _read_attacks(text: str) -> str:
+    found = re.fullmatch(r"([1-9][0-9]?)(?:/([12]))?", "".join(text.split()))
+    if not found or not 1 <= int(found[1]) / int(found[2] or 1) <= limits.ATTACKS:
+        raise Refusal(f"{quote(text)} is not a number of attacks. Write it like 2 or 3/2, from 1 to {limits.ATTACKS}.")
+    number, rounds = int(found[1]), int(found[2] or 1)
+    return f"{number}/2" if number % rounds else str(number // rounds)
+
+
+@lru_cache(maxsize=256)
+def prepared_spells(text: str) -> Counter[str]:
+    """How many of each, from `Sleep x2, Web`."""
+    spells: Counter[str] = Counter()
+    for part in filter(None, map(str.strip, re.split("[,;]", text[: limits.SPECIAL]))):
+        found = re.fullmatch(r"(?:([1-9][0-9]?) ?[x×]? )?(.+?)(?: ?[ (][x×]? ?([1-9][0-9]?)\)?)?", part, re.I | re.S)
+        name = valid_name(found[2] if found else part, "A spell's name")
+        name = next((each for each in spells if fold(each) == fold(name)), name)
+        spells[name] += int((found and (found[1] or found[3])) or 1)
+    if spells.total() > limits.SPELLS or len(text) > limits.SPECIAL:
+        raise Refusal(f"A figure can have at most {limits.SPELLS} spells. Write them like Sleep x2, Web.")
+    return spells
+
+
+def spell_list(spells: Counter[str]) -> str:
+    return ", ".join(name if count == 1 else f"{name} x{count}" for name, count in spells.items())
 
 
 _BONUS = (-limits.BONUS, limits.BONUS)
@@ -66,6 +103,13 @@ class Stats(Struct, kw_only=True, omit_defaults=True):
     ] = 0
     encumbered: Annotated[bool, Stat("encumbered", columns="encumbered, enc")] = False
     morale: Annotated[int | None, Stat("morale", (2, 12), columns="morale, ml, mor")] = None
+    klass: Annotated[str, Stat("class", read=_or_none(read_class), columns="class")] = ""
+    saves: Annotated[str, Stat("saves", read=_or_none(read_saves), columns="saves, saving throws, save as, sv")] = ""
+    attacks: Annotated[str, Stat("attacks", read=_read_attacks, columns=None)] = "1"
+    special: Annotated[str, Stat("special", read=read_special, columns="traits")] = ""
+    spells: Annotated[
+        str, Stat("spells", read=_or_none(lambda text: spell_list(prepared_spells(text))), columns=None)
+    ] = ""
 
 
 _HINTS = {name: get_args(hint) for name, hint in get_type_hints(Stats, include_extras=True).items()}

@@ -1,21 +1,27 @@
 """The actions that make hit rolls."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
 from bot.dice.notation import parse
-from bot.engine import blows
+from bot.engine import blows, classes
 from bot.engine.action import Action, Asks, Naming
-from bot.engine.armoury import Weapon
+from bot.engine.armoury import Armoury, Weapon
+from bot.engine.effects.applying import apply_effect
+from bot.engine.effects.orders import PASSES
 from bot.engine.events import Blow, Ruling, Term, Turn, Who
+from bot.engine.fight import Working
 from bot.engine.figure import Figure, ids
 from bot.engine.orders import Order, Ref
 from bot.engine.play import F, Play
 from bot.text import Refusal
 
 OTHER_WEAPON = "Name another in the weapon option."
+
+
+Found = tuple[Figure, dict[str, Any]]
 
 
 @lru_cache(maxsize=256)
@@ -35,14 +41,24 @@ class Strike(Action[F]):
     penalties: ClassVar[list[Term]] = []
     events: ClassVar[tuple[type[Blow], type[Turn]]] = Blow, Turn
 
+    def may_name(self, fight: F, figure: Figure, target: Figure) -> bool:
+        """One that is down and regenerating can be struck where it lies."""
+        lies = self.asks == "one" and self.armed and target.can_rise and fight.settings.applies_effects
+        return (target.standing or (lies and not target.fled)) and target is not figure
+
     def check_names(self, naming: Naming[F], figures: list[Figure], order: Order) -> None:
-        if len(order.named) > 1 and len(figures) == 1:
-            raise Refusal(f"{figures[0].name} can {self.name} only one figure in a round. Name just one.")
+        if order.split and len(order.named) > (most := self.most_targets(naming.fight, figures[0], order.weapon) or 1):
+            some = "one figure" if most == 1 else f"{most} figures, one for each blow,"
+            raise Refusal(f"{figures[0].name} can {self.name} only {some} in this round. Name fewer.")
 
     def targets(self, naming: Naming[F], figure: Figure, order: Order) -> list[str]:
         foes = [each for each in naming.pool(order) if each is not figure]
+        foes = foes or [each for ref in order.named for each in naming.fight.members(ref) if each.can_rise][:1]
         if not foes:
             raise Refusal(f"{figure.name} cannot be its own target. Name someone else.")
+        if order.split:
+            firsts = (naming.pool(replace(order, named=[ref])) for ref in order.named)
+            return [each.id for pool in firsts for each in pool[:1] if each is not figure] or [foes[0].id]
         return [foes[order.place % len(foes)].id]
 
     def unordered(self, naming: Naming[F], figure: Figure, order: Order) -> Order | None:
@@ -65,13 +81,24 @@ class Strike(Action[F]):
         )
 
     def cost(self, fight: F, figure: Figure, order: Order) -> tuple[int, int]:
+        if not self.armed:
+            return 1, 0
         weapon = fight.weapon_of(figure, order)
-        damage, shots = figure.damage_with(weapon), weapon.rate_of_fire if self.timing == "missile" else 1
-        return (shots * len(blows.attacks_in(damage)), shots * dice_in(damage)) if self.armed else (1, 0)
+        damage, times = (
+            figure.damage_with(weapon),
+            weapon.rate_of_fire if self.timing == "missile" else figure.routines(1),
+        )
+        count, riders = times * len(blows.attacks_in(damage)), figure.traits.on_hit if self.finishes else []
+        amounts = [each.effect.damage.at(figure.true_level) for each in riders if each.effect and each.effect.damage]
+        return count * (1 + len(riders)), times * dice_in(damage) + count * sum(map(dice_in, amounts))
 
     def scheduled_targets(self, fight: F, figure: Figure, order: Order) -> list[Who]:
-        named = fight.figures[order.targets[0]]
-        return [(blows.stand_in(fight, figure, named) or named).who]
+        found = []
+        for key in order.targets:
+            named = fight.figures[key]
+            foe = named if named.standing or key in order.fallen else blows.redirected(fight, figure, named)
+            found.append((foe or named).who)
+        return found if len(found) == 1 else list(dict.fromkeys(found))
 
     def routine(self, fight: F, figure: Figure, order: Order) -> tuple[str | None, ...]:
         """The damage of each blow that it makes at one moment."""
@@ -82,31 +109,70 @@ class Strike(Action[F]):
         return answer is not None and play.fight.action(answer).meets(play, target, figure, order)
 
     def resolve(self, play: Play[F], figure: Figure, order: Order, number: int) -> None:
-        named = play.fight.figures[order.targets[0]]
-        # One that fell in this tie still meets the foe that was coming for it.
-        if not named.standing and self._met(play, figure, order, named):
-            return
-        found = blows.find_target(play, figure, named)
-        if found and not self._met(play, figure, order, found[0]):
-            self.strike(play, figure, order, found[0], number, **found[1])
+        """Every blow's target is settled before the first is rolled."""
+        fight, found = play.fight, []
+        for key in order.targets[: len(self.routine(fight, figure, order))] if order.split else order.targets:
+            named = fight.figures[key]
+            # One that fell in this tie still meets the foe that was coming for it.
+            if not named.standing and self._met(play, figure, order, named):
+                return
+            if target := blows.find_target(play, figure, order, named):
+                if self._met(play, figure, order, target[0]):
+                    return
+                found.append(target)
+        if found:
+            self.strike(play, figure, order, found, number)
 
-    def strike(self, play: Play[F], figure: Figure, order: Order, target: Figure, shot: int, **more: Any) -> None:
+    def strike(self, play: Play[F], figure: Figure, order: Order, found: list[Found], shot: int) -> None:
+        """Deal the blows out among the targets, each of which comes with fields for its event."""
         if play.fight.settings.attacks == "players":
-            blows.call_up(play, self.events[1], figure, order, [target], self.penalties, **more)
+            foes = list({target.id: target for target, _ in found}.values())
+            blows.call_up(play, self.events[1], figure, order, foes, self.penalties, **found[0][1])
             return
-        routine = self.routine(play.fight, figure, order)
-        for number, damage in enumerate(routine, (shot - 1) * len(routine) + 1):
-            blows.roll_blow(play, self.events[0], figure, order, target, number, damage, self.penalties, **more)
+        routine, who = self.routine(play.fight, figure, order), figure.who
+        each_time = len(routine) // figure.routines(play.fight.round) if self.finishes and figure.special else 0
+        for place, damage in enumerate(routine):
+            target, more = found[place % len(found)]
+            if not (target.conditions and blows.slays(play, figure, order, target, more)):
+                event = self.events[0](figure=who, action=order.action, target=target.who, hit=False, **more)
+                event.terms, number = self.penalties, (shot - 1) * len(routine) + place + 1
+                blows.roll_blow(play, event, figure, order, target, number, damage, each_time and place % each_time + 1)
 
 
 class Attack(Strike[F]):
     name, verb, icon = "attack", "attacks", "⚔️"
-    timing, armed = "melee", True
+    timing, armed, finishes = "melee", True, True
 
     def why_not(self, fight: F, figure: Figure, weapon: Weapon) -> str | None:
         if weapon.length is None:
             return f"{figure.name}'s {weapon.name} is no melee weapon. Shoot with it, or name another weapon."
         return None
+
+    def most_targets(self, fight: F, figure: Figure, weapon: str | None = None) -> int:
+        return len(self.routine(fight, figure, Order(self.name, weapon=weapon)))
+
+    def routine(self, fight: F, figure: Figure, order: Order) -> tuple[str | None, ...]:
+        routine = blows.attacks_in(figure.damage_with(fight.weapon_of(figure, order)))
+        return routine if figure.attacks == "1" else routine * figure.routines(fight.round)
+
+
+class Backstab(Attack[F]):
+    """Only a way to order an attack."""
+
+    name, verb, icon = "backstab", "backstabs", "🗡️"
+    may_stand = False
+    question = "Whom? It is +4 to hit and double damage, on your word."
+
+    def applies(self, fight: F, figure: Figure) -> bool:
+        return classes.FAMILY.get(figure.klass) == "thief"
+
+    def why_not(self, fight: F, figure: Figure, weapon: Weapon) -> str | None:
+        if not self.applies(fight, figure):
+            return "Only a thief backstabs. Attack, with to_hit and multiplier if your table allows them."
+        return super().why_not(fight, figure, weapon)
+
+    def completed(self, fight: F, figure: Figure, order: Order, armoury: Armoury) -> Order:
+        return replace(order, action="attack", to_hit=order.to_hit or 4, multiplier=max(2, order.multiplier))
 
 
 class Shoot(Strike[F]):
@@ -131,7 +197,20 @@ class Grapple(Strike[F]):
     def routine(self, fight: F, figure: Figure, order: Order) -> tuple[None]:
         return (None,)
 
-    def strike(self, play: Play[F], figure: Figure, order: Order, target: Figure, shot: int, **more: Any) -> None:
-        super().strike(play, figure, order, target, shot, **more)
-        if play.swings and play.swings[-1].figure is figure and play.swings[-1].event.hit:
-            play.stop.rulings.append(Ruling(figure.who, target.who, self.name, [target.who], aside="and has hold"))
+    def strike(self, play: Play[F], figure: Figure, order: Order, found: list[Found], shot: int) -> None:
+        super().strike(play, figure, order, found, shot)
+        target = found[0][0]
+        if order.ruling == PASSES or not (
+            play.swings and play.swings[-1].figure is figure and play.swings[-1].event.hit
+        ):
+            return
+        if order.ruling:
+            named = order.ruling_on or [Ref("figure", target.id)]
+            play.later.append(
+                partial(apply_effect, play, Working(figure.id, order.ruling, named, level=figure.true_level))
+            )
+        else:
+            ruling = Ruling(
+                figure.who, target.who, self.name, [target.who], aside="and has hold", notes=figure.traits.notes
+            )
+            play.stop.rulings.append(ruling)

@@ -26,7 +26,7 @@ def is_away(fight: Fight, figure: Figure, gms: list[int]) -> bool:
 def ready(fight: Fight, gms: list[int]) -> bool:
     """Whether no one is left to wait for. A round in which nobody gave an order is never ready."""
     nobody_left = fight.phase == "orders" and all(is_away(fight, figure, gms) for figure in _owing(fight))
-    return nobody_left and any(figure.able for figure in fight.by_ids(fight.orders))
+    return nobody_left and any(fight.figures[key].able and it.source == "given" for key, it in fight.orders.items())
 
 
 def still_up(fight: Fight) -> list[Figure]:

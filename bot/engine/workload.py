@@ -29,7 +29,11 @@ def work_of(fight: Fight, figures: Iterable[Figure]) -> tuple[int, int]:
 
 def before_order(fight: Fight, figures: list[Figure], order: Order) -> tuple[int, int] | None:
     """None in a fight so small that ordinary orders cannot matter, which is nearly every fight."""
-    if len(fight.figures) <= _SMALL and not order.weapon and not any(any(each.kit.values()) for each in figures):
+    if (
+        len(fight.figures) <= _SMALL
+        and not order.weapon
+        and not any(each.special or any(each.kit.values()) for each in figures)
+    ):
         return None
     return work_of(fight, figures)
 

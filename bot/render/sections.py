@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from bot.engine.effects.events import GMS_HAND
 from bot.engine.events import Deed, Event, Initiative, Morale, Save, Schedule, Surprise
 from bot.engine.names import round_title
 from bot.engine.notices import MoraleDue, Notice, Revealed
@@ -21,6 +22,10 @@ _ICONS: dict[object, str] = {"undo": "⏪ ", "deadline": "⏰ ", "reminder": "�
 
 def _heading(event: Event) -> tuple[str | None, Colour]:
     match event:
+        case Save(moment=""):
+            return "Saving throws", Colour.SURPRISE
+        case Deed() if event.moment == GMS_HAND:
+            return "An effect", Colour.RESULTS
         case Deed():
             return f"{round_title(event.round)} · Results", Colour.RESULTS
         case Schedule():
@@ -29,8 +34,7 @@ def _heading(event: Event) -> tuple[str | None, Colour]:
             return f"{round_title(event.round)} · Initiative", Colour.ORDER
         case Surprise():
             return "Surprise", Colour.SURPRISE
-        case Save():
-            return "Saving throws", Colour.SURPRISE
+
         case Morale():
             return "Morale", Colour.SURPRISE
     return None, Colour.PLAIN
@@ -39,7 +43,7 @@ def _heading(event: Event) -> tuple[str | None, Colour]:
 def _lines(alike: list[Any], rules: RuleSet, *, summarise: bool) -> list[str]:
     if isinstance(alike[0], Schedule):
         return [line for each in alike for line in schedule_lines(each, rules)]
-    if isinstance(alike[0], Deed):
+    if isinstance(alike[0], Deed) and alike[0].moment:
         return deed_lines(alike, rules, summarise=summarise)
     if isinstance(alike[0], Save) and summarise and len(alike) > MOST_SAVES:
         return save_summary(alike)

@@ -1,6 +1,7 @@
 """Events in words, with no knowledge of Discord. A rule set registers its own."""
 
 from bot.wording import deeds as deeds
+from bot.wording import effects as effects
 from bot.wording import notices as notices
 from bot.wording import rolls as rolls
 from bot.wording.pieces import sentence as sentence

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from functools import singledispatch
 from itertools import groupby
+from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine.events import Aimed, Blow, Deed, Down, Lapse, Manoeuvre, Ruling, SpellCast, Turn, total_of
+from bot.engine.effects.events import Outcome
+from bot.engine.events import Aimed, Blow, Deed, Down, Lapse, Manoeuvre, Ruling, Slaying, SpellCast, Turn, total_of
 from bot.engine.names import group_call
 from bot.engine.ruleset import RuleSet
 from bot.grouping import grouped
 from bot.text import signed
-from bot.wording.pieces import GAP, GLUE, UNDER, bold, capital, faces, note, phrase, sentence, summed
+from bot.wording.pieces import GAP, GLUE, UNDER, bold, capital, faces, modifiers, note, phrase, sentence, summed
 
 HORDE = 4  # From this many, a group's like deeds in one moment share a line.
 
@@ -32,14 +34,31 @@ def _doing(deed: Aimed, rules: RuleSet) -> str:
     return f"{rules.actions[deed.action].icon} {actor(deed)} {doing}{f' ({how})' if how else ''}"
 
 
+def hit_or_miss(blow: Blow) -> str:
+    if blow.die is None or blow.total is None:
+        return f"helpless: {bold('hit')}"
+    roll = summed(blow.die, blow.terms, blow.total) + ("" if blow.ac is None else f" vs{GLUE}AC{GLUE}{blow.ac}")
+    return f"{roll}, {bold('hit') if blow.hit else 'miss'}" + (f" (natural{GLUE}{blow.die})" if blow.natural else "")
+
+
+def _damage(blow: Blow) -> str:
+    if blow.defence == "none":
+        return ", but it does no harm"
+    if not blow.damage:
+        return ""
+    how = f"{blow.damage_dice}{GLUE}{faces(blow.faces)}" if blow.faces else ""
+    if blow.damage_terms or blow.multiplier > 1:
+        how = (how or f"{blow.damage_dice}") + modifiers(blow.damage_terms)
+    how = ", ".join(
+        filter(None, (how, f"×{blow.multiplier}" if blow.multiplier > 1 else "", blow.defence and "halved"))
+    )
+    return f",{GLUE}{bold(f'{blow.damage}{GLUE}HP')}" + (f" ({how})" if how else "")
+
+
 @sentence.register
 def blow_line(blow: Blow, rules: RuleSet) -> str:
-    roll = summed(blow.die, blow.terms, blow.total) + ("" if blow.ac is None else f" vs{GLUE}AC{GLUE}{blow.ac}")
-    outcome = (bold("hit") if blow.hit else "miss") + (f" (natural{GLUE}{blow.die})" if blow.natural else "")
-    if blow.damage:
-        dice = f" ({blow.damage_dice}{GLUE}{faces(blow.faces)})" if blow.faces else ""
-        outcome += f",{GLUE}{bold(f'{blow.damage}{GLUE}HP')}{dice}"
-    return f"{_doing(blow, rules)}{note(blow.note)}{UNDER}{roll}, {outcome}"
+    result = f"asleep: {bold('slain')}" if isinstance(blow, Slaying) else hit_or_miss(blow) + _damage(blow)
+    return f"{_doing(blow, rules)}{note(blow.note)}{UNDER}{result}"
 
 
 @sentence.register
@@ -75,16 +94,22 @@ def _(lapse: Lapse, rules: RuleSet) -> str:
 
 @sentence.register
 def _(down: Down, rules: RuleSet) -> str:
-    return f"💀 {bold(f'{actor(down)} is down')}"
+    return "💀 " + bold(f"{actor(down)} is {'dead' if down.dead else 'down'}")
 
 
 @sentence.register
 def _(ruling: Ruling, rules: RuleSet) -> str:
     doing = ", ".join(filter(None, (phrase(rules, ruling.action, ruling.targets, ruling.spell), ruling.aside)))
-    return f"{ruling.figure.name} {doing}" + (f": “{ruling.note}”" if ruling.note else "")
+    lines = [f"{ruling.figure.name} {doing}" + (f": “{ruling.note}”" if ruling.note else "")]
+    if ruling.waits:
+        lines.append(f"Continue lets it work{f': {ruling.effect}' if ruling.effect else ''}.")
+    elif ruling.effect:
+        lines.append(f"Not applied: {ruling.effect}.")
+    return UNDER.join([*lines, *(f"Note: {each}" for each in ruling.notes)])
 
 
-def _horde_key(deed: Deed) -> object:
+@singledispatch
+def horde_key(deed: Deed) -> object:
     """Deeds that share this can share a line."""
     group = deed.figure.group
     if isinstance(deed, Blow) and deed.kind == "attack" and not deed.hit and not deed.note:
@@ -93,11 +118,11 @@ def _horde_key(deed: Deed) -> object:
         return ("lapse", group, lapse_reason(deed))
     if isinstance(deed, Manoeuvre):
         return (deed.action, group, deed.note, *deed.targets)
-    return ("down", group) if isinstance(deed, Down) else None
+    return ("down", group, deed.dead) if isinstance(deed, Down) else None
 
 
-def _horde_line(deeds: list[Deed], rules: RuleSet) -> str:
-    first = deeds[0]
+@singledispatch
+def horde_line(first: Deed, deeds: list[Any], rules: RuleSet) -> str:
     who = group_call(first.figure.group, list(dict.fromkeys(deed.figure.name for deed in deeds)))
     if isinstance(first, Blow):
         misses = [deed for deed in deeds if isinstance(deed, Blow)]
@@ -105,7 +130,7 @@ def _horde_line(deeds: list[Deed], rules: RuleSet) -> str:
         target = f" {first.target.name}" + ("" if first.ac is None else f" (AC{GLUE}{first.ac})")
         # Several targets would read as pairs, which they may not be.
         target = target if all(miss.target == first.target for miss in misses) else ""
-        return f"{rules.actions[first.action].icon} {who} miss{target}{UNDER}d20{GLUE}{faces([m.die for m in misses])}"
+        return f"{rules.actions[first.action].icon} {who} miss{target}{UNDER}d20{GLUE}{faces([m.die or 0 for m in misses])}"
     if isinstance(first, Down):
         return f"💀 {bold(f'{who} are down')}"
     return sentence(first, rules).replace(f" {actor(first)} ", f" {who}: each ", 1)
@@ -122,18 +147,23 @@ def _noted_once(deeds: list[Deed]) -> Iterator[Deed]:
         yield deed
 
 
+def _heads(deeds: list[Deed]) -> int:
+    """How many figures some deeds are of. What comes of an effect is of its target."""
+    return len({deed.target if isinstance(deed, Outcome) else deed.figure for deed in deeds})
+
+
 def deed_lines(deeds: list[Deed], rules: RuleSet, *, summarise: bool = True) -> list[str]:
     """Under a heading for each moment. A heading is part of its first line, so that no split parts them."""
     lines: list[str] = []
     for moment, run in groupby(_noted_once(deeds), key=lambda deed: deed.moment):
         own, texts = list(run), []
-        alike = grouped(own, _horde_key) if summarise else {}
-        hordes = {key: each for key, each in alike.items() if key and len({it.figure for it in each}) >= HORDE}
+        alike = grouped(own, horde_key) if summarise else {}
+        hordes = {key: each for key, each in alike.items() if key and _heads(each) >= HORDE}
         for deed in own:
-            horde = hordes.get(_horde_key(deed))
+            horde = hordes.get(horde_key(deed))
             if horde is None:
                 texts.append(sentence(deed, rules))
             elif deed is horde[0]:
-                texts.append(_horde_line(horde, rules))
+                texts.append(horde_line(deed, horde, rules))
         lines += [f"{GAP}{bold(moment)}\n{texts[0]}", *texts[1:]]
     return lines

@@ -1,6 +1,9 @@
 """Comings and goings, orders, and the GM's rulings, each in a sentence."""
 
+from msgspec import structs
+
 from bot.engine import notices
+from bot.engine.conditions import Condition
 from bot.engine.names import roll_call, round_in_words
 from bot.engine.ruleset import RuleSet
 from bot.text import listed, person, signed
@@ -14,6 +17,7 @@ _PLAIN = {
     notices.Renamed: lambda event: f"{event.was} is now called {event.name}.",
     notices.ConditionEnded: lambda event: f"No longer {event.name}: {roll_call(event.figures)}.",
     notices.HpRolled: lambda event: f"{event.notation} for {event.figure.name}: {event.total}.",
+    notices.WeaponMade: lambda event: f"For this fight, {event.name}: {event.summary}.",
     notices.Away: lambda event: f"{person(event.user)} is {'back' if event.back else 'away, and is not waited for'}.",
 }
 for _kind, _words in _PLAIN.items():
@@ -34,7 +38,9 @@ def _(event: notices.Edited, rules: RuleSet) -> str:
 
 def order_words(order: notices.OrderGiven, rules: RuleSet) -> str:
     """`attacks Orc (spear)`."""
-    text = phrase(rules, order.action, order.targets, order.spell) + (f" ({order.weapon})" if order.weapon else "")
+    extras = (order.to_hit and f"{signed(order.to_hit)} to hit", order.multiplier > 1 and f"damage ×{order.multiplier}")
+    how = ", ".join(each for each in (order.weapon, *extras) if isinstance(each, str))
+    text = phrase(rules, order.action, order.targets, order.spell) + (f" ({how})" if how else "")
     return f"{text}: “{order.note}”" if order.note else text
 
 
@@ -63,9 +69,9 @@ def _(event: notices.HpChanged, rules: RuleSet) -> str:
 
 @sentence.register
 def _(event: notices.ConditionSet, rules: RuleSet) -> str:
-    numbers = (("to hit", event.to_hit), ("AC", event.ac), ("initiative", event.initiative))
-    parts = ["cannot act"] if event.stops else []
-    parts += [f"{signed(value)} {label}" for label, value in numbers if value]
+    parts = Condition(
+        **{name: it for name, it in structs.asdict(event).items() if name in Condition.__struct_fields__}
+    ).does()
     parts.append("until lifted" if event.last_round is None else f"until the end of {round_in_words(event.last_round)}")
     return f"{roll_call(event.figures)}: {event.name} ({', '.join(parts)})."
 
@@ -79,3 +85,9 @@ def _(event: notices.MoraleDue, rules: RuleSet) -> str:
 @sentence.register
 def _(event: notices.SettingsChanged, rules: RuleSet) -> str:
     return f"House rules changed: {listed(f'{name} {now} (was {event.was[name]})' for name, now in event.now.items())}."
+
+
+@sentence.register
+def _(event: notices.Ruled, rules: RuleSet) -> str:
+    does = "it passes as told" if event.effect == "none" else event.effect
+    return f"Ruled for {roll_call(event.figures)}: {does}{f', on {roll_call(event.targets)}' if event.targets else ''}."

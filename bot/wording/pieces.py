@@ -76,7 +76,7 @@ def phrase(rules: RuleSet, action: str, targets: Iterable[Who], what: str | None
     """`attacks Orc`, or `casts Web on Orc`."""
     verb, _, toward = rules.actions[action].verb.partition(" ")
     names = listed((each.name for each in targets), 6)
-    what = what or ("a spell" if rules.actions[action].asks == "spell" else None)
+    what = what or {"cast": "a spell", "use": "something", "turn": "the undead"}.get(action)
     return " ".join(filter(None, (verb, what, toward if names else None, names)))
 
 

@@ -33,12 +33,19 @@ def _(roll: SideInitiative, rules: RuleSet) -> str:
 
 @sentence.register
 def _(save: Save, rules: RuleSet) -> str:
-    outcome = "saves" if save.saved else bold("fails")
-    return f"{save.figure.name}: {summed(save.die, save.terms, save.total)} against{GLUE}{save.against}, {outcome}"
+    who = f"🎲 {save.figure.name}" if save.moment else save.figure.name
+    roll = summed(save.die, save.terms, save.total) + ("" if save.against is None else f" against{GLUE}{save.against}")
+    return (
+        f"{who}{f' vs {save.versus}' if save.versus else ''}:{GLUE}{roll}, {'saves' if save.saved else bold('fails')}"
+    )
 
 
 def save_summary(saves: list[Save]) -> list[str]:
-    lines = [f"Against {saves[0].against}. The log has each die."]
+    lines = [
+        f"Against {against}. The log has each die."
+        if (against := saves[0].versus or saves[0].against)
+        else "The log has each die."
+    ]
     for label, saved in (("Saved:", True), ("Failed:", False)):
         names = roll_call((save.figure for save in saves if save.saved == saved), whole=True)
         lines.append(f"{bold(label)} {names or 'nobody'}")
@@ -49,7 +56,7 @@ def save_summary(saves: list[Save]) -> list[str]:
 def _(check: Morale, rules: RuleSet) -> str:
     outcome = {None: "", True: ", holds", False: f", {bold('breaks')}"}[check.holds]
     roll = f"2d6{GLUE}{faces(check.faces)}{modifiers(check.terms)} ={GLUE}{number(check.total)}"
-    return f"{check.among.group}: {roll}{outcome}"
+    return f"{check.among.group}: {roll}{outcome}{', and will flee' if check.flees else ''}"
 
 
 def roll_line(roll: Roll) -> str:

@@ -10,7 +10,12 @@ from bot.engine.ruleset import RuleSet
 from bot.grouping import grouped
 from bot.wording.pieces import GAP, bold, italic, phrase
 
-_SOURCES: dict[Source, str] = {"standing": "standing order", "repeated": "no order: repeats", "missing": "no order"}
+_SOURCES: dict[Source, str] = {
+    "standing": "standing order",
+    "repeated": "no order: repeats",
+    "missing": "no order",
+    "morale": "morale broke",
+}
 
 
 def alike(schedule: Schedule) -> list[list[list[Slot]]]:

@@ -40,6 +40,7 @@ class BxFight(Fight, kw_only=True, tag="bx"):
         actions=actions(*COMMON),
         armoury=ARMOURY,
         keys=BxKeys,
+        dead_at_zero=True,
     )
 
     settings: BxSettings
@@ -75,7 +76,7 @@ class BxFight(Fight, kw_only=True, tag="bx"):
                 self._spoil(swing.target, "was hit")
 
     def harmed(self, figure: Figure, cause: Harm) -> None:
-        self._spoil(figure, "failed a save" if cause == "failed save" else "was hurt")
+        self._spoil(figure, {"failed save": "failed a save", "hit": "was hit"}.get(cause, "was hurt"))
 
     def advise(self, figure: Figure, order: Order) -> list[Remark]:
         if order.spell and self.round:

@@ -4,11 +4,13 @@ from msgspec.structs import replace
 
 from bot.engine import blows
 from bot.engine.action import in_time
+from bot.engine.armoury import Spell
 from bot.engine.events import NAMES, Remark, Turn
 from bot.engine.figure import Figure, whos
+from bot.engine.magic import Cast
 from bot.engine.names import roll_call
 from bot.engine.orders import Order
-from bot.engine.other_actions import Cast, Withdraw
+from bot.engine.other_actions import Withdraw
 from bot.engine.play import Play
 from bot.rulesets.fending import Fend, FendBlow, FendReport
 from bot.rulesets.speed.state import SpeedState
@@ -19,7 +21,7 @@ _WATCHED_A_BLOW = 10  # Watching a foe is far less work than a blow.
 class SpeedFend(Fend[SpeedState]):
     """Its one step is at the round's end, and is given up if a foe sets it off."""
 
-    def most_targets(self, fight: SpeedState, figure: Figure) -> None:
+    def most_targets(self, fight: SpeedState, figure: Figure, weapon: str | None = None) -> None:
         return None
 
     def may_name(self, fight: SpeedState, figure: Figure, target: Figure) -> bool:
@@ -44,7 +46,9 @@ class SpeedFend(Fend[SpeedState]):
 
     def resolve(self, play: Play[SpeedState], figure: Figure, order: Order, number: int) -> None:
         first = next((foe.id for foe in play.fight.by_ids(order.targets) if foe.standing), order.targets[0])
-        play.fight.rules.actions["attack"].resolve(play, figure, replace(order, action="attack", targets=[first]), 1)
+        play.fight.rules.actions["attack"].resolve(
+            play, figure, replace(order, action="attack", targets=[first], split=False), 1
+        )
 
     def meets(self, play: Play[SpeedState], figure: Figure, foe: Figure, attack: Order) -> bool:
         fight, order = play.fight, play.fight.orders[figure.id]
@@ -57,7 +61,8 @@ class SpeedFend(Fend[SpeedState]):
         if fight.settings.attacks == "players":
             blows.call_up(play, Turn, figure, order, [foe], []).reports = [foe.id]
             return False
-        blow = blows.roll_blow(play, FendBlow, figure, order, foe, 1, self.routine(fight, figure, order)[0], [])
+        blow = FendBlow(figure=figure.who, action=self.name, target=foe.who, hit=False)
+        blows.roll_blow(play, blow, figure, order, foe, 1, self.routine(fight, figure, order)[0])
         blow.blocked = blow.hit
         blows.land(play)
         return blow.hit
@@ -70,7 +75,7 @@ class SpeedFend(Fend[SpeedState]):
 
 
 class UntimedCast(Cast[SpeedState]):
-    def timed(self, fight: SpeedState, order: Order) -> Order:
+    def timed(self, fight: SpeedState, order: Order, spell: Spell | None) -> Order:
         return replace(order, casting_time=None)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 
 from bot.engine import rounds
 from bot.engine.armoury import Weapon
+from bot.engine.classes import ability_bonus
 from bot.engine.events import Schedule, SideInitiative, Term, terms, total_of
 from bot.engine.fight import Part, Step
 from bot.engine.figure import Figure
@@ -15,11 +16,10 @@ SIDES = 12
 PENALTY = -4
 GRAPPLE_SPEED = 3
 HELD = "Held attacks"
-_DEX = ((3, -3), (5, -2), (8, -1), (12, 0), (15, 1), (17, 2))
 
 
 def modifiers(figure: Figure) -> list[Term]:
-    return terms(("DEX", next((value for most, value in _DEX if figure.dex <= most), 3)), *figure.quickness())
+    return terms(("DEX", ability_bonus(figure.dex)), *figure.quickness())
 
 
 def _from(figures: list[Figure], first: str | None) -> list[Figure]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.engine import blows
-from bot.engine.events import Down, Lapse, Turn
+from bot.engine import blows, harm
+from bot.engine.events import Lapse, Turn
 from bot.engine.figure import Figure, ids
 from bot.engine.orders import Order
 from bot.engine.play import Play
@@ -22,7 +22,7 @@ def fend_limit(figure: Figure) -> int:
 class WeirthFend(Fend[WeirthState]):
     thrusts = True
 
-    def most_targets(self, fight: WeirthState, figure: Figure) -> int:
+    def most_targets(self, fight: WeirthState, figure: Figure, weapon: str | None = None) -> int:
         return fend_limit(figure)
 
     def cost(self, fight: WeirthState, figure: Figure, order: Order) -> tuple[int, int]:
@@ -45,19 +45,20 @@ class WeirthFend(Fend[WeirthState]):
             up.reports, up.first = ids(list(foes.values())), True
         else:
             for place, foe in foes.items():
-                blow = blows.roll_blow(play, FendBlow, figure, order, foe, place, None, [])
-                blow.damage = FEND_DAMAGE if blow.hit else 0
+                blow = FendBlow(figure=figure.who, action=self.name, target=foe.who, hit=False)
+                blows.roll_blow(play, blow, figure, order, foe, place, None)
+                blow.damage = harm.defended(FEND_DAMAGE, blow.defence) if blow.hit else 0
 
     def reported(self, play: Play[WeirthState], figure: Figure, foes: list[Figure]) -> None:
-        stood = [foe for foe in foes if foe.standing]
-        hits = [(figure, foe, FendReport(foe.who, FEND_DAMAGE, figure=figure.who)) for foe in foes]
-        for _, foe, event in hits:
+        stood, hits = [foe for foe in foes if foe.standing], []
+        weapon = play.fight.weapon_of(figure, play.fight.orders[figure.id])
+        for foe in foes:
+            event = FendReport(foe.who, harm.defended(FEND_DAMAGE, harm.defence(foe, weapon)), figure=figure.who)
             play.tell_deed(event)
-            foe.wound(FEND_DAMAGE)
+            harm.hurt(play, foe, event.damage)
             disturb(play.fight, foe)
-        for foe in stood:
-            if foe.down:
-                play.tell_deed(Down(figure=foe.who))
+            hits.append((figure, foe, event))
+        harm.tell_fallen(play, stood)
         check_fended(play, hits)
 
 

@@ -6,7 +6,7 @@ from bot.content import STANDARD
 from bot.engine.armoury import Weapon
 from bot.engine.card import CardLine
 from bot.engine.events import NAMES, Event, Remark, Schedule, total_of
-from bot.engine.fight import Opening, Step
+from bot.engine.fight import Harm, Opening, Step
 from bot.engine.figure import Figure, whos
 from bot.engine.orders import Order
 from bot.engine.other_actions import COMMON
@@ -74,6 +74,13 @@ class WeirthFight(WeirthState, tag="weirth"):
                     fends.append((swing.figure, swing.target, swing.event))
         if fends:
             check_fended(play, fends)
+
+    def harmed(self, figure: Figure, cause: Harm) -> None:
+        """Only a spell of a later step is disturbed."""
+        if cause in ("hit", "effect") and (
+            self.tie is None or any(part.figure == figure.id for step in self.plan for part in step.parts)
+        ):
+            disturb(self, figure)
 
     def why_not_use(self, figure: Figure, weapon: Weapon) -> str | None:
         if figure.id not in self.tired or not tires(figure, weapon):

@@ -64,7 +64,9 @@ def _roll(play: Play[WeirthState], figure: Figure, action: Action[Any], weapon: 
 
 
 def _step(segment: int, phase: Phase, parts: list[Part]) -> Step:
-    return Step(f"Segment {segment}", parts, segment, phase, waits=phase is Phase.SPELLS)
+    # All who are able as the spells begin cast theirs, as in a tie.
+    spells = phase is Phase.SPELLS
+    return Step(f"Segment {segment}", parts, segment, phase, segment if spells else None, spells)
 
 
 def first_threat(fight: WeirthState, fender: str, since: int) -> int:

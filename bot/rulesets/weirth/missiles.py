@@ -96,7 +96,8 @@ class Volley(Shoot[WeirthState]):
         die = play.die(f"volley/{figure.key}/{number}", len(arc))
         picked = arc[die.face - 1]
         coverer = _coverer(play.fight, picked, figure)
-        self.strike(play, figure, order, coverer or picked, number, arc=len(arc), covering=coverer and picked.who)
+        more = {"arc": len(arc), "covering": coverer and picked.who}
+        self.strike(play, figure, order, [(coverer or picked, more)], number)
         play.events[first_event].dice.insert(0, die)
 
 

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from bot.engine import limits
 from bot.engine.armoury import Armoury, Spell
 from bot.engine.figure import Figure, whos
+from bot.engine.magic import Cast, classes_of
 from bot.engine.orders import Order
-from bot.engine.other_actions import Cast
 from bot.engine.play import Play
 from bot.engine.stats import within
 from bot.rulesets.weirth.state import Jostled, TimedSpell, WeirthState
@@ -28,27 +28,30 @@ def jostle(play: Play[WeirthState], figures: list[Figure], _: Figure | None) -> 
 
 
 class TimedCast(Cast[WeirthState]):
-    def completed(self, fight: WeirthState, order: Order, armoury: Armoury) -> Order:
-        if not order.spell or order.casting_time is not None:
-            return super().completed(fight, order, armoury)
-        spell = armoury.spell(order.spell)
-        fight.spells.setdefault(spell.name, spell)
-        return replace(order, spell=spell.name, casting_time=spell.casting_time)
+    def known(self, fight: WeirthState, figure: Figure, order: Order, armoury: Armoury) -> Spell | None:
+        if order.casting_time is not None:
+            return super().known(fight, figure, order, armoury)
+        return armoury.spell(order.spell or "", *classes_of(figure))
 
-    def timed(self, fight: WeirthState, order: Order) -> Order:
-        within("casting_time", order.casting_time or 0, 0, limits.CASTING_TIME)
-        return order
+    def timed(self, fight: WeirthState, order: Order, spell: Spell | None) -> Order:
+        time = spell.casting_time if spell and order.casting_time is None else order.casting_time or 0
+        return replace(order, casting_time=within("casting_time", time, 0, limits.CASTING_TIME))
 
     def spell_hint(self, spell: Spell) -> str:
         return counted(spell.casting_time, "segment")
 
     def why_not_now(self, fight: WeirthState, figure: Figure, order: Order) -> str | None:
         if fight.round or (order.casting_time or 0) <= FREE_SPELL:
-            return None
+            return super().why_not_now(fight, figure, order)
         takes = f"{order.spell} takes {order.casting_time}"
         return f"The free action allows a spell of at most {FREE_SPELL} segments, and {takes}. Choose a shorter one."
 
     def resolve(self, play: Play[WeirthState], figure: Figure, order: Order, number: int) -> None:
         disturbed = play.fight.disturbed.get(figure.id, 0)
         event = TimedSpell(disturbed, disturbed * play.fight.settings.spell_dc_step or None, figure=figure.who)
-        self.go_off(play, figure, order, event, f"disturbed {times(disturbed)}" if disturbed else None)
+        self.tell(play, order, event)
+        rule = play.fight.settings.disturbed if disturbed and not order.ruling else "works"
+        if rule == "lost":
+            self.lose(play, figure, order, "was disturbed")
+        else:
+            self.work(play, figure, order, f"disturbed {times(disturbed)}" if rule == "gm" else None)

@@ -23,6 +23,10 @@ class WeirthSettings(Settings, frozen=True, kw_only=True):
         Setting("Weirth: DC added for each disturbance; 0 unsets", "1 to 20, or 0 for unset", zero="unset"),
         Meta(ge=0, le=20),
     ] = 0
+    disturbed: Annotated[
+        Literal["gm", "lost", "works"],
+        Setting("Weirth: a disturbed spell waits for the GM, is lost, or works", "gm, lost or works"),
+    ] = "gm"
 
 
 class Phase(IntEnum):

@@ -15,7 +15,7 @@ MARGIN = 6
 SMALL_SIZE = 9.5
 _NARROWEST_COLUMN = 12
 _WIDEST_LABEL = 104
-_KINDS: dict[str, Kind] = {"missile": "shot", "melee": "blow", "spell": "spell"}
+_KINDS: dict[str, Kind] = {"missile": "shot", "melee": "blow", "fend": "fend", "cast": "spell"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def _act(slot: Slot) -> Act | None:
     action = WeirthFight.rules.actions[slot.action]
     if action.name == "hold" or slot.segment is None or slot.segment < 1:
         return None
-    kind = "fend" if action.name == "fend" else _KINDS.get(action.timing, "move")
+    kind = _KINDS.get(action.name) or _KINDS.get(action.timing, "move")
     start = min(slot.start, slot.segment) if kind == "spell" and slot.start else slot.segment
     return Act(slot.figure.name, slot.figure.group, slot.side, kind, start, slot.segment, slot.spell)
 

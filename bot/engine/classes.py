@@ -1,0 +1,59 @@
+"""Classes, the five saves, and what STR and DEX add."""
+
+import re
+import tomllib
+from importlib.resources import files
+
+from bot.engine import names
+from bot.text import Refusal, listed, quote
+
+SAVES = ("death", "wands", "paralysis", "breath", "spells")
+SAVE_WORDS = {name: place for place, name in enumerate(SAVES)}
+SAVE_WORDS |= {"poison": 0, "wand": 1, "petrification": 2, "stone": 2, "spell": 4, "magic": 4}
+NORMAL_HUMAN = (14, 15, 16, 17, 18)
+
+TABLES = tomllib.loads((files("bot") / "content" / "classes.toml").read_text(encoding="utf-8"))
+FAMILY: dict[str, str] = {name: family for family, table in TABLES.items() for name in (family, *table["also"])}
+_SHORT: dict[str, str] = {short: family for family, table in TABLES.items() for short in table["short"]}
+_BONUSES = ((3, -3), (5, -2), (8, -1), (12, 0), (15, 1), (17, 2))
+
+
+def ability_bonus(score: int) -> int:
+    return next((bonus for most, bonus in _BONUSES if score <= most), 3)
+
+
+def read_class(text: str) -> str:
+    advice = f"The classes are {listed(FAMILY, 20)}. For another, give saves and to_hit."
+    return _SHORT.get(names.fold(text)) or names.choose(text, {name: name for name in FAMILY}, "class", advice)
+
+
+def at_level(name: str, level: int) -> tuple[int, tuple[int, ...]]:
+    """To hit, and the saves."""
+    rows = TABLES[FAMILY[name]]["rows"]
+    _, to_hit, *saves = [row for row in rows if row[0] <= max(1, level)][-1]
+    return to_hit, tuple(saves)
+
+
+def _saves(plain: str) -> tuple[int, ...] | None:
+    if plain in ("nm", "nh", "normal human", "normal man"):
+        return NORMAL_HUMAN
+    if found := re.fullmatch(r"d ?(\d+) w ?(\d+) p ?(\d+) b ?(\d+) s ?(\d+)|(\d+) (\d+) (\d+) (\d+) (\d+)", plain):
+        return tuple(map(int, filter(None, found.groups())))
+    if plain.isdecimal():
+        return (int(plain),) * 5
+    found = re.fullmatch(r"([a-z ]+?) ?(\d+)", plain)
+    name = found and (_SHORT.get(found[1]) or names.exactly(found[1], FAMILY))
+    if not (found and name):
+        return None
+    return at_level(name, int(found[2]))[1] if int(found[2]) else NORMAL_HUMAN
+
+
+def read_saves(text: str) -> str:
+    """The five numbers, from those, one for all, `D12 W13 P14 B15 S16` or `F2`."""
+    saves = _saves(" ".join(re.sub(r"[,/;:\[\]]", " ", names.fold(text)).split())) if len(text) <= 60 else None
+    if saves is None or not all(1 <= each <= 30 for each in saves):
+        raise Refusal(
+            f"{quote(text)} is not saves. Write five numbers from 1 to 30, for {listed(SAVES)}, as in 12 13 14 15 16; "
+            "or one for all; or a class and level, as in F2."
+        )
+    return " ".join(map(str, saves))

@@ -1,0 +1,125 @@
+"""What spells, items and `other` orders share: an effect that is applied, waits for the GM, or is left to the GM."""
+
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.dice.notation import MAX_DICE
+from bot.engine.action import Action, Naming
+from bot.engine.effects.applying import apply_effect
+from bot.engine.effects.language import Effect, parse_effect
+from bot.engine.effects.targets import taken_by
+from bot.engine.events import NAMES, Lapse, Remark, Ruling, Who
+from bot.engine.fight import Fight, Working
+from bot.engine.figure import Figure, whos
+from bot.engine.orders import Order, Ref
+from bot.engine.play import F, Play
+from bot.text import Refusal, counted
+
+PASSES = "none"  # The ruling that lets an order pass as told.
+
+
+def working_of(figure: Figure, order: Order) -> Working | None:
+    """None if the order has no effect, or no target for one that needs it."""
+    text = order.ruling or order.effect
+    if text is None or text == PASSES:
+        return None
+    effect, named = parse_effect(text), order.ruling_on or order.named
+    if not named and effect.heal and order.item:
+        named = [Ref("figure", figure.id)]
+    return (
+        Working(figure.id, text, named, order.fallen, figure.true_level) if named or not effect.needs_target else None
+    )
+
+
+def require_few_enough(effect: Effect, named: list[Ref], what: str) -> None:
+    singles = sum(ref.kind == "figure" for ref in named)
+    if effect.needs_target and singles > effect.most:
+        raise Refusal(f"{what} takes {counted(effect.most, 'figure')}, and that names {singles}. Name fewer.")
+
+
+def leave_to_gm(play: Play[Any], figure: Figure, order: Order, targets: list[Who], aside: str | None = None) -> Ruling:
+    ruling = Ruling(figure.who, figure.who, order.action, targets, order.spell or order.item, order.note, aside)
+    ruling.effect = order.effect and parse_effect(order.effect).in_words(figure.true_level)
+    ruling.notes = figure.traits.notes
+    play.stop.rulings.append(ruling)
+    return ruling
+
+
+def _applied(fight: Fight, order: Order) -> bool:
+    """What the GM has typed or ruled is applied at any table."""
+    return bool(fight.settings.applies_effects or order.ruling or order.typed_by == "gm")
+
+
+class Works(Action[F]):
+    """An action that can have an effect."""
+
+    names_fallen, takes_effect = True, True
+    question = "On whom?"
+
+    def most_targets(self, fight: F, figure: Figure, weapon: str | None = None) -> int | None:
+        return None
+
+    def check_names(self, naming: Naming[F], figures: list[Figure], order: Order) -> None:
+        if order.effect:
+            require_few_enough(parse_effect(order.effect), order.named, order.spell or order.item or "That effect")
+
+    def cost(self, fight: F, figure: Figure, order: Order) -> tuple[int, int]:
+        if not (working := working_of(figure, order)):
+            return 0, 0
+        effect = parse_effect(working.effect)
+        return min(len(fight.figures), len(fight.figures) if effect.area or effect.allies else effect.most), MAX_DICE
+
+    def advise(self, fight: F, figure: Figure, order: Order) -> list[Remark]:
+        working = working_of(figure, order)
+        if working is None:
+            why = "It has no target" if order.effect else "I have no effect for it"
+            return [Remark(f"{why}, so the round will stop for the GM's ruling.")]
+        effect = parse_effect(working.effect)
+        words = effect.in_words(working.level)
+        remarks = [Remark(f"{words[0].upper()}{words[1:]}.")]
+        if not _applied(fight, order):
+            return [*remarks, Remark("The round will stop, for the GM to apply it.")]
+        named = {each.id for each in taken_by(fight, effect, working)}
+        named -= {each.id for ref in working.named for each in fight.members(ref)}
+        if (
+            effect.area
+            and effect.harmful
+            and (friends := [it for it in fight.standing() if it.id in named and it.side == figure.side])
+        ):
+            remarks.append(
+                Remark(f"⚠️ {NAMES} {'are' if friends[1:] else 'is'} in the melee, and will be caught.", whos(friends))
+            )
+        return (
+            [*remarks, Remark("As you typed it, it waits for the GM's word.")]
+            if order.typed_by == "player"
+            else remarks
+        )
+
+    def spend(self, figure: Figure, order: Order) -> None:
+        """Use up whatever the order uses."""
+
+    def work(self, play: Play[F], figure: Figure, order: Order, doubt: str | None = None) -> None:
+        """Once the deed is told. A `doubt` makes its effect wait for the GM."""
+        fight, working, targets = play.fight, working_of(figure, order), self.shown_targets(play.fight, order)
+        applied = working is not None and _applied(fight, order)
+        if working and applied and not taken_by(fight, parse_effect(working.effect), working):
+            play.tell_deed(Lapse(figure=figure.who, reason="finds nobody for it, and keeps it"))
+            return
+        self.spend(figure, order)
+        if not (working and applied):
+            if order.ruling != PASSES and not (fight.passing and self.timing == "other"):
+                leave_to_gm(play, figure, order, targets, doubt)
+        elif not order.ruling and (doubt or order.typed_by == "player"):
+            leave_to_gm(play, figure, order, targets, doubt).waits = True
+            play.stop.waiting.append(working)
+        elif self.timing == "spell":
+            apply_effect(play, working)
+        else:
+            play.later.append(partial(apply_effect, play, working))
+
+
+def with_effect(order: Order, effect: str | None) -> Order:
+    """One that was typed replaces it."""
+    return order if order.effect else replace(order, effect=effect)

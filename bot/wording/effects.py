@@ -1,0 +1,95 @@
+"""Effects, items and turning. A ✅ marks what the bot has applied, so that nobody applies it again."""
+
+from bot.dice.notation import parse
+from bot.engine.effects.events import EffectRoll, HitRoll, ItemUsed, Outcome, Turning
+from bot.engine.events import Save
+from bot.engine.names import group_call, round_in_words
+from bot.engine.ruleset import RuleSet
+from bot.text import counted, signed
+from bot.wording.deeds import actor, hit_or_miss, horde_key, horde_line
+from bot.wording.pieces import GLUE, UNDER, bold, faces, modifiers, note, phrase, sentence
+
+
+@sentence.register
+def _(used: ItemUsed, rules: RuleSet) -> str:
+    return f"{rules.actions['use'].icon} {actor(used)} {phrase(rules, 'use', used.targets, used.item)}{note(used.note)}"
+
+
+@sentence.register
+def _(blow: HitRoll, rules: RuleSet) -> str:
+    return f"🎯 {actor(blow)} rolls to hit {blow.target.name}{UNDER}{hit_or_miss(blow)}"
+
+
+@sentence.register
+def _(roll: EffectRoll, rules: RuleSet) -> str:
+    bonus = parse(roll.notation).bonus
+    working = f"{roll.notation}{GLUE}{faces(roll.faces)}{f' {signed(bonus)}' if bonus else ''}"
+    return f"🎲 {working} ={GLUE}{bold(roll.total)} {roll.amount}"
+
+
+@sentence.register
+def _(turning: Turning, rules: RuleSet) -> str:
+    text = f"{rules.actions['turn'].icon} {actor(turning)} tries to turn the undead{note(turning.note)}"
+    if not turning.faces:
+        return text
+    text += f"{UNDER}2d6{GLUE}{faces(turning.faces)} ={GLUE}{sum(turning.faces)}"
+    if not turning.levels:
+        return f"{text}, and {bold('fails')}"
+    return f"{text}, for 2d6{GLUE}{faces(turning.levels)} ={GLUE}{bold(sum(turning.levels))} levels"
+
+
+def _came_of(outcome: Outcome) -> str:
+    parts = []
+    if outcome.damage is not None:
+        halved = outcome.halved and f"{'half' if outcome.halved == 1 else 'a quarter'} of{GLUE}{outcome.rolled}"
+        how = ", ".join(filter(None, (outcome.damage_kind, halved)))
+        parts.append(bold(f"−{outcome.damage}{GLUE}HP") + (f" ({how})" if how else ""))
+    if outcome.healed is not None:
+        parts.append(bold(f"+{outcome.healed}{GLUE}HP"))
+    if outcome.lifted:
+        parts.append(f"no longer {outcome.lifted}")
+    if outcome.condition:
+        until = (
+            ""
+            if outcome.last_round is None
+            else f" to the end of {round_in_words(outcome.last_round).replace(' ', GLUE)}"
+        )
+        parts.append(bold(outcome.condition) + (f" ({outcome.does})" if outcome.does else "") + until)
+    if outcome.drained:
+        parts.append(bold(f"{counted(outcome.drained, 'level')} drained"))
+    if outcome.dies:
+        parts.append(bold("dead"))
+    cause = f"{outcome.figure.name}'s hit" if outcome.cause == "on a hit" else outcome.cause
+    return (", ".join(parts) or "unaffected") + (f" · {cause}" if cause else "")
+
+
+def _outcome_line(outcome: Outcome, who: str) -> str:
+    return f"{'➖' if outcome.unaffected else '✅'} {who}: {_came_of(outcome)}"
+
+
+@sentence.register
+def _(outcome: Outcome, rules: RuleSet) -> str:
+    return _outcome_line(outcome, outcome.target.name)
+
+
+@horde_key.register
+def _(outcome: Outcome) -> object:
+    return ("outcome", outcome.target.group, _came_of(outcome))
+
+
+@horde_line.register
+def _(first: Outcome, deeds: list[Outcome], rules: RuleSet) -> str:
+    return _outcome_line(first, group_call(first.target.group, list({each.target.name: None for each in deeds})))
+
+
+@horde_key.register
+def _(save: Save) -> object:
+    return ("save", save.figure.group, save.saved, save.versus, save.against, *save.terms)
+
+
+@horde_line.register
+def _(first: Save, deeds: list[Save], rules: RuleSet) -> str:
+    who = group_call(first.figure.group, list({each.figure.name: None for each in deeds}))
+    against = f" against {first.versus}" if first.versus else ""
+    dice = f"d20{GLUE}{faces([each.die for each in deeds])}{modifiers(first.terms)}"
+    return f"🎲 {who} {'save' if first.saved else bold('fail to save')}{against}{UNDER}{dice}"
