@@ -113,7 +113,7 @@ class Use(Unannounced[F]):
     def things(self, fight: F, figure: Figure, armoury: Armoury) -> list[Thing]:
         uses = {name: _uses_left(figure, power) for name, power in figure.traits.powers.items()}
         powers = [
-            Thing(name, f"{uses[name]} left" if uses[name] else "at will", power.effect and power.effect.text)
+            Thing(name, f"{uses[name]} left" if uses[name] else "at will", power.effect.text if power.effect else None)
             for name, power in figure.traits.powers.items()
         ]
         return powers + [Thing(item.name, "", item.effect) for item in armoury.items.values() if item.name not in uses]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from bot.engine import rulings
+from bot.engine import conditions, rulings
 from bot.engine.edit import ChangeSettings
 from bot.engine.events import Event, Morale, Save
 from bot.engine.figure import Condition, ids
@@ -58,7 +58,7 @@ async def condition(
     can_act: bool | None,
     numbers: dict[str, int],
 ) -> Receipt:
-    new = Condition(name, stops=rulings.disables(name) if can_act is None else not can_act, **numbers)
+    new = Condition(name, stops=conditions.disables(name) if can_act is None else not can_act, **numbers)
     change, events = await _rule(context, caller, who, "the condition on", lambda ids: rulings.Impose(ids, new, rounds))
     label = (
         None

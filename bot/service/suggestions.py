@@ -4,7 +4,7 @@ from typing import Literal
 
 from bot.engine import names
 from bot.engine.figure_names import FOES, PARTY
-from bot.engine.rulings import DISABLING
+from bot.engine.conditions import DISABLING
 from bot.service import armouries, bestiary, characters, logs, manual
 from bot.service.context import Caller, Context
 from bot.storage import encounters

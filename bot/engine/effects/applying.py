@@ -7,7 +7,7 @@ from bot.engine.classes import SAVE_WORDS
 from bot.engine.effects.events import GM, EffectRoll, HitRoll, Outcome
 from bot.engine.effects.language import Amount, Effect, parse_effect
 from bot.engine.effects.targets import taken_by, touching
-from bot.engine.events import Save, Term, terms, total_of
+from bot.engine.events import Save, Term, Who, terms, total_of
 from bot.engine.fight import Working
 from bot.engine.figure import Figure, one_in_sight
 from bot.engine.play import Play
@@ -39,7 +39,8 @@ class _Application:
     def __init__(self, play: Play[Any], working: Working, cause: str | None) -> None:
         self.play, self.working, self.cause = play, working, cause
         self.source: Figure | None = play.fight.figures.get(working.source)
-        self.who, self.key = (self.source.who, self.source.key) if self.source else (GM, GM.name)
+        self.who: Who = self.source.who if self.source else GM
+        self.key: str = self.source.key if self.source else GM.name
         self.effect = parse_effect(working.effect)
         self.targets = taken_by(play.fight, self.effect, working)
         self.amounts: dict[str, int] = {}
