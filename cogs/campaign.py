@@ -1,4 +1,4 @@
-"""`/campaign`: a server's defaults, weapons and spells."""
+"""`/campaign`: a server's defaults, weapons, spells and items."""
 
 from typing import Any
 
@@ -7,8 +7,10 @@ from discord import Interaction, app_commands
 
 from bot.rulesets.registry import RULE_SETS, SETTINGS
 from bot.service import campaign
-from cogs.options import given, options
+from cogs.options import WEAPON_NUMBERS, given, options
 from cogs.responder import AnsweringGroup
+
+_REMOVE = "Take it out of the campaign"
 
 
 class _ChannelId(app_commands.Transformer):
@@ -27,7 +29,9 @@ class _ChannelId(app_commands.Transformer):
 
 
 @app_commands.default_permissions(manage_guild=True)
-class Campaign(AnsweringGroup, group_name="campaign", group_description="This server's defaults, weapons and spells"):
+class Campaign(
+    AnsweringGroup, group_name="campaign", group_description="This server's defaults, weapons, spells and items"
+):
     @app_commands.command(description="Show or change what new fights start with")
     @options(
         settings=SETTINGS,
@@ -53,45 +57,29 @@ class Campaign(AnsweringGroup, group_name="campaign", group_description="This se
         await self.answer(interaction, campaign.settings, channel, choices, reset)
 
     @app_commands.command(description="Add, change or remove a weapon")
-    @options(
-        {"name": "weapon"},
-        name="A new weapon, or one to change",
-        damage="Such as 1d8 or 2-7",
-        speed="Speed factor, 1 to 20",
-        length="In feet. None: it cannot strike in melee",
-        rate_of_fire="Shots a round, 1 to 3, or 0",
-        small="Weirth: −1 to initiative",
-        long="Weirth: a long thrusting weapon, −1",
-        two_handed="Weirth: +1 to initiative",
-        heavy="Weirth: every other round without STR 15",
-        remove="Take it out of the campaign",
-    )
-    async def weapon(
-        self,
-        interaction: Interaction,
-        name: str,
-        damage: str | None = None,
-        speed: int | None = None,
-        length: float | None = None,
-        rate_of_fire: int | None = None,
-        small: bool | None = None,
-        long: bool | None = None,
-        two_handed: bool | None = None,
-        heavy: bool | None = None,
-        remove: bool = False,
-    ) -> None:
-        stats = given(damage=damage, speed=speed, length=length, rate_of_fire=rate_of_fire)
-        stats |= given(small=small, long=long, two_handed=two_handed, heavy=heavy)
-        await self.answer(interaction, campaign.weapon, name, stats, remove=remove)
+    @options({"name": "weapon"}, others=WEAPON_NUMBERS, name="A new weapon, or one to change", remove=_REMOVE)
+    async def weapon(self, interaction: Interaction, name: str, *, remove: bool = False, **numbers: Any) -> None:
+        await self.answer(interaction, campaign.weapon, name, given(**numbers), remove=remove)
 
     @app_commands.command(description="Add, change or remove a spell")
     @options(
         {"name": "spell"},
         name="A new spell, or one to change",
         casting_time="In segments",
-        remove="Take it out of the campaign",
+        effect="Such as: 1d6 per level fire, save spells half, up to 6. With none, the GM rules on it",
+        remove=_REMOVE,
     )
     async def spell(
-        self, interaction: Interaction, name: str, casting_time: int | None = None, remove: bool = False
+        self,
+        interaction: Interaction,
+        name: str,
+        casting_time: int | None = None,
+        effect: str | None = None,
+        remove: bool = False,
     ) -> None:
-        await self.answer(interaction, campaign.spell, name, casting_time, remove=remove)
+        await self.answer(interaction, campaign.spell, name, casting_time, effect, remove=remove)
+
+    @app_commands.command(description="Add, change or remove a potion, wand or other item")
+    @options({"name": "item"}, name="A new item, or one to change", remove=_REMOVE)
+    async def item(self, interaction: Interaction, name: str, effect: str | None = None, remove: bool = False) -> None:
+        await self.answer(interaction, campaign.item, name, effect, remove=remove)

@@ -11,7 +11,7 @@ from bot.service import clock, figures, gm, monsters, undo
 from bot.service.context import Caller, Context
 from bot.text import Refusal
 from bot.views.replies import Receipt
-from cogs.options import MONSTER_STATS, given, options
+from cogs.options import MONSTER_STATS, WEAPON_NUMBERS, given, options
 from cogs.responder import AnsweringGroup
 
 
@@ -86,12 +86,18 @@ class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands")
     @app_commands.command(description="Put a condition on figures, or lift one")
     @options(
         {"name": "condition"},
+        others={
+            "to_hit": (int, "Added to its hit rolls"),
+            "ac": (int, "Positive is harder to hit"),
+            "initiative": (int, "Positive is faster"),
+            "damage": (int, "Added to its blows' damage"),
+            "saves": (int, "Added to its saves"),
+            "least_ac": (int, "Its ascending AC is at least this"),
+            "hp_a_round": (int, "Gained at each round's end. Negative is lost"),
+        },
         name="Such as asleep, held, fled or blessed",
         rounds="How many, counting this one. Default: until lifted",
         can_act="Default: no for asleep, held, fled and the like",
-        to_hit="Added to its hit rolls",
-        ac="Positive is harder to hit",
-        initiative="Positive is faster",
         lift="Take the condition off",
     )
     async def condition(
@@ -101,21 +107,42 @@ class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands")
         name: str,
         rounds: int | None = None,
         can_act: bool | None = None,
-        to_hit: int | None = None,
-        ac: int | None = None,
-        initiative: int | None = None,
+        *,
         lift: bool = False,
+        **numbers: Any,
     ) -> None:
         if lift:
             await self.answer(interaction, gm.lift, who, name)
         else:
-            modifiers = given(to_hit=to_hit, ac=ac, initiative=initiative)
-            await self.answer(interaction, gm.condition, who, name, rounds, can_act, modifiers)
+            await self.answer(interaction, gm.condition, who, name, rounds, can_act, given(**numbers))
+
+    @app_commands.command(description="Apply damage, healing or a condition now, with saves")
+    @options(level="For amounts that go by level. Default: 1")
+    async def effect(self, interaction: Interaction, who: str, effect: str, level: int = 1) -> None:
+        await self.answer(interaction, gm.effect, who, effect, level)
+
+    @app_commands.command(description="Rule on an order before the roll, so that it will not stop the round")
+    @options(
+        who="Whose order",
+        effect="What it does: 1d6, save breath negates. Or none",
+        target="Whom it takes. Default: those that the order names",
+    )
+    async def rule(self, interaction: Interaction, who: str, effect: str, target: str | None = None) -> None:
+        await self.answer(interaction, gm.rule_on, who, effect, target)
+
+    @app_commands.command(description="Add or change a weapon, for this fight alone")
+    @options({"name": "weapon"}, others=WEAPON_NUMBERS, name="A new weapon, or one to change")
+    async def weapon(self, interaction: Interaction, name: str, **numbers: Any) -> None:
+        await self.answer(interaction, gm.weapon, name, given(**numbers))
 
     @app_commands.command(description="Roll saving throws")
-    @options(against="The number needed on a d20", dodge="It needs a jump or a wriggle, so encumbrance may count")
+    @options(
+        {"against": "save"},
+        against="A kind of save, such as poison, or the number needed on a d20",
+        dodge="It needs a jump or a wriggle, so encumbrance may count",
+    )
     async def save(
-        self, interaction: Interaction, who: str, against: int, dodge: bool = False, modifier: int = 0
+        self, interaction: Interaction, who: str, against: str, dodge: bool = False, modifier: int = 0
     ) -> None:
         await self.answer(interaction, gm.save, who, against, modifier, dodge=dodge)
 

@@ -11,10 +11,21 @@ from bot.rulesets.registry import ACTIONS
 from bot.service import figures, lifecycle, orders, status
 from bot.service.orders import Request
 from cogs import access
-from cogs.options import CHARACTER_STATS, given, options
+from cogs.options import CHARACTER_STATS, More, given, options
 from cogs.responder import AnsweringGroup
 
-_OTHER_WEAPON = "Default: the one in hand"
+_ORDER: More = {
+    "target": (str, "A figure, group or side"),
+    "weapon": (str, "Default: the one in hand"),
+    "spell": (str, "The spell to cast"),
+    "casting_time": (int, "Segments, for a spell that is not in the list"),
+    "note": (str, "Words that everyone will see when it is done"),
+    "who": (str, "A figure, a group, or several with commas"),
+    "item": (str, "The potion, oil or power to use"),
+    "effect": (str, "For a spell or item that I do not know: 3d6 fire, save wands half"),
+    "to_hit": (int, "A further bonus to hit, this round"),
+    "multiplier": (int, "Of the damage, this round"),
+}
 
 
 class Init(AnsweringGroup, group_name="init", group_description="Run a fight, and play in one"):
@@ -78,34 +89,14 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         await self.answer(interaction, lifecycle.begin, surprised, first, surprise_on)
 
     @app_commands.command(description="Give your secret order for this round")
-    @options(weapon=_OTHER_WEAPON)
-    async def declare(
-        self,
-        interaction: Interaction,
-        action: str,
-        target: str | None = None,
-        weapon: str | None = None,
-        spell: str | None = None,
-        casting_time: int | None = None,
-        note: str | None = None,
-        who: str | None = None,
-    ) -> None:
-        await self.answer(interaction, orders.declare, Request(action, who, target, weapon, spell, casting_time, note))
+    @options(others=_ORDER)
+    async def declare(self, interaction: Interaction, action: str, **order: Any) -> None:
+        await self.answer(interaction, orders.declare, Request(action, **given(**order)))
 
     @app_commands.command(description="Set the order to use whenever you give none")
-    @options(choices={"action": [*ACTIONS, "clear"]}, action="What to do, or clear", weapon=_OTHER_WEAPON)
-    async def standing(
-        self,
-        interaction: Interaction,
-        action: str,
-        target: str | None = None,
-        weapon: str | None = None,
-        spell: str | None = None,
-        casting_time: int | None = None,
-        note: str | None = None,
-        who: str | None = None,
-    ) -> None:
-        await self.answer(interaction, orders.standing, Request(action, who, target, weapon, spell, casting_time, note))
+    @options(choices={"action": [*ACTIONS, "clear"]}, others=_ORDER, action="What to do, or clear")
+    async def standing(self, interaction: Interaction, action: str, **order: Any) -> None:
+        await self.answer(interaction, orders.standing, Request(action, **given(**order)))
 
     @app_commands.command(description="Cover an ally from volleys with your shield")
     @options({"ally": "target"}, ally="Leave it out to stop covering")
@@ -118,7 +109,7 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         await self.answer(interaction, orders.away, back=back)
 
     @app_commands.command(description="Say that you have made your own rolls")
-    @options({"hits": "target"}, hits="If the bot asked: the foes that were hit")
+    @options({"hits": "target"}, hits="After a fend, or if the bot asked: the foes that you hit")
     async def done(self, interaction: Interaction, hits: str | None = None, who: str | None = None) -> None:
         await self.answer(interaction, orders.done, who, hits)
 
@@ -127,8 +118,13 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         await self.answer(interaction, lifecycle.roll)
 
     @app_commands.command(description="GM: go on after a stop")
-    async def next(self, interaction: Interaction) -> None:
-        await self.answer(interaction, lifecycle.go_on)
+    @options(
+        {"fails": "who"},
+        fails="Those whose waiting spells or items do not work",
+        to_end="Pass the rest of this round's other orders",
+    )
+    async def next(self, interaction: Interaction, fails: str | None = None, to_end: bool = False) -> None:
+        await self.answer(interaction, lifecycle.go_on, fails, to_end=to_end)
 
     @app_commands.command(description="See where the fight stands, and your orders")
     async def status(self, interaction: Interaction) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 import discord
 from discord import app_commands
 
-from bot.engine.sheet import Sheet
+from bot.engine.sheet import Sheet, option_name
 from bot.rulesets.registry import ACTIONS, RULE_SETS, SETTINGS
 from bot.service import suggestions
 from bot.text import listed
@@ -17,6 +17,7 @@ from cogs.responder import Answering, caller_of
 log = logging.getLogger(__name__)
 
 Callback = Callable[..., Any]
+More = dict[str, tuple[type, str]]  # Optional options, each with its type and description.
 
 DESCRIPTIONS = {
     "who": "A figure, a group, or several with commas",
@@ -40,11 +41,14 @@ DESCRIPTIONS = {
     "encumbered": "Is encumbered",
     "morale": "Morale score, 2 to 12",
     "hidden": "Keep it from the players until you reveal it",
+    "klass": "Gives saves and to hit: fighter, cleric, magic-user, thief, dwarf, elf…",
+    "saves": "Five numbers, one for all, or as a class: F2",
+    "attacks": "Melee attacks a round: 2, 3/2",
+    "special": "Traits: undead; on hit: paralysed, save paralysis negates",
+    "spells": "Prepared spells: Sleep x2, Web",
+    "effect": "Such as: 3d6 fire, save breath half",
     "action": "What to do",
     "target": "A figure, group or side",
-    "spell": "The spell to cast",
-    "casting_time": "Segments, for a spell that is not in the list",
-    "note": "Words that everyone will see when it is done",
     "modifier": "Added to the roll",
     "rules": listed((rules.summary for rules in RULE_SETS.values()), last="or"),
     "deadline": "Time for each round's orders: 24h, 1d 12h, none",
@@ -62,9 +66,21 @@ _BOTH = (
     "shield",
     "init_bonus",
     "encumbered",
+    "attacks",
+    "saves",
 )
-CHARACTER_STATS = (*_BOTH[:4], "level", *_BOTH[4:])
-MONSTER_STATS = ("count", "hd", *_BOTH[:6], "morale", "hidden", "side", *_BOTH[6:])
+CHARACTER_STATS = (*_BOTH[:4], "level", "klass", "spells", *_BOTH[4:], "special")
+MONSTER_STATS = ("count", "hd", *_BOTH[:6], "morale", "special", "hidden", "side", *_BOTH[6:], "klass")
+WEAPON_NUMBERS: More = {
+    "damage": (str, "Such as 1d8 or 2-7"),
+    "speed": (int, "Speed factor, 1 to 20"),
+    "length": (float, "In feet. Over 5 can fend. None: it cannot strike in melee"),
+    "rate_of_fire": (int, "Shots a round, 1 to 3, or 0"),
+    "small": (bool, "Weirth: −1 to initiative"),
+    "long": (bool, "Weirth: a long thrusting weapon, −1"),
+    "two_handed": (bool, "Weirth: +1 to initiative"),
+    "heavy": (bool, "Weirth: every other round without STR 15"),
+}
 _CHOICES = {"action": list(ACTIONS), "rules": list(RULE_SETS)}
 _SUGGESTED: dict[str, suggestions.Kind] = {
     "who": "who",
@@ -74,6 +90,10 @@ _SUGGESTED: dict[str, suggestions.Kind] = {
     "weapon": "weapon",
     "weapons": "weapons",
     "spell": "spell",
+    "spells": "spells",
+    "item": "item",
+    "klass": "class",
+    "special": "special",
 }
 
 
@@ -115,12 +135,15 @@ def options(
     stats: Iterable[str] = (),
     settings: Iterable[str] = (),
     choices: dict[str, list[str]] | None = None,
+    others: More | None = None,
     **descriptions: str,
 ) -> Callable[[Callback], Callback]:
     """Describe a command's options and give them autocomplete, by their names unless told otherwise."""
     more = {name: Sheet.model_fields[name].annotation for name in stats}
     more |= {name: _setting_type(SETTINGS[name][0]) | None for name in settings}
+    more |= {name: kind | None for name, (kind, _) in (others or {}).items()}
     about = DESCRIPTIONS | {name: SETTINGS[name][1].about for name in settings} | descriptions
+    about |= {name: text for name, (_, text) in (others or {}).items()}
 
     def decorate(function: Callback) -> Callback:
         names = list(inspect.signature(_taking(function, more) if more else function).parameters)[2:]
@@ -132,8 +155,7 @@ def options(
                 app_commands.choices(**{name: [app_commands.Choice(name=each, value=each) for each in values]})(
                     function
                 )
-        if "strength" in names:
-            app_commands.rename(strength="str")(function)
+        app_commands.rename(**{name: option_name(name) for name in names if option_name(name) != name})(function)
         return function
 
     return decorate

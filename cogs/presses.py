@@ -38,17 +38,19 @@ def _form_for(press: Press) -> discord.ui.Modal | None:
 
 
 async def _submitted(context: Context, caller: Caller, press: Press, typed: dict[str, str]) -> Receipt:
-    note, time = typed.get("note", ""), typed.get("casting_time", "").strip()
+    fields: dict[str, Any] = {name: typed[name] for name in declare.FIELDS if typed.get(name, "").strip()}
     try:
         if press.kind == "noted":
-            return await picking.add_note(context, caller, press.draft, note)
-        if time and not (time.isascii() and time.isdecimal()):
-            raise Refusal(f"{quote(time)} is not a casting time. Give a number of segments, such as 3.")
-        spell, casting_time = typed.get("spell"), int(time) if time else None
-        return await picking.give(context, caller, press.draft, [], note=note, spell=spell, casting_time=casting_time)
+            return await picking.add_note(context, caller, press.draft, fields.get("note", ""))
+        if time := fields.get("casting_time", "").strip():
+            if not (time.isascii() and time.isdecimal()):
+                raise Refusal(f"{quote(time)} is not a casting time. Give a number of segments, such as 3.")
+            fields["casting_time"] = int(time)
+        return await picking.give(context, caller, press.draft, [], **fields)
     except Refusal as refusal:
         # The form is gone once it is sent, so the words come back to be copied.
-        raise Refusal(f"{refusal}\nYou wrote: {clean(note)}" if clean(note) else str(refusal)) from None
+        wrote = [f"You wrote: {clean(fields[name])}" for name in ("effect", "note") if name in fields]
+        raise Refusal("\n".join([str(refusal), *wrote])) from None
 
 
 async def _pressed(context: Context, caller: Caller, press: Press, values: list[str]) -> Answer:
@@ -56,8 +58,10 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
     match press.kind:
         case "status":
             return await status.status(context, for_draft(caller, draft))
-        case "continue":
-            return await lifecycle.go_on(context, for_draft(caller, draft, press.stop))
+        case "continue" | "to_end":
+            return await lifecycle.go_on(context, for_draft(caller, draft, press.stop), to_end=press.kind == "to_end")
+        case "fails":
+            return await lifecycle.fail(context, for_draft(caller, draft, press.stop), draft.who)
         case "roll":
             return await lifecycle.roll(context, for_draft(caller, draft))
         case "confirm":
@@ -78,8 +82,8 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
             return await picking.repeat(context, caller, draft)
         case "target" | "give":
             return await picking.give(context, caller, draft, values)
-        case "who" | "weapon" | "spell":
-            picked: dict[str, Any] = {press.kind: ",".join(values)}
+        case "who" | "weapon" | "spell" | "item":
+            picked: dict[str, Any] = {"spell" if press.kind == "item" else press.kind: ",".join(values)}
             draft = replace(draft, **picked)
     return await picking.panel(context, caller, draft)
 

@@ -189,7 +189,7 @@ def _on_hit(play: Play[Any], swing: Swing, trait: OnHit) -> None:
     ruling = Ruling(
         figure.who, target.who, swing.event.action, [target.who], aside="and hits", notes=figure.traits.notes
     )
-    ruling.effect = effect and effect.in_words(figure.true_level)
+    ruling.effect = effect.in_words(figure.true_level) if effect else None
     if ruling not in play.stop.rulings:
         play.stop.rulings.append(ruling)
 

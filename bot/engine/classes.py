@@ -57,3 +57,7 @@ def read_saves(text: str) -> str:
             "or one for all; or a class and level, as in F2."
         )
     return " ".join(map(str, saves))
+
+
+def saves_in_letters(saves: tuple[int, ...]) -> str:
+    return " ".join(f"{name[0].upper()}{number}" for name, number in zip(SAVES, saves, strict=True))

@@ -14,7 +14,7 @@ from bot.engine.figure import Figure
 from bot.engine.orders import Order
 from bot.engine.play import F, Play
 from bot.engine.stats import spell_list
-from bot.text import Refusal, counted, listed, quote
+from bot.text import Refusal, listed, quote, times
 
 
 class Unannounced(Works[F]):
@@ -131,7 +131,7 @@ class Use(Unannounced[F]):
     def why_not_now(self, fight: F, figure: Figure, order: Order) -> str | None:
         power = figure.traits.powers.get(order.item or "")
         if power and power.uses and (_uses_left(figure, power) or 0) <= 0:
-            return f"{figure.name} has used {quote(power.name)} {counted(power.uses, 'time')}, which is all. Choose another."
+            return f"{figure.name} has used up {quote(power.name)}, {times(power.uses)}. Choose another."
         return None
 
     def spend(self, figure: Figure, order: Order) -> None:

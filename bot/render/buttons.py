@@ -5,17 +5,21 @@ from typing import Any, Literal, Self, cast, get_args
 
 import discord
 
+from bot.text import clip
 from bot.views.replies import Draft, Offer
 
 Kind = Literal[
     "declare", "status", "continue", "done", "end", "forget", "cancel", "note", "noted", "page", "back", "act",
     "repeat", "form", "who", "weapon", "spell", "target", "hits", "roll", "confirm", "move", "copy", "words", "give",
+    "item", "fails", "to_end",
 ]  # fmt: skip
 
 _PREFIX = "fs"
 _OFFERS = {
     "declare": ("Declare", discord.ButtonStyle.primary),
     "continue": ("Continue", discord.ButtonStyle.success),
+    "fails": ("It fails", discord.ButtonStyle.secondary),
+    "to_end": ("Continue to the end", discord.ButtonStyle.secondary),
     "done": ("Done", discord.ButtonStyle.primary),
     "note": ("Add a note", discord.ButtonStyle.secondary),
     "roll": ("Roll", discord.ButtonStyle.success),
@@ -59,6 +63,7 @@ def offer_buttons(offers: list[Offer]) -> list[discord.ui.Item[Any]]:
     items: list[discord.ui.Item[Any]] = []
     for offer in offers:
         label, style = _OFFERS[offer.kind]
+        label = clip(f"{label}: {offer.whose}", 80) if offer.whose else label
         items.append(button(label, Press(offer.kind, offer.draft, offer.stop), style))
         if style is discord.ButtonStyle.danger:
             items.append(button("Cancel", Press("cancel", offer.draft)))

@@ -15,11 +15,13 @@ from bot.text import clip
 from bot.views.replies import Draft, Panel
 
 PAGE = 25
+FIELDS = ("spell", "item", "casting_time", "target", "effect", "note")  # Of the forms, named as in an order.
 
 _PLACEHOLDERS = {
     "who": "Pick a figure",
     "weapon": "Use another weapon",
     "spell": "Pick a spell",
+    "item": "Pick an item or power",
     "target": "Pick a target",
     "hits": "Pick each foe that was hit",
 }
@@ -59,16 +61,18 @@ def panel_message(markup: Markup, panel: Panel) -> Message:
         lines.append(markup(f"Last round: {panel.repeat}"))
         items.append(button("Same as last round", Press("repeat", draft), ButtonStyle.success))
     items += [_action_button(draft, action) for action in panel.actions]
+    # The last of the five rows is for moving between steps, unless the actions and the list need it.
+    row = 4 if len(items) <= 15 else None
     if panel.options:
         items.append(_select(panel, page, pages))
     if pages > 1 and panel.picking != "hits":
         more = Press("page", replace(draft, page=(page + 1) % pages))
-        items.append(button("More weapons" if panel.actions else "More", more, row=4))
-    if panel.picking == "spell":
+        items.append(button("More weapons" if panel.actions else "More", more, row=row))
+    if panel.picking in ("spell", "item"):
         # Not a choice in the list, which could not be picked again after its form was cancelled.
-        items.append(button("Another spell…", Press("words", draft), row=4))
+        items.append(button(f"Another {panel.picking}…", Press("words", draft), row=row))
     if panel.back:
-        items.append(button("Back", Press("back", panel.back), row=4))
+        items.append(button("Back", Press("back", panel.back), row=row))
     return Message(clip("\n".join(lines), 2000), buttons=row_of(items))
 
 
@@ -84,19 +88,26 @@ def _note(*, required: bool) -> ui.TextInput[Any]:
     return ui.TextInput(custom_id="note", style=TextStyle.paragraph, max_length=limits.NOTE, required=required)
 
 
+def _optional(name: str, longest: int) -> ui.TextInput[Any]:
+    return ui.TextInput(custom_id=name, max_length=longest, required=False)
+
+
 def note_form(draft: Draft) -> ui.Modal:
     return _form("Add a note", Press("noted", draft), ("Everyone sees it when the deed is done", _note(required=True)))
 
 
 def action_form(draft: Draft, action: Action[Any]) -> ui.Modal:
-    """For an order that needs words, or a spell that is not listed."""
+    """For an order that needs words, or a spell or item that is not listed."""
     press = Press("form", draft)
-    if action.asks == "words":
+    if action.thing is None:
         return _form(action.name.capitalize(), press, (action.question, _note(required=action.needs_note)))
+    time = ("Casting time, if these rules count it", _optional("casting_time", 3))
     return _form(
-        "Another spell",
+        f"Another {action.thing}",
         press,
-        ("Spell", ui.TextInput(custom_id="spell", max_length=limits.NAME)),
-        ("Casting time, if these rules count it", ui.TextInput(custom_id="casting_time", max_length=3, required=False)),
-        ("On whom, and how? (optional)", _note(required=False)),
+        (action.thing.capitalize(), ui.TextInput(custom_id=action.thing, max_length=limits.NAME)),
+        *([time] if action.thing == "spell" else []),
+        ("On whom? (optional)", _optional("target", limits.NOTE)),
+        ("Its effect, such as 2d6 fire (optional)", _optional("effect", limits.EFFECT)),
+        ("How? (optional)", _note(required=False)),
     )

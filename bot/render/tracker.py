@@ -6,6 +6,7 @@ from typing import Any
 
 import discord
 
+from bot.engine.classes import saves_in_letters
 from bot.engine.events import Remark
 from bot.engine.names import group_call
 from bot.engine.ruleset import RuleSet
@@ -16,7 +17,7 @@ from bot.render.pages import Colour, Message, Section, one_message
 from bot.table_state import spell_deadline
 from bot.text import clip, listed, person, signed
 from bot.views.fight import FightView, FigureView
-from bot.views.replies import Draft, Offer
+from bot.views.replies import Draft, Offer, ways_on
 from bot.wording import pieces, sentence
 from bot.wording.notices import order_words
 from bot.wording.pieces import GAP
@@ -30,7 +31,7 @@ def _members(group: str, names: list[str]) -> str:
 
 def _state(figure: FigureView, rules: RuleSet) -> str:
     facts = [pieces.health(figure.stats.health) if figure.stats else figure.wounds]
-    facts += [] if figure.wounds == "down" else figure.conditions
+    facts += filter(None, [figure.fate]) if figure.wounds == "down" else figure.conditions
     facts += [word for word in ("surprised", "hidden") if getattr(figure, word)]
     facts += [sentence(mark, rules) for mark in figure.marks]
     return escape(", ".join([*facts, "away"] if figure.away and figure.owner is not None else facts))
@@ -38,7 +39,7 @@ def _state(figure: FigureView, rules: RuleSet) -> str:
 
 def _mark(figures: list[FigureView]) -> str:
     if all(figure.wounds == "down" for figure in figures):
-        return "💀 "
+        return "🩸 " if figures[0].fate in ("dying", "bound") else "💀 "
     if any(figure.owes and not figure.away for figure in figures):
         return "⏳ "
     return "✅ " if any(figure.ordered for figure in figures) else ""
@@ -103,6 +104,8 @@ def _stop_lines(markup: Markup, view: FightView) -> list[str]:
             markup("Make your rolls (⟦roll⟧), then press Done."),
             *_clock_lines(markup, view),
         ]
+    if any(ruling.waits for ruling in view.stop.rulings):
+        return [*lines, "Waiting for the GM. Continue lets it work."]
     return [*lines, markup("Waiting for the GM, who goes on with Continue or ⟦init next⟧.")]
 
 
@@ -119,7 +122,7 @@ def offers(view: FightView, *, this_round: bool) -> list[Offer]:
     if view.stop:
         draft, number = Draft(view.encounter, view.round), view.stop.number
         done = [Offer("done", draft, number)] if view.awaited else []
-        return [*done, Offer("continue", draft, number)]
+        return [*done, *ways_on(view.stop, draft)]
     return (
         [] if view.phase == "ended" else [Offer("declare", Draft(view.encounter, view.round if this_round else None))]
     )
@@ -179,11 +182,23 @@ def stat_line(figure: FigureView) -> str:
     return escape(f"AC {stats.both_acs} · to hit {signed(stats.plain['to_hit'])} · {figure.weapon} {stats.damage}")
 
 
+def trait_lines(figure: FigureView) -> list[str]:
+    """Saves, traits and spells."""
+    if (stats := figure.stats) is None:
+        return []
+    plain = stats.plain
+    facts = [f"{plain['klass']} {plain['level']}"] if plain["klass"] else []
+    facts += [f"{plain['attacks']} attacks"] if plain["attacks"] != "1" else []
+    lines = [" · ".join([*facts, f"saves {saves_in_letters(stats.saves)}"]), plain["special"]]
+    lines += [f"Spells left: {stats.spells_left or 'none'}"] if plain["spells"] else []
+    return [escape(line) for line in lines if line]
+
+
 def _own_lines(view: FightView) -> list[str]:
     """Stats and orders of the figures that the viewer may order. Like figures share their lines."""
     lines = []
     known = [figure for figure in view.figures if (figure.mine or view.viewer.gm) and figure.wounds != "down"]
-    for (group, stats), run in groupby(known, key=lambda each: (each.group, stat_line(each))):
+    for (group, stats), run in groupby(known, key=lambda it: (it.group, "\n".join([stat_line(it), *trait_lines(it)]))):
         figures = list(run)
         lines.append(f"**{_members(group, [figure.name for figure in figures])}** · {stats}")
         orders = grouped(

@@ -1,4 +1,4 @@
-"""A server's defaults, weapons and spells."""
+"""A server's defaults, weapons, spells and items."""
 
 import json
 from collections.abc import Mapping
@@ -6,10 +6,12 @@ from typing import Any
 
 from msgspec import structs
 
-from bot.content import SPELLS, WEAPONS
+from bot.content import SPELLS, STANDARD, WEAPONS
 from bot.dice.notation import parse_damage
 from bot.engine import limits, names
-from bot.engine.armoury import Spell, Weapon
+from bot.engine.armoury import Item, Spell, Weapon
+from bot.engine.effects.language import parse_effect
+from bot.engine.effects.orders import PASSES
 from bot.engine.stats import within
 from bot.service import armouries, defaults
 from bot.service.context import Caller, Context
@@ -49,7 +51,7 @@ async def settings(
     return Receipt([f"Defaults for {where}", *lines], next_step, done=bool(choices or reset))
 
 
-def _weapon(name: str, old: Weapon | None, stats: dict[str, Any]) -> Weapon:
+def weapon_from(name: str, old: Weapon | None, stats: dict[str, Any]) -> Weapon:
     values: dict[str, Any] = (structs.asdict(old) if old else {"name": name}) | stats
     usable = values.get("length") is not None or values.get("rate_of_fire")
     if not usable or "speed" not in values or "damage" not in values:
@@ -66,7 +68,7 @@ def _weapon(name: str, old: Weapon | None, stats: dict[str, Any]) -> Weapon:
 
 
 async def _put(
-    connection: Connection, shelf: Shelf, name: str, entry: Weapon | Spell, own: Mapping[str, object]
+    connection: Connection, shelf: Shelf, name: str, entry: Weapon | Spell | Item, own: Mapping[str, object]
 ) -> None:
     if name not in own and len(own) >= MOST_ENTRIES:
         raise Refusal(f"A campaign can have at most {MOST_ENTRIES} {shelf.kind}s of its own. Remove one first.")
@@ -96,28 +98,60 @@ async def weapon(context: Context, caller: Caller, text: str, stats: dict[str, A
             return Receipt(
                 [f"{old.name}: {old.summary()}"], "Give ⟦campaign weapon⟧ a number to change it.", done=False
             )
-        new = _weapon(name, old, stats)
+        new = weapon_from(name, old, stats)
         await _put(connection, shelf, new.name, new, own)
     return Receipt([f"{new.name}: {new.summary()}", _RUNNING], "Name it in ⟦init join⟧, ⟦gm add⟧ or ⟦init declare⟧.")
 
 
 def _describe_spell(spell: Spell) -> str:
-    return f"{spell.name}: {counted(spell.casting_time, 'segment')}"
+    effect = spell.effect or "no effect, so it stops the round for the GM"
+    return f"{spell.name}: {counted(spell.casting_time, 'segment')} · {effect}"
 
 
-async def spell(context: Context, caller: Caller, text: str, casting_time: int | None, *, remove: bool) -> Receipt:
+async def spell(
+    context: Context, caller: Caller, text: str, casting_time: int | None, effect: str | None, *, remove: bool
+) -> Receipt:
     _require_manager(caller)
     name, shelf = names.valid_name(text), Shelf("spell", caller.guild)
     async with context.db.writing() as connection:
         own = await armouries.own_spells(connection, caller.guild)
         if remove:
             return await _remove(connection, shelf, name, own, SPELLS)
-        old = names.exactly(name, SPELLS | own)
-        if casting_time is None:
-            if old is None:
-                raise Refusal(f"A new spell needs a casting_time of 0 to {limits.CASTING_TIME} segments. Give one.")
-            return Receipt([_describe_spell(old)], "Give ⟦campaign spell⟧ a casting_time to change it.", done=False)
-        time = within("casting_time", casting_time, 0, limits.CASTING_TIME)
-        new = Spell(name=old.name if old else name, casting_time=time)
+        fight = await defaults.empty_fight(connection, caller)
+        standard = fight.rules.armoury
+        old = names.exactly(
+            name, {each: Spell(name=each, casting_time=it.casting_time) for each, it in SPELLS.items()} | own
+        )
+        if old and casting_time is None and effect is None:
+            step = "Give ⟦campaign spell⟧ a casting_time or an effect to change it."
+            return Receipt([_describe_spell(armouries.in_force(old, standard))], step, done=False)
+        if old is None and casting_time is None:
+            raise Refusal(
+                f"A new spell needs a casting_time of 0 to {limits.CASTING_TIME} segments. "
+                "Give one; rules without segments pass it over."
+            )
+        new = old or Spell(name=name, casting_time=0)
+        if casting_time is not None:
+            new = structs.replace(new, casting_time=within("casting_time", casting_time, 0, limits.CASTING_TIME))
+        if effect is not None:
+            new = structs.replace(new, effect=PASSES if names.fold(effect) == PASSES else parse_effect(effect).text)
         await _put(connection, shelf, new.name, new, own)
-    return Receipt([_describe_spell(new), _RUNNING], "Name it in ⟦init declare⟧.")
+    running = "A fight under way keeps a casting time that it has already used."
+    return Receipt([_describe_spell(armouries.in_force(new, standard)), running], "Name it in ⟦init declare⟧.")
+
+
+async def item(context: Context, caller: Caller, text: str, effect: str | None, *, remove: bool) -> Receipt:
+    _require_manager(caller)
+    name, shelf = names.valid_name(text), Shelf("item", caller.guild)
+    async with context.db.writing() as connection:
+        own = await armouries.own_items(connection, caller.guild)
+        if remove:
+            return await _remove(connection, shelf, name, own, STANDARD.items)
+        old = names.exactly(name, (await defaults.empty_fight(connection, caller)).rules.armoury.items | own)
+        if effect is None:
+            if old is None:
+                raise Refusal("A new item needs an effect, such as heal 2d4+2. ⟦rules⟧ has the words for one.")
+            return Receipt([f"{old.name}: {old.effect}"], "Give ⟦campaign item⟧ an effect to change it.", done=False)
+        new = Item(old.name if old else name, parse_effect(effect).text)
+        await _put(connection, shelf, new.name, new, own)
+    return Receipt([f"{new.name}: {new.effect}"], "Anyone can now pick it under Use, in Declare.")

@@ -1,16 +1,18 @@
-"""The GM's rulings, house rules and seat."""
+"""The GM's rulings, house rules and co-GMs."""
 
 from collections.abc import Callable
 from typing import Any
 
 from bot.engine import conditions, rulings
 from bot.engine.edit import ChangeSettings
+from bot.engine.effects.language import parse_effect
 from bot.engine.events import Event, Morale, Save
 from bot.engine.figure import Condition, ids
-from bot.engine.names import fold, roll_call
-from bot.engine.notices import ConditionEnded, ConditionSet, HpChanged, SettingsChanged
+from bot.engine.names import exactly, fold, roll_call, valid_name
+from bot.engine.notices import ConditionEnded, ConditionSet, HpChanged, Ruled, SettingsChanged, WeaponMade
 from bot.engine.play import Command
 from bot.engine.ruleset import OwnCommand
+from bot.service.campaign import weapon_from
 from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
 from bot.service.open_fight import looking
@@ -75,7 +77,31 @@ async def lift(context: Context, caller: Caller, who: str, name: str) -> Receipt
     return change.receipt(*change.said(events, ConditionEnded))
 
 
-async def save(context: Context, caller: Caller, who: str, against: int, modifier: int, *, dodge: bool) -> Receipt:
+async def effect(context: Context, caller: Caller, who: str, text: str, level: int) -> Receipt:
+    change, _ = await _rule(context, caller, who, "the effect on", lambda ids: rulings.ApplyEffect(ids, text, level))
+    return change.receipt(f"Applied: {parse_effect(text).in_words(level)}.")
+
+
+async def rule_on(context: Context, caller: Caller, who: str, text: str, target: str | None) -> Receipt:
+    async with changing(context, caller, gm=True) as change:
+        change.require_seen()
+        lookup = change.lookup()
+        figures = lookup.figures(who)
+        events = change.apply(rulings.RuleOn(ids(figures), text, lookup.refs(target)))
+        change.record_about("the ruling on the order of", figures)
+    return change.receipt(*change.said(events, Ruled), "The ruling goes if the order is changed.")
+
+
+async def weapon(context: Context, caller: Caller, text: str, stats: dict[str, Any]) -> Receipt:
+    async with changing(context, caller, gm=True) as change:
+        name = valid_name(text)
+        new = weapon_from(name, exactly(name, (await change.armoury()).weapons), stats)
+        events = change.apply(rulings.MakeWeapon(new))
+        change.record(Label(text="the change of a weapon"))
+    return change.receipt(*change.said(events, WeaponMade), "Name it in ⟦gm add⟧, ⟦init edit⟧ or ⟦init declare⟧.")
+
+
+async def save(context: Context, caller: Caller, who: str, against: str, modifier: int, *, dodge: bool) -> Receipt:
     change, events = await _rule(
         context, caller, who, "the saves of", lambda ids: rulings.RollSaves(ids, against, modifier, dodge)
     )

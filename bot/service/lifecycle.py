@@ -6,19 +6,21 @@ from typing import Any
 from bot.dice.keyed import new_seed
 from bot.engine import limits
 from bot.engine.fight import Opening
-from bot.engine.figure import ids
+from bot.engine.figure import Figure, ids
 from bot.engine.names import fold
-from bot.engine.rounds import Begin, End
+from bot.engine.rounds import Begin, End, GoOn
 from bot.engine.stats import within
 from bot.service import defaults, wounds
 from bot.service.change import Change, changing, transaction
 from bot.service.context import Caller, Context
+from bot.service.next_step import may_rise
 from bot.service.open_fight import looking
 from bot.storage import encounters
 from bot.storage.encounters import Label
 from bot.table_state import TableState
 from bot.text import Refusal, limited, quote
 from bot.views.lookup import Lookup
+from bot.views.picking import picked
 from bot.views.replies import Draft, Offer, Receipt
 from bot.wording import sentence
 
@@ -44,7 +46,13 @@ async def start(
         made.append(change)
         change.notice("start", f"{title} begins, under the {fight.rules.title} rules.")
         change.record()
-    return change.receipt(f"{title} is open, under the {fight.rules.title} rules, and you are its GM.")
+    lines = [f"{title} is open, under the {fight.rules.title} rules, and you are its GM."]
+    if fight.settings.attacks == "bot" and not fight.settings.applies_effects:
+        lines.append(
+            "Spells and specials stop for you here. To have me apply them, set effects:bot with ⟦gm settings⟧, "
+            "or with ⟦campaign settings⟧ for every fight."
+        )
+    return change.receipt(*lines)
 
 
 def _surprise_on(lookup: Lookup, text: str) -> dict[str, int]:
@@ -93,21 +101,34 @@ def _waiting_for_ruling(change: Change) -> list[str]:
     return [f"⚖️ {sentence(ruling, change.fight.rules)}" for ruling in rulings]
 
 
-async def go_on(context: Context, caller: Caller) -> Receipt:
-    async with changing(context, caller, gm=True) as change:
-        change.require_posting()
-        change.require_seen()
-        unreported = change.fight.stop is not None and any(up.reports for up in change.fight.stop.up)
-        change.go_on()
+def _go_on(change: Change, fails: list[Figure], *, to_end: bool = False) -> list[str]:
+    change.require_posting()
+    change.require_seen()
+    unreported = change.fight.stop is not None and any(up.reports for up in change.fight.stop.up)
+    change.go_on(GoOn(ids(fails), to_end))
     notes = ["A hit that was not reported with ⟦init done⟧ counts as a miss."] if unreported else []
-    return change.receipt("The fight goes on.", *notes, *_waiting_for_ruling(change))
+    return ["The fight goes on.", *notes, *_waiting_for_ruling(change)]
+
+
+async def go_on(context: Context, caller: Caller, fails: str | None = None, *, to_end: bool = False) -> Receipt:
+    async with changing(context, caller, gm=True) as change:
+        lines = _go_on(change, change.lookup().figures(fails) if fails else [], to_end=to_end)
+    return change.receipt(*lines)
+
+
+async def fail(context: Context, caller: Caller, who: str) -> Receipt:
+    """The It fails button, which has the handle of a figure's name."""
+    async with changing(context, caller, gm=True) as change:
+        lookup = change.lookup()
+        lines = _go_on(change, [lookup.figure(picked(who, lookup.entries))])
+    return change.receipt(*lines)
 
 
 async def ask_to_end(context: Context, caller: Caller) -> Receipt:
     async with looking(context, caller) as opened:
         opened.require_gm()
     question = f"End {opened.fight.name}? That is final. The record stays, and the dice seed is published."
-    return Receipt([question], done=False, offers=[Offer("end", Draft(opened.encounter.id))])
+    return Receipt([question, *may_rise(opened.fight)], done=False, offers=[Offer("end", Draft(opened.encounter.id))])
 
 
 async def end(context: Context, caller: Caller) -> Receipt:

@@ -2,6 +2,7 @@
 
 from bot.engine import names, roster
 from bot.engine.book_numbers import both_acs
+from bot.engine.classes import saves_in_letters
 from bot.engine.figure import Figure
 from bot.engine.names import roll_call
 from bot.engine.sheet import Sheet
@@ -28,7 +29,11 @@ def _summary(change: Change, figures: list[Figure]) -> str:
         f"AC {both_acs(first.ac, fight.settings.ac_base)}",
         f"to hit {signed(first.to_hit)} (THAC0 {fight.settings.ac_base - first.to_hit})",
         f"{first.weapon} {first.damage_with(fight.weapons[first.weapon])}",
+        *([f"{first.attacks} attacks"] if first.attacks != "1" else []),
         *([f"morale {first.morale}"] if first.morale else []),
+        *([first.klass] if first.klass else []),
+        *([f"saves {saves_in_letters(first.save_numbers)}"] if first.saves else []),
+        *([first.special] if first.special else []),
     ]
     return f"{roll_call(figures)} ({first.side}{', hidden' if first.hidden else ''}): {' · '.join(stats)}"
 

@@ -4,12 +4,19 @@ from bot.engine import legal, waiting
 from bot.engine.fight import Fight, Stop
 from bot.engine.figure import Figure
 from bot.engine.names import roll_call
-from bot.views.replies import Draft, Offer
+from bot.views.fight import view_stop
+from bot.views.replies import Draft, Offer, ways_on
 from bot.views.viewer import Viewer
 
 NextStep = tuple[str, list[Offer]]
 
 _JOIN = "⟦init join⟧ brings in a figure."
+
+
+def may_rise(fight: Fight) -> list[str]:
+    """For the GM alone, since it gives a trait away."""
+    names = roll_call(figure for figure in fight.present() if figure.can_rise)
+    return [f"⚠️ {names} can still rise."] if names else []
 
 
 def _at_stop(fight: Fight, stop: Stop, viewer: Viewer, draft: Draft) -> NextStep:
@@ -21,9 +28,12 @@ def _at_stop(fight: Fight, stop: Stop, viewer: Viewer, draft: Draft) -> NextStep
         return f"Waiting for {roll_call(up)} to roll. {skip}", []
     if not viewer.gm:
         return "The round is waiting for the GM. ⟦init status⟧ shows the fight.", []
-    ruling = "Make your ruling with ⟦gm save⟧, ⟦gm hp⟧ or ⟦gm condition⟧, then ⟦init next⟧."
-    step = "⟦init end⟧, or ⟦init next⟧ for another round." if stop.round_over else ruling
-    return step, [Offer("continue", draft, fight.stops)]
+    step = "Make your ruling with ⟦gm effect⟧, ⟦gm save⟧, ⟦gm hp⟧ or ⟦gm condition⟧, then ⟦init next⟧."
+    if stop.round_over:
+        step = " ".join([*may_rise(fight), "⟦init end⟧, or ⟦init next⟧ for another round."])
+    elif stop.waiting:
+        step = "Continue lets it work. If it does not, press It fails, or name it in ⟦init next⟧."
+    return step, ways_on(view_stop(fight, stop, viewer), draft)
 
 
 def to_confirm(fight: Fight, viewer: Viewer) -> list[Figure]:

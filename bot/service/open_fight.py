@@ -4,6 +4,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
+from msgspec import structs
+
 from bot.engine.armoury import Armoury
 from bot.engine.fight import Fight
 from bot.engine.names import roll_call, round_in_words
@@ -59,9 +61,13 @@ class OpenFight:
         return view_fight(self.encounter.id, self.fight, self.table, viewer or self.viewer)
 
     async def armoury(self) -> Armoury:
-        """The campaign's weapons and spells, under those that the fight has used."""
+        """The campaign's, under the weapons and casting times that the fight has used."""
         armoury = await armouries.of_guild(self.connection, self.encounter.guild, self.fight.rules.armoury)
-        return Armoury(armoury.weapons | self.fight.weapons, armoury.spells | self.fight.spells)
+        used = {
+            name: structs.replace(armoury.spells.get(name, spell), casting_time=spell.casting_time)
+            for name, spell in self.fight.spells.items()
+        }
+        return Armoury(armoury.weapons | self.fight.weapons, armoury.spells | used, armoury.items)
 
     def draft(self) -> Draft:
         return Draft(self.encounter.id, self.fight.round)

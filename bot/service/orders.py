@@ -38,12 +38,16 @@ class Request:
     spell: str | None = None
     casting_time: int | None = None
     note: str | None = None
+    item: str | None = None
+    effect: str | None = None
+    to_hit: int = 0
+    multiplier: int = 1
 
 
 async def _order(change: Change, lookup: Lookup, request: Request) -> tuple[Order, Armoury | None]:
     """The order, and the armoury if it names anything there."""
     typed = {name: value for name, value in vars(request).items() if name not in ("who", "target")}
-    armoury = await change.armoury() if request.weapon or request.spell else None
+    armoury = await change.armoury() if request.weapon or request.spell or request.item else None
     return Order(named=lookup.refs(request.target), **typed), armoury
 
 
@@ -68,7 +72,7 @@ def _ask_first(change: Change, figures: list[Figure], had: dict[str, Order]) -> 
         order, old = fight.orders[figure.id], had.get(figure.id)
         again = old is not None and (old.action, old.named) == (order.action, order.named)
         allies = filter(change.viewer.sees, declaring.allies_named(fight, figure, order))
-        if fight.action(order).strikes and not again and any(allies):
+        if declaring.strikes(fight, order) and not again and any(allies):
             unsure.append(figure.id)
     if not unsure:
         return []
@@ -95,7 +99,7 @@ async def declare_in(change: Change, request: Request) -> list[str]:
     lookup = change.lookup()
     figures, spared = lookup.to_order(request.who)
     order, armoury = await _order(change, lookup, request)
-    lines = give(change, declaring.Give(ids(figures), order, change.caller.user, armoury))
+    lines = give(change, declaring.Give(ids(figures), order, change.caller.user, armoury, change.viewer.gm))
     if spared:
         lines.append(f"Left as their players ordered: {roll_call(spared)}. Name a figure itself to replace its order.")
     return lines

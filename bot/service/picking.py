@@ -1,6 +1,7 @@
 """Giving an order by buttons and lists. It ends in the same functions as the slash commands."""
 
 from dataclasses import replace
+from typing import Any
 
 from bot.engine import legal
 from bot.engine.declare import AddNote, Repeat
@@ -10,7 +11,7 @@ from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
 from bot.service.open_fight import OpenFight, for_draft, looking
 from bot.service.orders import Request
-from bot.views.picking import HITS_AT_ONCE, NOTHING, Picker, picked
+from bot.views.picking import HITS_AT_ONCE, NOTHING, Picker
 from bot.views.replies import Draft, Offer, Panel, Receipt
 
 
@@ -18,8 +19,8 @@ async def _picker(opened: OpenFight, draft: Draft) -> Picker:
     return Picker(opened.fight, opened.viewer, await opened.armoury(), replace(draft, round=opened.fight.round))
 
 
-async def panel(context: Context, caller: Caller, draft: Draft) -> Panel:
-    """The next thing to pick."""
+async def panel(context: Context, caller: Caller, draft: Draft) -> Panel | Receipt:
+    """The next thing to pick. A spell or item that needs no target is ordered as soon as it is picked."""
     async with looking(context, for_draft(caller, draft)) as opened:
         picker = await _picker(opened, draft)
     if not draft.who:
@@ -30,7 +31,10 @@ async def panel(context: Context, caller: Caller, draft: Draft) -> Panel:
     if not draft.action:
         return picker.actions()
     action = legal.action_named(picker.fight, draft.action)
-    return picker.spells(action) if action.asks == "spell" and not draft.spell else picker.targets(action)
+    if action.thing and not draft.spell:
+        return picker.things(action, action.thing)
+    effect = picker.effect(action)
+    return await give(context, caller, draft, []) if effect and not effect.needs_target else picker.targets(action)
 
 
 def _receipt(change: Change, lines: list[str], draft: Draft) -> Receipt:
@@ -40,27 +44,14 @@ def _receipt(change: Change, lines: list[str], draft: Draft) -> Receipt:
     return receipt if rolled else replace(receipt, offers=[*receipt.offers, note])
 
 
-async def give(
-    context: Context,
-    caller: Caller,
-    draft: Draft,
-    targets: list[str],
-    *,
-    note: str | None = None,
-    spell: str | None = None,
-    casting_time: int | None = None,
-) -> Receipt:
+async def give(context: Context, caller: Caller, draft: Draft, targets: list[str], **typed: Any) -> Receipt:
+    """`typed` are the fields of a form."""
     async with changing(context, for_draft(caller, draft)) as change:
-        picker = await _picker(change, draft)
-        request = Request(
-            action=draft.action,
-            who=picker.names(draft.who),
-            target=[picker.name(value) for value in targets if value != NOTHING],
-            weapon=picker.weapon(),
-            spell=spell or (picked(draft.spell, picker.armoury.spells) if draft.spell else None),
-            casting_time=casting_time,
-            note=note,
-        )
+        picker, action = await _picker(change, draft), legal.action_named(change.fight, draft.action)
+        if action.thing and (thing := picker.thing(action)):
+            typed[action.thing] = thing.name
+        typed.setdefault("target", [picker.name(value) for value in targets if value != NOTHING])
+        request = Request(action=draft.action, who=picker.names(draft.who), weapon=picker.weapon(), **typed)
         lines = await orders.declare_in(change, request)
     return _receipt(change, lines, draft)
 

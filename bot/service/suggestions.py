@@ -3,8 +3,10 @@
 from typing import Literal
 
 from bot.engine import names
-from bot.engine.figure_names import FOES, PARTY
+from bot.engine.classes import FAMILY, SAVE_WORDS
 from bot.engine.conditions import DISABLING
+from bot.engine.effects.traits import EXAMPLES
+from bot.engine.figure_names import FOES, PARTY
 from bot.service import armouries, bestiary, characters, logs, manual
 from bot.service.context import Caller, Context
 from bot.storage import encounters
@@ -16,11 +18,11 @@ from bot.views.viewer import Viewer
 
 Kind = Literal[
     "target", "who", "hidden", "surprised", "side", "condition", "weapon", "weapons", "spell", "character", "prepared",
-    "fight", "topic",
+    "fight", "topic", "spells", "item", "class", "special", "save",
 ]  # fmt: skip
 
 MOST, LONGEST = 25, 100
-_LISTS = ("target", "who", "hidden", "surprised", "weapons")
+_LISTS = ("target", "who", "hidden", "surprised", "weapons", "spells", "special")
 
 
 async def _in_fight(connection: Connection, caller: Caller, kind: Kind) -> list[str]:
@@ -28,6 +30,7 @@ async def _in_fight(connection: Connection, caller: Caller, kind: Kind) -> list[
     if encounter is None:
         return []
     lookup = Lookup(encounter.fight, Viewer.at(encounter.table, caller.user))
+    own = [figure for figure in lookup.seen if lookup.viewer.runs(figure)]
     match kind:
         case "side":
             return [figure.side for figure in lookup.seen]
@@ -36,8 +39,13 @@ async def _in_fight(connection: Connection, caller: Caller, kind: Kind) -> list[
         case "condition":
             return [condition.name for figure in lookup.seen for condition in figure.conditions]
         case "weapon":
-            own = [figure for figure in lookup.seen if lookup.viewer.runs(figure)]
             return [name for figure in own for name in carried(encounter.fight, figure)]
+        case "spell":
+            return [name for figure in own for name in figure.spells_left]
+        case "item":
+            return [name for figure in own for name in figure.traits.powers]
+        case "special":
+            return list(EXAMPLES) if lookup.viewer.gm else []
     return lookup.offered(commanded=kind == "who", hidden=kind == "hidden")
 
 
@@ -51,11 +59,15 @@ async def _names(connection: Connection, caller: Caller, kind: Kind) -> list[str
             return list(await logs.fights_in(connection, caller.channel))
         case "weapons":
             return list((await armouries.of_guild(connection, caller.guild)).weapons)
-        case "spell":
-            return list((await armouries.of_guild(connection, caller.guild)).spells)
+        case "spells":
+            return [spell.title for spell in (await armouries.of_guild(connection, caller.guild)).spells.values()]
+        case "class":
+            return list(FAMILY)
+        case "save":
+            return list(SAVE_WORDS)
     found = await _in_fight(connection, caller, kind)
-    if kind == "weapon":
-        found += (await armouries.of_guild(connection, caller.guild)).weapons
+    if kind in ("weapon", "spell", "item"):
+        found += getattr(await armouries.of_guild(connection, caller.guild), f"{kind}s")
     return found + {"side": [PARTY, FOES], "condition": list(DISABLING)}.get(kind, [])
 
 
@@ -65,11 +77,11 @@ async def suggest(context: Context, caller: Caller, kind: Kind, typed: str) -> l
     else:
         async with context.db.reading() as connection:
             pool = list(dict.fromkeys(await _names(connection, caller, kind)))
-    head, comma, tail = typed.rpartition(",")
+    head, comma, tail = typed.rpartition(";" if kind == "special" else ",")
     if kind in _LISTS and comma and not names.starting(typed, pool):
         # Complete the last name of a list, keeping those before it.
-        before = {names.fold(each) for each in head.split(",")}
-        found = [f"{head}, {name}" for name in names.suggest(tail, pool) if names.fold(name) not in before]
+        before = {names.fold(each) for each in head.split(comma)}
+        found = [f"{head}{comma} {name}" for name in names.suggest(tail, pool) if names.fold(name) not in before]
     else:
         found = names.suggest(typed, pool)
     return [name for name in found if units(name) <= LONGEST][:MOST]

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, delete, func, select
 from bot.storage.database import Connection, upsert
 from bot.storage.tables import records
 
-Kind = Literal["defaults", "weapon", "spell", "character", "prepared", "commands"]
+Kind = Literal["defaults", "weapon", "spell", "item", "character", "prepared", "commands"]
 
 SHARED = 0  # In place of a user, for what is a whole server's; and in place of a server, for what is the bot's.
 

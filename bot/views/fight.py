@@ -1,17 +1,17 @@
 """A fight as one viewer may know it."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from bot.engine import declare, waiting
 from bot.engine.book_numbers import both_acs
 from bot.engine.events import Event, Remark, Ruling
-from bot.engine.fight import Fight, Phase
+from bot.engine.fight import Fight, Phase, Stop
 from bot.engine.figure import Figure, Wounds
 from bot.engine.notices import Health, OrderGiven
 from bot.engine.ruleset import RuleSet
 from bot.engine.settings import Settings
-from bot.engine.stats import STATS
+from bot.engine.stats import STATS, spell_list
 from bot.table_state import TableState
 from bot.text import NOBODY
 from bot.views.events import view_events
@@ -24,7 +24,12 @@ class KnownStats:
     ac: int
     both_acs: str
     damage: str
-    plain: dict[str, Any]  # Each of the engine's `Stats`.
+    plain: dict[str, Any]  # Each of the engine's `Stats`, as it now stands.
+    saves: tuple[int, ...]
+    spells_left: str
+    move: int | None
+    xp: int | None
+    dead: bool
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class FigureView:
     mine: bool
     hidden: bool
     wounds: Wounds
+    fate: Literal["dead", "dying", "bound"] | None  # Of one who is down. That a monster is not dead is a secret.
     conditions: list[str]
     surprised: bool
     marks: list[Remark]
@@ -54,6 +60,7 @@ class StopView:
     rulings: list[Ruling]
     round_over: bool
     able_sides: list[str]
+    others_to_come: bool
 
 
 @dataclass(frozen=True)
@@ -88,9 +95,32 @@ class FightView:
         return list(dict.fromkeys(figure.owner for figure in self.awaited if figure.owner))
 
 
-def _stats(fight: Fight, figure: Figure) -> KnownStats:
-    damage, plain = figure.damage_with(fight.weapons[figure.weapon]), {name: getattr(figure, name) for name in STATS}
-    return KnownStats(figure.health, figure.ac, both_acs(figure.ac, fight.settings.ac_base), damage, plain)
+def _stats(fight: Fight, viewer: Viewer, figure: Figure) -> KnownStats:
+    plain, traits = {name: getattr(figure, name) for name in STATS}, figure.traits
+    plain["special"] = figure.special if viewer.gm else traits.without_notes()
+    plain["level"] = figure.true_level if figure.hd else figure.level
+    return KnownStats(
+        health=figure.health,
+        ac=figure.ac,
+        both_acs=both_acs(figure.ac, fight.settings.ac_base),
+        damage=figure.damage_with(fight.weapons[figure.weapon]),
+        plain=plain,
+        saves=figure.save_numbers,
+        spells_left=spell_list(figure.spells_left) if figure.spells else "",
+        move=traits.move,
+        xp=traits.xp,
+        dead=figure.dead,
+    )
+
+
+def _fate(fight: Fight, viewer: Viewer, figure: Figure) -> Literal["dead", "dying", "bound"] | None:
+    if not (figure.down and viewer.knows_stats(figure)):
+        return None
+    if figure.dead:
+        return "dead"
+    if figure.owner is None or not (fight.settings.bleeding and fight.settings.applies_effects):
+        return None
+    return "bound" if figure.bound else "dying"
 
 
 def view_figure(fight: Fight, table: TableState, viewer: Viewer, figure: Figure, *, owes: bool = False) -> FigureView:
@@ -104,6 +134,7 @@ def view_figure(fight: Fight, table: TableState, viewer: Viewer, figure: Figure,
         mine=viewer.runs(figure),
         hidden=figure.hidden,
         wounds=figure.wounds,
+        fate=_fate(fight, viewer, figure),
         conditions=[condition.name for condition in figure.conditions],
         surprised=figure.id in fight.surprised,
         marks=view_events(fight.marks(figure), viewer),
@@ -111,24 +142,25 @@ def view_figure(fight: Fight, table: TableState, viewer: Viewer, figure: Figure,
         owes=owes,
         ordered=order is not None,
         weapon=figure.weapon,
-        stats=_stats(fight, figure) if viewer.knows_stats(figure) else None,
+        stats=_stats(fight, viewer, figure) if viewer.knows_stats(figure) else None,
         orders=view_events(
             (declare.described(fight, figure, each, standing=kind) for each, kind in orders if each), viewer
         ),
     )
 
 
-def _stop(fight: Fight, viewer: Viewer) -> StopView | None:
-    if fight.stop is None:
-        return None
-    rulings = view_events(fight.stop.rulings, viewer)
+def view_stop(fight: Fight, stop: Stop, viewer: Viewer) -> StopView:
+    rulings = view_events(stop.rulings, viewer)
     in_sight = rulings or any(map(viewer.sees, waiting.still_up(fight)))
+    to_come = fight.by_ids(part.figure for step in fight.plan for part in step.parts)
+    others = [fight.orders[each.id] for each in to_come if each.able and viewer.sees(each)]
     return StopView(
         number=fight.stops,
-        moment=fight.stop.moment if in_sight else "",
+        moment=stop.moment if in_sight else "",
         rulings=rulings,
-        round_over=fight.stop.round_over,
+        round_over=stop.round_over,
         able_sides=fight.able_sides(),
+        others_to_come=not fight.passing and any(each.action == "other" and not each.ruling for each in others),
     )
 
 
@@ -149,7 +181,7 @@ def view_fight(encounter: int, fight: Fight, table: TableState, viewer: Viewer) 
         gms=[user for user in table.gms if user != NOBODY],
         figures=[view_figure(fight, table, viewer, figure, owes=figure.id in owing) for figure in seen],
         briefing=view_events(fight.briefing(), viewer) if fight.phase in ("orders", "stopped") else [],
-        stop=_stop(fight, viewer),
+        stop=view_stop(fight, fight.stop, viewer) if fight.stop else None,
         deadline=table.deadline,
         due=None if table.halted else table.due,
         paused=table.paused,

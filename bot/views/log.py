@@ -58,7 +58,10 @@ def figure_record(figure: FigureView) -> dict[str, Any]:
     if (stats := figure.stats) is None:
         return known
     numbers = {"hp": stats.health.hp, "max_hp": stats.health.max_hp, "ac": stats.ac, "damage": stats.damage}
-    return known | numbers | stats.plain | {"weapon": figure.weapon} | ({"hidden": True} if figure.hidden else {})
+    plain = {"class" if name == "klass" else name: value for name, value in stats.plain.items()}
+    state: dict[str, Any] = {"saves": list(stats.saves), "move": stats.move, "xp": stats.xp, "weapon": figure.weapon}
+    state |= {"conditions": figure.conditions, "dead": stats.dead}
+    return known | numbers | plain | state | ({"hidden": True} if figure.hidden else {})
 
 
 def _plain(value: Any) -> Any:

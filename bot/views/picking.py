@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import structs
 
 from bot.engine import declare, legal, waiting
-from bot.engine.action import Action
+from bot.engine.action import Action, Thing
 from bot.engine.armoury import Armoury
+from bot.engine.effects.language import Effect, parse_effect
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.engine.names import handle, roll_call
@@ -21,7 +22,9 @@ from bot.views.lookup import Lookup
 from bot.views.replies import Draft, Option, Panel
 from bot.views.viewer import Viewer
 from bot.wording.notices import order_words
+from bot.wording.pieces import capital
 
+_BY_NEED = ("down", "badly hurt", "hurt", "unhurt")
 NOTHING = "*"  # Picked in place of a target.
 HITS_AT_ONCE = 24
 MOST_WHO = 10  # As many handles as fit in a button beside the rest of an order.
@@ -47,7 +50,7 @@ def _groups(figures: list[Figure]) -> list[Option]:
 class Picker:
     def __init__(self, fight: Fight, viewer: Viewer, armoury: Armoury, draft: Draft) -> None:
         # A copy that knows every weapon, since any may be tried.
-        self.fight = structs.replace(fight, weapons=armoury.weapons)
+        self.fight = structs.replace(fight, weapons=armoury.weapons, spells={})
         self.viewer, self.armoury, self.draft = viewer, armoury, draft
         self.lookup = Lookup(fight, viewer)
 
@@ -122,7 +125,10 @@ class Picker:
         fight, figures, weapon = self.fight, self.figures(), self.weapon()
         first = figures[0]
         by_action = zip(*(legal.legal_orders(fight, figure, weapon) for figure in figures), strict=True)
-        reasons = grouped((each for each in by_action if each[0].action.offered), lambda it: self._why_not(figures, it))
+        reasons = grouped(
+            (each for each in by_action if all(each[0].action.applies(fight, it) for it in figures)),
+            lambda it: self._why_not(figures, it),
+        )
         actions = [each[0].action for each in reasons.pop(None, [])]
         held = ", ".join(
             filter(None, (weapon or first.weapon, fight.weapon_cost(first, fight.weapons[weapon or first.weapon])))
@@ -144,13 +150,64 @@ class Picker:
             back=Draft(self.draft.encounter, self.draft.round) if isinstance(self.who(), Panel) else None,
         )
 
-    def spells(self, action: Action[Any]) -> Panel:
-        figures, options = self.figures(), []
-        for spell in self.armoury.spells.values():
-            order = Order(action.name, spell=spell.name, casting_time=spell.casting_time)
-            if not any(legal.why_forbidden(self.fight, figure, order) for figure in figures):
-                options.append(Option(handle(spell.name), spell.name, action.spell_hint(spell)))
-        return replace(self._panel(figures, "Which spell?"), picking="spell", options=options)
+    def _things(self, action: Action[Any]) -> dict[str, Thing]:
+        return {thing.name: thing for thing in action.things(self.fight, self.figures()[0], self.armoury)}
+
+    def thing(self, action: Action[Any]) -> Thing | None:
+        """The spell or item that has been picked."""
+        things = self._things(action) if self.draft.spell else {}
+        return things[picked(self.draft.spell, things)] if self.draft.spell else None
+
+    def effect(self, action: Action[Any]) -> Effect | None:
+        thing = self.thing(action)
+        return parse_effect(thing.effect) if thing and thing.effect else None
+
+    def _why_not_thing(self, figure: Figure, action: Action[Any], typed: dict[str, Any]) -> str | None:
+        try:
+            order = action.completed(self.fight, figure, Order(action.name, **typed), self.armoury)
+        except Refusal as refusal:
+            return str(refusal)
+        return legal.why_forbidden(self.fight, figure, order)
+
+    def things(self, action: Action[Any], kind: Literal["spell", "item"]) -> Panel:
+        figures, options, others = self.figures(), [], []
+        for thing in self._things(action).values():
+            if any(self._why_not_thing(figure, action, {kind: thing.name}) for figure in figures):
+                others.append(thing.name)
+                continue
+            does = (
+                parse_effect(thing.effect).in_words(figures[0].true_level) if thing.effect else "for the GM to rule on"
+            )
+            options.append(Option(handle(thing.name), thing.name, " · ".join(filter(None, (thing.hint, does)))))
+        panel = self._panel(figures, f"Which {kind}?")
+        lines = [f"Not on offer now: {listed(others, 6)}."] if others else []
+        return replace(panel, lines=panel.lines + lines, picking=kind, options=options)
+
+    def _effect_targets(self, action: Action[Any]) -> Panel:
+        """Foes first for what harms, and else friends, the most hurt first."""
+        figures, thing, effect = self.figures(), self.thing(action), self.effect(action)
+        first, targets = figures[0], self._targets(figures, action)
+        kindly = effect is not None and not effect.harmful
+        if effect:
+            targets = [each for each in targets if each.standing or (kindly and not (each.dead and each.owner))]
+        if kindly:
+            targets.sort(key=lambda each: (each.side != first.side, _BY_NEED.index(each.wounds)))
+        meant = [each for each in targets if (each.side == first.side) == kindly]
+        sides = [
+            Option(handle(side), f"{side} (the whole side)") for side in dict.fromkeys(each.side for each in meant)
+        ]
+        singles = _singles(targets, {each.id: self._hint(first, each) for each in targets})
+        lines = [f"{thing.name}. {action.question}" if thing else action.question]
+        if effect is None:
+            options = [Option(NOTHING, "No target"), *_groups(targets), *singles, *sides]
+        else:
+            many = effect.most > 1 and not kindly
+            options = [*_groups(meant), *sides, *singles] if many else [*singles, *_groups(meant), *sides]
+            lines.append(f"{capital(effect.in_words(first.true_level))}.")
+        unique = list({option.value: option for option in options}.values())
+        return replace(
+            self._panel(figures, ""), lines=lines, options=unique, most=effect.most if effect else len(unique)
+        )
 
     def _hint(self, figure: Figure, target: Figure) -> str:
         engaged = target.id in self.fight.engaged.get(figure.id, ())
@@ -158,22 +215,26 @@ class Picker:
         return ", ".join(filter(None, facts))
 
     def targets(self, action: Action[Any]) -> Panel:
+        if action.thing:
+            return self._effect_targets(action)
         fight, figures = self.fight, self.figures()
         first, targets = figures[0], self._targets(figures, action)
+        if action.names_fallen:
+            targets.sort(key=lambda each: (each.side != first.side, each.able))
         singles = _singles(targets, {each.id: self._hint(first, each) for each in targets})
         foes = [each for each in targets if each.side != first.side]
         sides = [Option(handle(side), f"{side} (the whole side)") for side in dict.fromkeys(each.side for each in foes)]
-        most, question, options = action.most_targets(fight, first), action.question, singles
+        most, question, options = action.most_targets(fight, first, self.weapon()), action.question, singles
         if action.asks == "group":
             groups = {each.group: "ally" if each.side == first.side else "" for each in targets}
             options = [Option(handle(name), name, hint) for name, hint in groups.items()] + sides
-        elif action.asks == "spell":
-            options = [Option(NOTHING, "No target"), *_groups(targets), *singles, *sides]
-        elif len(figures) > 1:
+        elif len(figures) > 1 and action.strikes:
             options, most, question = sides + _groups(targets) + singles, 1, "At whom? Against several, they pair off."
         elif action.asks == "several":
             options = singles if most else _groups(foes) + singles
             question += f" Pick {f'up to {most}' if most else 'any number'}."
+        elif most and most > 1:
+            question += f" To split the blows, pick up to {most}."
         weapon = (
             f" with {fight.weapon_of(first, Order(action.name, weapon=self.weapon())).name}" if action.armed else ""
         )

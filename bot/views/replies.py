@@ -1,13 +1,14 @@
 """What the service hands back, for the renderer to put into words and buttons."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from bot.engine.action import Action
 from bot.engine.card import CardLine
 from bot.engine.events import Event
+from bot.engine.names import handle
 from bot.engine.ruleset import RuleSet
-from bot.views.fight import FightView, FigureView
+from bot.views.fight import FightView, FigureView, StopView
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Draft:
     who: str = ""
     weapon: str = ""
     action: str = ""
-    spell: str = ""
+    spell: str = ""  # Or an item.
     page: int = 0
 
 
@@ -33,9 +34,20 @@ class Draft:
 class Offer:
     """A button under a private reply."""
 
-    kind: Literal["declare", "note", "continue", "done", "end", "forget", "roll", "confirm", "move", "copy"]
+    kind: Literal[
+        "declare", "note", "continue", "fails", "to_end", "done", "end", "forget", "roll", "confirm", "move", "copy"
+    ]
     draft: Draft
     stop: int = 0
+    whose: str = ""  # Where there are several of its kind.
+
+
+def ways_on(stop: StopView, draft: Draft) -> list[Offer]:
+    """The GM's buttons at a stop."""
+    waiting = list(dict.fromkeys(each.figure.name for each in stop.rulings if each.waits))[:8]
+    fails = [Offer("fails", replace(draft, who=handle(it)), stop.number, it if waiting[1:] else "") for it in waiting]
+    to_end = [Offer("to_end", draft, stop.number)] if stop.others_to_come else []
+    return [Offer("continue", draft, stop.number), *fails, *to_end]
 
 
 @dataclass(frozen=True)
@@ -70,7 +82,7 @@ class Panel:
     draft: Draft
     title: str
     lines: list[str]
-    picking: Literal["who", "weapon", "spell", "target", "hits"]
+    picking: Literal["who", "weapon", "spell", "item", "target", "hits"]
     options: list[Option]
     most: int = 1
     actions: list[Action[Any]] = field(default_factory=list)

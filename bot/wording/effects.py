@@ -42,7 +42,7 @@ def _came_of(outcome: Outcome) -> str:
     parts = []
     if outcome.damage is not None:
         halved = outcome.halved and f"{'half' if outcome.halved == 1 else 'a quarter'} of{GLUE}{outcome.rolled}"
-        how = ", ".join(filter(None, (outcome.damage_kind, halved)))
+        how = ", ".join(part for part in (outcome.damage_kind, halved) if part)
         parts.append(bold(f"−{outcome.damage}{GLUE}HP") + (f" ({how})" if how else ""))
     if outcome.healed is not None:
         parts.append(bold(f"+{outcome.healed}{GLUE}HP"))
