@@ -9,9 +9,8 @@ from playwright.async_api import async_playwright, expect
 
 from bot.dice.keyed import keyed_dice
 from bot.hosting.demo import demo_table
-from tests.support.browser import CHROMIUM, Seat, play_a_round
+from tests.support.browser import CHROMIUM, SEED, Seat, play_a_round
 
-SEED = "118"
 SCALE = 2
 
 
@@ -20,7 +19,7 @@ async def main(path="docs/round.png", seed=SEED):
         browser = await playwright.chromium.launch(executable_path=CHROMIUM)
         seat = Seat(await browser.new_page(viewport={"width": 410, "height": 2400}, device_scale_factor=SCALE))
         await seat.page.goto(preview.url)
-        await play_a_round(seat, mage_casts=True)
+        await play_a_round(seat)
         await seat.take("Fighter", "Brand joins")
         post = seat.channel.locator("> article", has_text="Segment order")
         await expect(post.locator("article img").first).to_have_js_property("naturalWidth", 900)

@@ -1,35 +1,56 @@
 import asyncio
 import re
 import sys
+from contextlib import asynccontextmanager
 
 import pytest
 from playwright.async_api import async_playwright
 
+from bot.dice.keyed import keyed_dice
 from bot.hosting.demo import demo_table
-from tests.support.browser import CHROMIUM, Seat, play_a_round
+from tests.support.browser import CHROMIUM, SEED, Seat, play_a_round
+
+needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on the PATH to play the demo in")
 
 
-@pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on the PATH to play the demo in")
-async def test_a_whole_round_is_played_at_the_demos_page(tmp_path):
+@asynccontextmanager
+async def seated_at(address):
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM)
+        seat = Seat(await browser.new_page(viewport={"width": 390, "height": 844}))
+        await seat.page.goto(address)
+        yield seat
+        await browser.close()
+
+
+@needs_chromium
+async def test_the_demo_serves_its_page_and_keeps_nothing(tmp_path):
     demo = await asyncio.create_subprocess_exec(
         sys.executable, "-m", "bot", "demo", stdout=asyncio.subprocess.PIPE, cwd=tmp_path
     )
     try:
         address = re.search(r"http://\S+", (await asyncio.wait_for(demo.stdout.readline(), 120)).decode())[0]
         assert address.startswith("http://127.0.0.1:")
-        async with async_playwright() as playwright:
-            browser = await playwright.chromium.launch(executable_path=CHROMIUM)
-            seat = Seat(await browser.new_page(viewport={"width": 390, "height": 844}))
-            await seat.page.goto(address)
-            await play_a_round(seat)
-            await seat.sees("Round 1 · Segment order")
-            await seat.sees("Round 2 · Orders")
-            await browser.close()
+        async with seated_at(address) as seat:
+            await seat.sees("Round 1 · Orders")
+            await seat.command("fend", "targets", "Goblin")
+            await seat.sees("Brand fends Goblin 1 and Goblin 2 (spear)")
     finally:
         demo.terminate()
         await asyncio.wait_for(demo.wait(), 60)
     assert demo.returncode == 0
     assert list(tmp_path.iterdir()) == []
+
+
+@needs_chromium
+async def test_a_round_with_sleep_a_cure_and_a_save_is_played_by_buttons_with_no_stop():
+    async with demo_table("weirth", dice=keyed_dice(SEED)) as preview, seated_at(preview.url) as seat:
+        await play_a_round(seat)
+        await seat.sees("Round 2 · Orders")
+        text = await seat.channel.inner_text()
+    results = text.partition("Round 1 · Results")[2]
+    assert "asleep" in results and "regains" in results and "against paralysis" in results
+    assert "Stopped" not in text
 
 
 async def test_the_demo_seats_the_speed_rules_and_ignores_a_real_database(tmp_path, monkeypatch):

@@ -17,19 +17,23 @@ from bot.dice.keyed import Dice
 from bot.hosting.serve import stop_signal
 
 _PARTY: dict[str, dict[str, Any]] = {
-    "Fighter": {"name": "Brand", "level": 3, "hp": 20, "to_hit": 2, "str": 16, "armor": "medium", "weapon": "spear"},
-    "Archer": {"name": "Pell", "level": 2, "hp": 11, "to_hit": 1, "dex": 16, "armor": "light", "weapon": "short bow"},
-    "Mage": {"name": "Mora", "level": 3, "hp": 8, "dex": 13, "weapon": "dagger"},
+    "Fighter": {"name": "Brand", "class": "fighter", "hp": 20, "str": 16, "armor": "medium", "weapon": "spear"},
+    "Archer": {"name": "Pell", "class": "thief", "hp": 11, "dex": 16, "armor": "light", "weapon": "short bow"},
+    "Cleric": {"name": "Cuth", "class": "cleric", "hp": 15, "armor": "heavy", "weapon": "mace"},
+    "Mage": {"name": "Mora", "class": "magic-user", "hp": 8, "dex": 13, "weapon": "dagger"},
 }
+_PARTY["Cleric"]["spells"] = "Cure Light Wounds x2, Hold Person"
+_PARTY["Mage"]["spells"] = "Sleep, Magic Missile, Web"
+_GHOUL = "undead; on hit: paralysed for 2d4 rounds, save paralysis negates"
 _FOES: list[dict[str, Any]] = [
     {"name": "Goblin", "count": 3, "hd": "1-1", "ac": "6", "weapon": "short sword", "morale": 7},
-    {"name": "Gnoll", "hd": "2", "armor": "medium", "weapon": "two-handed sword", "morale": 8},
+    {"name": "Ghoul", "hd": "2", "ac": "6", "damage": "1d3/1d3/1d3", "morale": 9, "special": _GHOUL},
 ]
 _GUIDE = """First Swing's demo is at {url}
 
 Pick a seat under "Viewing as", and press Declare.
 To enter a command, type / and pick it from the list, fill in its options, then press Send. A pasted line is only chat.
-The round rolls when Fighter, Archer, Mage and the GM have all given their orders.
+The round rolls when the four players and the GM have all given their orders.
 The simulated clock stands still, so deadlines do not fall. Ctrl-C ends the demo, and nothing is kept."""
 
 
@@ -54,9 +58,10 @@ async def demo_table(rules: str, port: int = 0, dice: Dice | None = None) -> Asy
                 players = [guild.add_member(env.create_user(seat)) for seat in _PARTY]
                 await gm.slash(channel, "init start", name="The Crypt", rules=rules)
                 for player in players:
-                    await player.slash(channel, "init join", **_PARTY[player.name])
+                    await player.slash(channel, "init join", level=3, **_PARTY[player.name])
                 for foe in _FOES:
                     await gm.slash(channel, "gm add", **foe)
+                await gm.slash(channel, "gm hp", who="Brand", change="-6")
                 await gm.slash(channel, "init begin", surprised="none")
                 async with env.preview(channel, viewers=[*players, gm], layout="channel", port=port) as preview:
                     yield preview

@@ -15,7 +15,7 @@ from bot.wording.pieces import GAP, health
 _KINDS = {"rule": "• {}", "ruling": "• {} *(ruling)*", "house": "• {} *(house rule)*", "note": "{}", "row": "• {}"}
 _HELP = {
     "Playing": [
-        "1. ⟦init join⟧ with your character's name. Add hp, ac, weapon and dex if you can.",
+        "1. ⟦init join⟧ with your character's name. Add class, level, hp, ac and weapon if you can.",
         "2. ⟦init declare⟧, or the Declare button, gives your secret order each round.",
         "3. ⟦init status⟧ shows the fight, and your order.",
         "⟦character save⟧ keeps a character, and its wounds, from fight to fight.",
@@ -26,7 +26,7 @@ _HELP = {
         "1. ⟦init start⟧ opens one in this channel, with you as its GM.",
         "2. ⟦gm add⟧ brings in foes, or ⟦gm paste⟧ reads their stat line.",
         "3. ⟦init begin⟧ calls for orders. The round rolls when all are in, yours too.",
-        "Later: ⟦init next⟧ after a ruling, ⟦gm hp⟧, ⟦gm undo⟧ and ⟦init end⟧.",
+        "Later: ⟦init next⟧ after a ruling, ⟦gm effect⟧, ⟦gm hp⟧, ⟦gm undo⟧ and ⟦init end⟧.",
     ],
 }
 
@@ -57,6 +57,7 @@ def _card(card: Card) -> Section:
         ]
         hp = health(stats.health) if tracked else "HP not tracked"
         lines = [" · ".join(filter(None, facts)), f"{hp} · AC {stats.both_acs} · to hit {signed(plain['to_hit'])}"]
+        lines += tracker.trait_lines(figure)
     return Section(escape(figure.name), lines + [_card_line(line) for line in card.lines], Colour.ORDER)
 
 

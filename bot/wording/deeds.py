@@ -130,7 +130,8 @@ def horde_line(first: Deed, deeds: list[Any], rules: RuleSet) -> str:
         target = f" {first.target.name}" + ("" if first.ac is None else f" (AC{GLUE}{first.ac})")
         # Several targets would read as pairs, which they may not be.
         target = target if all(miss.target == first.target for miss in misses) else ""
-        return f"{rules.actions[first.action].icon} {who} miss{target}{UNDER}d20{GLUE}{faces([m.die or 0 for m in misses])}"
+        dice = faces([each.die or 0 for each in misses])
+        return f"{rules.actions[first.action].icon} {who} miss{target}{UNDER}d20{GLUE}{dice}"
     if isinstance(first, Down):
         return f"💀 {bold(f'{who} are down')}"
     return sentence(first, rules).replace(f" {actor(first)} ", f" {who}: each ", 1)

@@ -11,6 +11,7 @@ from tests.bench import heavy, load, report, single
 from tests.bench.rig import BenchError
 
 RUNS = (
+    single.engine,
     single.order,
     single.length,
     load.stored,

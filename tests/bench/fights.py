@@ -6,6 +6,7 @@ from tests.bench.rig import checked
 
 # Nobody falls, so that every round is as large as the first and has no stop.
 HP = 5000
+SPECIAL = "on hit: 1d4 poison, save poison half; regenerates 1"
 
 _numbers = itertools.count(10**15)
 
@@ -24,9 +25,9 @@ class Fight:
     async def begin(self, monsters=15, **options):
         await self.say(self.gm, "init start", name="The Crypt", deadline="24h", **options)
         for seat, player in enumerate(self.players, 1):
-            stats = {"hp": HP, "dex": 8 + seat % 10, "armor": "medium", "weapon": "long sword"}
+            stats = {"hp": HP, "dex": 8 + seat % 10, "armor": "medium", "weapon": "long sword", "class": "fighter"}
             await self.say(player, "init join", name=f"Hero {seat}", **stats)
-        await self.say(self.gm, "gm add", name="Goblin", count=monsters, hd="1", hp=HP, ac="13")
+        await self.say(self.gm, "gm add", name="Goblin", count=monsters, hd="1", hp=HP, ac="13", special=SPECIAL)
         await self.say(self.gm, "init begin", surprised="none")
         return self
 
@@ -42,6 +43,7 @@ class Fight:
     async def all_orders(self):
         for _ in self.players:
             await self.order()
+        await self.say(self.players[0], "init declare", action="use", item="flaming oil", target="Goblin 1")
         await self.say(self.gm, "init declare", who="Goblin", action="attack", target="party")
 
     async def posted(self, action):

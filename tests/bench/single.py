@@ -2,13 +2,20 @@
 
 import asyncio
 import itertools
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
 from statistics import median
 
+from tests.bench import whole_fights
 from tests.bench.fights import Fight, stock
 from tests.bench.report import Row, ratio, times
 from tests.bench.rig import UNLIMITED, rig
 
 ORDERS, ROUNDS = 600, 20
+FIRST_RELEASE, ROOT = "a5bb256", Path(__file__).parents[2]
 # Long enough for a bot to finish with one order before the next is timed.
 PAUSE = 0.004
 
@@ -90,3 +97,18 @@ async def requests(folder):
             counts.append(sum(not (each.route == "edit" and each.path.endswith(tracker)) for each in made))
     measure = "Channel requests for a round of 5 players and 12 monsters"
     yield Row(measure, f"the most in {ROUNDS} rounds", str(max(counts)), "at most 3", max(counts) <= 3)
+
+
+def fights_a_second(tree):
+    command = [sys.executable, whole_fights.__file__, "300"]
+    done = subprocess.run(command, env=os.environ | {"PYTHONPATH": str(tree)}, capture_output=True, check=True)
+    return float(done.stdout.split()[0])
+
+
+async def engine(folder):
+    with tempfile.TemporaryDirectory(dir=folder) as old:
+        archive = subprocess.run(["git", "archive", FIRST_RELEASE, "bot"], cwd=ROOT, capture_output=True, check=True)
+        subprocess.run(["tar", "x", "-C", old], input=archive.stdout, check=True)
+        ours, theirs = map(median, zip(*((fights_a_second(ROOT), fights_a_second(old)) for _ in range(5)), strict=True))
+    measure = f"Whole fights of 5 against 12 a processor second, against commit {FIRST_RELEASE}"
+    yield Row(measure, f"{ours:.0f} against {theirs:.0f}", f"{ours / theirs:.2f} ×", "at least 3 ×", ours >= 3 * theirs)

@@ -6,6 +6,7 @@ from playwright.async_api import expect
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 PATIENCE = 60_000
+SEED = "53957"  # With these dice, the ghoul hits and Brand must save.
 
 
 class Seat:
@@ -43,33 +44,43 @@ class Seat:
         await self.page.get_by_role("button", name="Send", exact=True).click()
 
 
-async def play_a_round(seat, mage_casts=False):
+async def play_a_round(seat):
+    """By buttons alone. Everyone goes for Brand, so that no caster is disturbed."""
     await seat.sees("Round 1 · Orders")
-    await seat.command("fend", "targets", "Goblin")
-    await seat.sees("Brand fends Goblin 1 and Goblin 2 (spear)")
+    await seat.press("Declare")
+    await seat.press("Fend")
+    await seat.pick_of_several("Pick a target", "Goblin 1")
+    await seat.sees("Brand fends Goblin 1 (spear)")
 
     await seat.take("Archer", "Pell joins")
     await seat.press("Declare")
     await seat.press("Aim")
-    await seat.pick("Pick a target", "Gnoll")
-    await seat.sees("Pell aims at Gnoll (short bow)")
+    await seat.pick("Pick a target", "Ghoul")
+    await seat.sees("Pell aims at Ghoul (short bow)")
+
+    await seat.take("Cleric", "Cuth joins")
+    await seat.press("Declare")
+    await seat.press("Cast")
+    await seat.pick("Pick a spell", "Cure Light Wounds")
+    await seat.pick("Pick a target", "Brand")
+    await seat.sees("Cuth casts Cure Light Wounds on Brand")
 
     await seat.take("Mage", "Mora joins")
     await seat.press("Declare")
-    if mage_casts:
-        await seat.press("Cast")
-        await seat.pick("Pick a spell", "Fireball")
-        await seat.pick_of_several("Pick a target", "Gnoll")
-        await seat.sees("Mora casts Fireball on Gnoll")
-    else:
-        await seat.press("Hold")
-        await seat.sees("Mora holds")
+    await seat.press("Cast")
+    await seat.pick("Pick a spell", "Sleep")
+    await seat.pick_of_several("Pick a target", "Goblin (all 3)")
+    await seat.sees("Mora casts Sleep on Goblin")
 
     await seat.take("GM", "you are its GM")
-    for who, name, target in (("Goblin (all 3)", "Goblin 3", "Brand"), ("Gnoll", "Gnoll", "Mora")):
-        await seat.press("Declare")
-        await seat.pick_of_several("Pick a figure", who)
-        await seat.press("Attack")
-        await seat.pick("Pick a target", target)
-        await seat.sees(f"{name} attacks {target} (")
+    await seat.press("Declare")
+    await seat.pick_of_several("Pick a figure", "Goblin (all 3)")
+    await seat.press("Attack")
+    await seat.pick("Pick a target", "Brand")
+    await seat.sees("Goblin 3 attacks Brand (")
+    await seat.press("Declare")
+    await seat.pick_of_several("Pick a figure", "Ghoul")
+    await seat.press("Attack")
+    await seat.pick_of_several("Pick a target", "Brand")
+    await seat.sees("Ghoul attacks Brand (")
     await seat.sees("Round 1 · Results")
