@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from bot.engine.classes import TABLES
 from bot.engine.ruleset import RuleSet
 from bot.engine.settings import Settings, described
 from bot.grouping import grouped
@@ -52,6 +53,32 @@ def casting_times(rules: RuleSet, settings: Settings) -> Table:
     times = sorted(grouped(rules.armoury.spells.values(), lambda spell: spell.casting_time).items())
     rows = [[counted(time, "segment"), ", ".join(spell.name for spell in spells)] for time, spells in times]
     return Table({"Casting time": "{}", "Spells": "{}"}, rows)
+
+
+def spells(rules: RuleSet, settings: Settings) -> Table:
+    """Those with an effect. Versions of a spell share a row if they do the same."""
+    rows = []
+    with_effects = [spell for spell in rules.armoury.spells.values() if spell.effect]
+    for title, versions in grouped(with_effects, lambda spell: spell.title).items():
+        alike = len({spell.effect for spell in versions}) == 1
+        for spell in versions[:1] if alike else versions:
+            later = [f"from level {level}, ⟦`{effect}⟧" for level, effect in spell.from_level.items()]
+            rows.append([title if alike else spell.name, "; ".join([f"⟦`{spell.effect}⟧", *later])])
+    return Table({"Spell": "{}", "Effect": "{}"}, rows)
+
+
+def items(rules: RuleSet, settings: Settings) -> Table:
+    rows = [[item.name, f"⟦`{item.effect}⟧"] for item in rules.armoury.items.values()]
+    return Table({"Item": "{}", "Effect": "{}"}, rows)
+
+
+def classes(rules: RuleSet, settings: Settings) -> Table:
+    rows = [
+        [", ".join([name, *table["also"]]), str(level), f"{to_hit:+}", " ".join(map(str, saves))]
+        for name, table in TABLES.items()
+        for level, to_hit, *saves in table["rows"]
+    ]
+    return Table({"Class": "{}", "From level": "from level {}", "To hit": "{} to hit", "Saves": "saves {}"}, rows)
 
 
 def house_rules(rules: RuleSet, settings: Settings) -> Table:
