@@ -25,10 +25,11 @@ async def main(path="docs/round.png", seed=SEED):
         await expect(post.locator("article img").first).to_have_js_property("naturalWidth", 900)
         await seat.page.mouse.move(0, 0)
         results = await post.locator("article", has_text="Round 1 · Results").bounding_box()
-        cut = int((results["y"] - (await post.bounding_box())["y"] - 3) * SCALE)
+        top = (await post.bounding_box())["y"]
+        cut, height = (int((y - top) * SCALE) for y in (results["y"] - 3, results["y"] + results["height"] + 3))
         shot = Image.open(io.BytesIO(await post.screenshot()))
-    # One phone-wide post, in two columns.
-    width, height = shot.size
+    # One phone-wide post as far as its results, in two columns.
+    width = shot.width
     sheet = Image.new("RGB", (2 * width, max(cut, height - cut)), shot.getpixel((1, cut)))
     sheet.paste(shot.crop((0, 0, width, cut)))
     sheet.paste(shot.crop((0, cut, width, height)), (width, 0))

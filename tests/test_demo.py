@@ -49,7 +49,7 @@ async def test_a_round_with_sleep_a_cure_and_a_save_is_played_by_buttons_with_no
         await seat.sees("Round 2 · Orders")
         text = await seat.channel.inner_text()
     results = text.partition("Round 1 · Results")[2]
-    assert "asleep" in results and "regains" in results and "against paralysis" in results
+    assert "asleep" in results and "healing" in results and "Brand vs paralysis" in results
     assert "Stopped" not in text
 
 

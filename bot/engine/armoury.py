@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bot.dice.notation import parse_damage
 from bot.engine import names
+from bot.engine.classes import FAMILY
 from bot.text import Refusal, plain_dashes
 
 _BLUNT = {"fist", "club", "mace", "flail", "morning star", "war hammer", "staff", "sling"}
@@ -76,7 +77,8 @@ class Spell(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 def spell_title(name: str) -> str:
     """Without the class whose version it is."""
-    return name.partition(" (")[0]
+    title, _, version = name.partition(" (")
+    return title if names.fold(version.removesuffix(")")) in FAMILY else name
 
 
 class Item(Struct, frozen=True):

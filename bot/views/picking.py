@@ -1,5 +1,6 @@
 """The lists of the Declare flow. Each holds only what the viewer sees and their figures may do."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Literal
@@ -8,7 +9,7 @@ from msgspec import structs
 
 from bot.engine import declare, legal, waiting
 from bot.engine.action import Action, Thing
-from bot.engine.armoury import Armoury
+from bot.engine.armoury import Armoury, spell_title
 from bot.engine.effects.language import Effect, parse_effect
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
@@ -171,14 +172,17 @@ class Picker:
 
     def things(self, action: Action[Any], kind: Literal["spell", "item"]) -> Panel:
         figures, options, others = self.figures(), [], []
-        for thing in self._things(action).values():
+        things = self._things(action)
+        versions = Counter(map(spell_title, things))
+        for thing in things.values():
+            label = thing.name if versions[spell_title(thing.name)] > 1 else spell_title(thing.name)
             if any(self._why_not_thing(figure, action, {kind: thing.name}) for figure in figures):
-                others.append(thing.name)
+                others.append(label)
                 continue
             does = (
                 parse_effect(thing.effect).in_words(figures[0].true_level) if thing.effect else "for the GM to rule on"
             )
-            options.append(Option(handle(thing.name), thing.name, " · ".join(filter(None, (thing.hint, does)))))
+            options.append(Option(handle(thing.name), label, " · ".join(filter(None, (thing.hint, does)))))
         panel = self._panel(figures, f"Which {kind}?")
         lines = [f"Not on offer now: {listed(others, 6)}."] if others else []
         return replace(panel, lines=panel.lines + lines, picking=kind, options=options)
@@ -197,7 +201,7 @@ class Picker:
             Option(handle(side), f"{side} (the whole side)") for side in dict.fromkeys(each.side for each in meant)
         ]
         singles = _singles(targets, {each.id: self._hint(first, each) for each in targets})
-        lines = [f"{thing.name}. {action.question}" if thing else action.question]
+        lines = [f"{spell_title(thing.name)}. {action.question}" if thing else action.question]
         if effect is None:
             options = [Option(NOTHING, "No target"), *_groups(targets), *singles, *sides]
         else:

@@ -153,6 +153,16 @@ def _heads(deeds: list[Deed]) -> int:
     return len({deed.target if isinstance(deed, Outcome) else deed.figure for deed in deeds})
 
 
+def _headed_once(texts: list[str]) -> list[str]:
+    """Blows in a row at one target share their first line."""
+    joined = []
+    for head, run in groupby(texts, key=lambda text: text.partition(UNDER)[0]):
+        alike = list(run)
+        rolls = "".join(text.removeprefix(head) for text in alike)
+        joined += [head + rolls] if all(UNDER in text for text in alike) and len(alike) <= 6 else alike
+    return joined
+
+
 def deed_lines(deeds: list[Deed], rules: RuleSet, *, summarise: bool = True) -> list[str]:
     """Under a heading for each moment. A heading is part of its first line, so that no split parts them."""
     lines: list[str] = []
@@ -166,5 +176,6 @@ def deed_lines(deeds: list[Deed], rules: RuleSet, *, summarise: bool = True) -> 
                 texts.append(sentence(deed, rules))
             elif deed is horde[0]:
                 texts.append(horde_line(deed, horde, rules))
+        texts = _headed_once(texts)
         lines += [f"{GAP}{bold(moment)}\n{texts[0]}", *texts[1:]]
     return lines

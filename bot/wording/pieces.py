@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import singledispatch
 
+from bot.engine.armoury import spell_title
 from bot.engine.events import NAMES, Event, Remark, Term, Who
 from bot.engine.names import roll_call
 from bot.engine.notices import Health
@@ -76,7 +77,7 @@ def phrase(rules: RuleSet, action: str, targets: Iterable[Who], what: str | None
     """`attacks Orc`, or `casts Web on Orc`."""
     verb, _, toward = rules.actions[action].verb.partition(" ")
     names = listed((each.name for each in targets), 6)
-    what = what or {"cast": "a spell", "use": "something", "turn": "the undead"}.get(action)
+    what = spell_title(what or "") or {"cast": "a spell", "use": "something", "turn": "the undead"}.get(action)
     return " ".join(filter(None, (verb, what, toward if names else None, names)))
 
 

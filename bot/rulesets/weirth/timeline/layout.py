@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bot.engine.armoury import spell_title
 from bot.engine.events import Schedule, Slot
 from bot.rulesets.weirth.fight import WeirthFight
 from bot.rulesets.weirth.timeline.axis import Column, columns_for
@@ -71,7 +72,15 @@ def _act(slot: Slot) -> Act | None:
         return None
     kind = _KINDS.get(action.name) or _KINDS.get(action.timing, "move")
     start = min(slot.start, slot.segment) if kind == "spell" and slot.start else slot.segment
-    return Act(slot.figure.name, slot.figure.group, slot.side, kind, start, slot.segment, slot.spell)
+    return Act(
+        slot.figure.name,
+        slot.figure.group,
+        slot.side,
+        kind,
+        start,
+        slot.segment,
+        slot.spell and spell_title(slot.spell),
+    )
 
 
 def _rest(row: ChartRow, rows: list[ChartRow]) -> str:
