@@ -35,6 +35,7 @@ class Lasting(Struct, omit_defaults=True):
     conditions: list[Condition] = []
     drained: int = 0
     drained_hp: int = 0
+    dead: bool = False
 
 
 class Figure(Stats, kw_only=True):
@@ -65,6 +66,8 @@ class Figure(Stats, kw_only=True):
     spent: list[str] = []  # Prepared spells.
     used: dict[str, int] = {}  # Powers.
     failed_turning: bool = False
+    dealt: int = 0  # Damage in this fight, as far as the channel was told of it.
+    taken: int = 0
 
     @property
     def who(self) -> Who:
@@ -178,7 +181,7 @@ class Figure(Stats, kw_only=True):
     def lasting(self) -> Lasting:
         kept = [each for each in self.conditions if each.last_round is None]
         kept = [each for each in kept if standard(each.name) not in ("fled", "fleeing", "surrendered")]
-        return Lasting(list(self.spent), kept, self.drained, self.drained_hp)
+        return Lasting(list(self.spent), kept, self.drained, self.drained_hp, self.dead)
 
     def routines(self, round_: int) -> int:
         """How often it makes its melee routine. An extra half comes in odd rounds."""

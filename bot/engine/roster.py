@@ -106,6 +106,7 @@ class Add(Command):
             figure.to_hit = figure.usual_to_hit
         if lasting := self.lasting:
             figure.spent, figure.conditions = list(lasting.spent), list(lasting.conditions)
+            figure.dead = lasting.dead
             harm.lower_level(figure, lasting.drained)
             if figure.max_hp and lasting.drained_hp:
                 figure.drained_hp = min(lasting.drained_hp, figure.max_hp - 1)

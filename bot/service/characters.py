@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from msgspec import structs
+
 from bot.engine import limits, names
 from bot.engine.armoury import Armoury
 from bot.engine.play import apply
@@ -41,18 +43,27 @@ async def _put(connection: Connection, caller: Caller, character: Character) -> 
 
 def unknown_weapons(sheet: Sheet, armoury: Armoury) -> list[str]:
     """Those that the campaign has removed since the character was saved."""
-    return [name for name in sheet.kit if name not in armoury.weapons]
+    return [name for name in sheet.kit if not armoury.knows(name)]
 
 
 def _usable(sheet: Sheet, armoury: Armoury) -> Sheet:
-    kit = {name: damage for name, damage in sheet.kit.items() if name in armoury.weapons}
+    kit = {name: damage for name, damage in sheet.kit.items() if armoury.knows(name)}
     return sheet.but(kit=kit, weapon=sheet.weapon if sheet.weapon in kit else None)
 
 
 def bring_in(character: Character, given: Sheet, armoury: Armoury, user: int) -> Add:
-    """A saved character with its wounds. An `hp` that is given is its HP now."""
+    """A saved character with its wounds and all else that lasts. An `hp` that is given is its HP now."""
     sheet = _usable(character.sheet, armoury).under(given.but(name=None, hp=None))
-    return Add(sheet, armoury, user, given.hp, character.wounds)
+    return Add(sheet, armoury, user, given.hp, character.wounds, character.lasting_under(given))
+
+
+def if_raised(character: Character) -> str:
+    return f"{character.name} is dead. Once it is raised, use ⟦character rest⟧ with name:{character.name}."
+
+
+def carried_over(character: Character) -> list[str]:
+    burdens = character.burdens()
+    return [f"From earlier fights: {'; '.join(burdens)}."] if burdens else []
 
 
 def _with_kit(sheet: Sheet, weapons: str | None, armoury: Armoury) -> Sheet:
@@ -126,7 +137,10 @@ async def edit(context: Context, caller: Caller, text: str, changes: Sheet, weap
         await _shelf(caller).remove(connection, names.fold(old.name))
         if names.exactly(sheet.name or "", await saved(connection, caller)):
             raise Refusal(f"You have another character called {quote(sheet.name or '')}. Pick another name.")
-        new = old.model_copy(update={"name": sheet.name or old.name, "sheet": sheet})
+        lasting = old.lasting_under(changes)
+        if changes.hp:
+            lasting = structs.replace(lasting, drained_hp=0)
+        new = old.model_copy(update={"name": sheet.name or old.name, "sheet": sheet, "lasting": lasting})
         fighting = await wounds.follow(connection, new)
         receipt = await _stored(connection, caller, new, "changed")
     if fighting is None:
@@ -141,7 +155,8 @@ async def show(context: Context, caller: Caller, text: str) -> Receipt:
         card = await _card(connection, caller, character)
     if fighting:
         return Receipt([f"{character.name} is {fighting.where}."], "⟦init status⟧ there", done=False, cards=[card])
-    return Receipt([], f"⟦init join⟧ with name:{character.name}, or ⟦character edit⟧", done=False, cards=[card])
+    lines = [if_raised(character)] if character.lasting.dead else carried_over(character)
+    return Receipt(lines, f"⟦init join⟧ with name:{character.name}, or ⟦character edit⟧", done=False, cards=[card])
 
 
 async def listing(context: Context, caller: Caller) -> Receipt:
@@ -149,8 +164,8 @@ async def listing(context: Context, caller: Caller) -> Receipt:
         lines = []
         for each in (await saved(connection, caller)).values():
             fighting = await wounds.follow(connection, each)
-            line = f"{each.name}: level {each.sheet.level or 1}, {each.health()}, {listed(each.sheet.kit)}"
-            lines.append(f"{line}; {fighting.where}" if fighting else line)
+            line = f"{each.name}: level {each.level}, {each.health()}, {listed(each.sheet.kit)}"
+            lines.append("; ".join([line, *each.burdens(), *([fighting.where] if fighting else [])]))
     if not lines:
         return Receipt(["You have no saved characters in this server."], "⟦character save⟧", done=False)
     return Receipt(lines, "⟦init join⟧ with a name, or ⟦character show⟧", done=False)
@@ -172,14 +187,18 @@ async def rest(context: Context, caller: Caller, text: str | None, hp: int | Non
         mine = await saved(connection, caller, lock=True)
         if not mine:
             raise Refusal("You have no saved characters in this server. Make one with ⟦character save⟧.")
-        rested, busy = [], []
+        rested, busy, dead = [], [], []
         for character in [await _named(connection, caller, text)] if text else mine.values():
             if fighting := await wounds.follow(connection, character):
                 busy.append(f"{character.name} is {fighting.where} with {character.health()}, and cannot rest.")
                 continue
-            character.wounds = max(0, character.wounds - hp) if hp else 0
+            if character.lasting.dead and not text:
+                dead.append(if_raised(character))
+                continue
+            character.rest(hp)
             await _put(connection, caller, character)
-            rested.append(f"{character.name}: {character.health()}.")
+            spells = ["all its spells"] if character.sheet.spells else []
+            rested.append(f"{character.name}: {', '.join([character.health(), *spells, *character.burdens()])}.")
         if not rested:
-            raise Refusal("\n".join([*busy, "Rest once it ends, or after ⟦init leave⟧."]))
-    return Receipt([*rested, *busy], "⟦init join⟧")
+            raise Refusal("\n".join([*dead, *busy, *(["Rest once it ends, or after ⟦init leave⟧."] if busy else [])]))
+    return Receipt([*rested, *busy, *dead], "⟦init join⟧")

@@ -91,6 +91,8 @@ async def join(context: Context, caller: Caller, sheet: Sheet, elsewhere: Elsewh
         fighting = await wounds.follow(connection, character, lock=True) if character else None
         if fighting and fighting.encounter.id == change.encounter.id:
             raise Refusal(f"That character is in this fight already, as {fighting.figure.name}. See ⟦init status⟧.")
+        if character and character.lasting.dead and sheet.hp is None:
+            raise Refusal(characters.if_raised(character))
         if character and fighting and elsewhere is None:
             return _move_or_copy(change, character, fighting, sheet)
         saved = character and characters.bring_in(character, sheet, armoury, caller.user)
@@ -107,6 +109,7 @@ async def join(context: Context, caller: Caller, sheet: Sheet, elsewhere: Elsewh
     lines = [f"{figure.name} joins the side {figure.side}{', as you saved them' if character else ''}."]
     if character and (lost := characters.unknown_weapons(character.sheet, armoury)):
         lines.append(f"This campaign no longer has {listed(lost)}, so that was left behind.")
+    lines += characters.carried_over(character) if character else []
     if fighting:
         lines.append("This is a copy, so its wounds are not saved." if copy else f"It is no longer {fighting.where}.")
     elif character and character.wounds and sheet.hp is None:

@@ -1,25 +1,38 @@
-"""A saved character's wounds. While it is in a fight its figure has them, and its sheet gets them as it leaves."""
+"""What a saved character carries between fights. In one its figure has it, and its sheet gets it as it leaves."""
 
 import secrets
+from collections import Counter
 from dataclasses import dataclass
+from typing import Annotated
 
-from pydantic import BaseModel, Field
+import msgspec
+from msgspec.structs import replace
+from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
 from bot.engine import names
 from bot.engine.fight import Fight
-from bot.engine.figure import Figure
+from bot.engine.figure import Figure, Lasting
 from bot.engine.sheet import Sheet
+from bot.engine.stats import spell_list
 from bot.service.open_fight import OpenFight
 from bot.storage import encounters
 from bot.storage.database import Connection
 from bot.storage.encounters import Encounter
 from bot.storage.records import Shelf
+from bot.text import counted
+
+StoredLasting = Annotated[
+    Lasting,
+    PlainValidator(lambda value: msgspec.convert(value, Lasting)),
+    PlainSerializer(lambda value: msgspec.to_builtins(value)),
+]
 
 
 class Link(BaseModel):
     encounter: int
     figure: str
     came_with: int  # Its wounds on joining, for an undo to go back to.
+    lasting: StoredLasting = Field(default_factory=Lasting)  # And the rest that it came with.
 
 
 class Character(BaseModel):
@@ -27,21 +40,54 @@ class Character(BaseModel):
     name: str
     sheet: Sheet
     wounds: int = 0
+    lasting: StoredLasting = Field(default_factory=Lasting)
     # The last is the figure that plays it. An undo of that one's joining passes it back to the one before.
     links: list[Link] = Field(default_factory=list)
 
+    @property
+    def full_hp(self) -> int | None:
+        return self.sheet.hp and max(1, self.sheet.hp - self.lasting.drained_hp)
+
+    @property
+    def level(self) -> int:
+        return max(0, (1 if self.sheet.level is None else self.sheet.level) - self.lasting.drained)
+
     def health(self) -> str:
-        if self.sheet.hp is None:
+        if self.lasting.dead:
+            return "dead"
+        if self.full_hp is None:
             return f"{self.wounds} damage taken" if self.wounds else "unhurt"
-        return f"{self.sheet.hp - self.wounds}/{self.sheet.hp} HP"
+        return f"{self.full_hp - self.wounds}/{self.full_hp} HP"
+
+    def burdens(self) -> list[str]:
+        """What it carries besides its wounds, in words."""
+        lasting = self.lasting
+        found = [condition.name for condition in lasting.conditions]
+        if lasting.spent:
+            found.append(f"has cast {spell_list(Counter(lasting.spent))}")
+        if lasting.drained:
+            found.append(f"{counted(lasting.drained, 'level')} drained")
+        return found
+
+    def lasting_under(self, given: Sheet) -> Lasting:
+        """A level that is given ends a drain."""
+        return self.lasting if given.level is None else replace(self.lasting, drained=0, drained_hp=0)
+
+    def rest(self, hp: int | None) -> None:
+        if hp and self.lasting.dead and self.full_hp:
+            self.wounds = min(self.wounds, self.full_hp)  # The raised heal from 0.
+        self.wounds = max(0, self.wounds - hp) if hp else 0
+        self.lasting = Lasting(drained=self.lasting.drained, drained_hp=self.lasting.drained_hp)
 
     def take_wounds(self, figure: Figure) -> None:
-        full = self.sheet.hp or figure.max_hp or 0
+        self.lasting = figure.lasting
+        full = self.full_hp or figure.max_hp or 0
         self.wounds = figure.tally if figure.hp is None else max(0, full - figure.hp)
 
     def link(self, encounter: int, figure: Figure) -> None:
         earlier = [each for each in self.links if each.encounter == encounter]
-        self.links = [*earlier, Link(encounter=encounter, figure=figure.id, came_with=self.wounds)]
+        link = Link(encounter=encounter, figure=figure.id, came_with=self.wounds, lasting=self.lasting)
+        self.links = [*earlier, link]
 
     def figure_in(self, encounter: int) -> str | None:
         return self.links[-1].figure if self.links and self.links[-1].encounter == encounter else None
@@ -104,6 +150,7 @@ async def after_undo(opened: OpenFight, was: Fight) -> list[Figure]:
         if playing is None:
             copies += [each for each in back if each.owner == user and character.name in (each.name, each.joined_as)]
         elif playing not in figures:
-            character.wounds = character.links.pop().came_with
+            link = character.links.pop()
+            character.wounds, character.lasting = link.came_with, link.lasting
             await put(opened.connection, opened.encounter.guild, user, character)
     return copies
