@@ -20,13 +20,13 @@ async def _import(context: Context, caller: Caller, name: str, file: discord.Att
 
 
 class Bestiary(AnsweringGroup, group_name="bestiary", group_description="Your own saved monsters and encounters"):
-    @app_commands.command(description="Save or change a monster, or add it to a prepared encounter")
+    @app_commands.command(description="Save or change a monster, or a group of a prepared encounter")
     @options(
         {"name": "prepared", "encounter": "prepared"},
         MONSTER_STATS,
         name="The monster's name",
         line="Its stat line from a book",
-        encounter="Add it to this prepared encounter, new or old",
+        encounter="Add it to this prepared encounter, or change it there",
     )
     async def save(
         self, interaction: Interaction, name: str, line: str | None = None, encounter: str | None = None, **stats: Any
@@ -47,7 +47,12 @@ class Bestiary(AnsweringGroup, group_name="bestiary", group_description="Your ow
     async def listing(self, interaction: Interaction) -> None:
         await self.answer(interaction, bestiary.listing)
 
-    @app_commands.command(description="Delete a monster or an encounter")
+    @app_commands.command(description="See a monster's stats, or each group of an encounter")
     @options({"name": "prepared"}, name="One of yours")
-    async def delete(self, interaction: Interaction, name: str) -> None:
-        await self.answer(interaction, bestiary.delete, name)
+    async def show(self, interaction: Interaction, name: str) -> None:
+        await self.answer(interaction, bestiary.show, name)
+
+    @app_commands.command(description="Delete a monster, an encounter, or one group of an encounter")
+    @options({"name": "prepared", "group": "group"}, name="One of yours", group="Delete only this group of it")
+    async def delete(self, interaction: Interaction, name: str, group: str | None = None) -> None:
+        await self.answer(interaction, bestiary.delete, name, group)

@@ -104,7 +104,8 @@ def _suggester(kind: suggestions.Kind) -> Any:
         if not isinstance(cog, Answering) or not cog.answer.flood.admits(caller.user, caller.now, typing=True):
             return []
         try:
-            found = await suggestions.suggest(cog.answer.context, caller, kind, typed[:200])
+            named = str(interaction.namespace.name or "")[:200]
+            found = await suggestions.suggest(cog.answer.context, caller, kind, typed[:200], named)
         except Exception:
             log.exception("Autocomplete of %s failed", kind)
             return []

@@ -16,6 +16,7 @@ from bot.storage.database import Connection
 from bot.storage.records import Shelf
 from bot.text import Refusal, listed, quote
 from bot.views.replies import Receipt
+from bot.wording.sheets import sheet_words
 
 MOST_SAVED = 1000
 
@@ -33,6 +34,17 @@ class Prepared(BaseModel):
         (sheet,) = self.sheets
         stats = {"HD": sheet.hd, "HP": sheet.hp, "AC": sheet.ac, "weapon": sheet.weapon, "damage": sheet.damage}
         return ", ".join(f"{label} {value}" for label, value in stats.items() if value) or "default stats"
+
+    def groups(self) -> dict[str, int]:
+        """The place of each group, by a name that tells it from any namesake."""
+        found: dict[str, int] = {}
+        for place, sheet in enumerate(self.sheets):
+            label, number = sheet.name or "", 1
+            while names.exactly(label, dict.fromkeys(found, True)):
+                number += 1
+                label = f"{sheet.name} ({number})"
+            found[label] = place
+        return found
 
 
 def _shelf(caller: Caller) -> Shelf:
@@ -67,8 +79,14 @@ async def _require_free(connection: Connection, caller: Caller, name: str) -> No
         raise Refusal(f"You have saved {old.name} already. Pick another name, or ⟦bestiary delete⟧ that one first.")
 
 
+def _restated(group: Sheet, sheet: Sheet) -> Sheet:
+    """A new stat line replaces a group's stats, but not its number or its part in the encounter."""
+    count = None if sheet.hp_each else group.count or len(group.hp_each or [0])
+    return Sheet(count=count, side=group.side, hidden=group.hidden).but(**sheet.given())
+
+
 async def save(context: Context, caller: Caller, given: Sheet, line: str | None, encounter: str | None) -> Receipt:
-    """Save a monster, or change a saved one; or add it to a prepared encounter."""
+    """Save a monster, or change a saved one; or add or change one group of a prepared encounter."""
     given = given.checked()
     async with context.db.writing() as connection:
         old = await named(connection, caller, given.name or "")
@@ -87,7 +105,13 @@ async def save(context: Context, caller: Caller, given: Sheet, line: str | None,
         prepared = await named(connection, caller, name) or Prepared(name=name, sheets=[], encounter=True)
         if not prepared.encounter:
             raise Refusal(f"{quote(name)} is one of your monsters. Give the encounter another name.")
-        prepared.sheets.append(sheet)
+        place = {names.fold(label): at for label, at in prepared.groups().items()}.get(names.fold(given.name or ""))
+        if place is None:
+            prepared.sheets.append(sheet)
+        else:
+            group = prepared.sheets[place]
+            prepared.sheets[place] = (_restated(group, sheet) if line else group.under(given)).but(name=group.name)
+            notes = [f"It had {group.name} already, so that group is changed.", *notes]
         return await _store(connection, caller, prepared, *notes)
 
 
@@ -131,9 +155,39 @@ async def listing(context: Context, caller: Caller) -> Receipt:
     return Receipt(lines, "In a fight, ⟦gm add⟧ with one of these names", done=False)
 
 
-async def delete(context: Context, caller: Caller, text: str) -> Receipt:
+async def _chosen(connection: Connection, caller: Caller, text: str) -> Prepared:
+    return names.choose(text, await saved(connection, caller), "entry of yours", "⟦bestiary list⟧ shows them.")
+
+
+async def show(context: Context, caller: Caller, text: str) -> Receipt:
+    async with context.db.reading() as connection:
+        found = await _chosen(connection, caller, text)
+    lines = [f"{label}: {sheet_words(found.sheets[place])}" for label, place in found.groups().items()]
+    if not found.encounter:
+        return Receipt(lines, f"⟦gm add⟧ with name:{found.name}. ⟦bestiary save⟧ changes it.", done=False)
+    step = f"⟦bestiary save⟧ with encounter:{found.name} changes a group, and ⟦bestiary delete⟧ with group removes one."
+    return Receipt([f"{found.name}, a prepared encounter:", *(f"• {line}" for line in lines)], step, done=False)
+
+
+async def _delete_group(connection: Connection, caller: Caller, found: Prepared, text: str) -> Receipt:
+    if not found.encounter:
+        raise Refusal(f"{found.name} is a monster, and has no groups. Leave out group to delete it.")
+    groups = found.groups()
+    label = names.choose(text, {each: each for each in groups}, f"group of {found.name}", "⟦bestiary show⟧ lists them.")
+    if names.fold(text) != names.fold(label):
+        raise Refusal(f"Deleting is final, so type the whole name: {label}.")
+    if len(groups) == 1:
+        raise Refusal(f"{label} is all that {found.name} has. Leave out group to delete the encounter.")
+    del found.sheets[groups[label]]
+    await _shelf(caller).put(connection, names.fold(found.name), found.model_dump_json())
+    return Receipt([f"{label} is deleted from {found.name}, which now has {found.summary()}."], "⟦bestiary show⟧")
+
+
+async def delete(context: Context, caller: Caller, text: str, group: str | None = None) -> Receipt:
     async with context.db.writing() as connection:
-        found = names.choose(text, await saved(connection, caller), "entry of yours", "⟦bestiary list⟧ shows them.")
+        found = await _chosen(connection, caller, text)
+        if group is not None:
+            return await _delete_group(connection, caller, found, group)
         if names.fold(text) != names.fold(found.name):
             raise Refusal(f"Deleting is final, so type the whole name: {found.name}.")
         await _shelf(caller).remove(connection, names.fold(found.name))

@@ -18,7 +18,7 @@ from bot.views.viewer import Viewer
 
 Kind = Literal[
     "target", "who", "hidden", "surprised", "side", "condition", "weapon", "weapons", "spell", "character", "prepared",
-    "fight", "topic", "spells", "item", "class", "special", "save",
+    "fight", "topic", "spells", "item", "class", "special", "save", "group",
 ]  # fmt: skip
 
 MOST, LONGEST = 25, 100
@@ -71,9 +71,14 @@ async def _names(connection: Connection, caller: Caller, kind: Kind) -> list[str
     return found + {"side": [PARTY, FOES], "condition": list(DISABLING)}.get(kind, [])
 
 
-async def suggest(context: Context, caller: Caller, kind: Kind, typed: str) -> list[str]:
+async def suggest(context: Context, caller: Caller, kind: Kind, typed: str, name: str = "") -> list[str]:
+    """`name` is what the command's name option holds so far."""
     if kind == "topic":
         pool = list((await manual.manual(context, caller))[1])
+    elif kind == "group":
+        async with context.db.reading() as connection:
+            prepared = await bestiary.named(connection, caller, name)
+        pool = list(prepared.groups()) if prepared and prepared.encounter else []
     else:
         async with context.db.reading() as connection:
             pool = list(dict.fromkeys(await _names(connection, caller, kind)))

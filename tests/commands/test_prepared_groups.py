@@ -1,0 +1,45 @@
+"""Reading and correcting a prepared encounter."""
+
+AMBUSH = """
+gm: /bestiary save name:Goblin count:4 hd:1-1 ac:6 special:xp 5 hidden:true encounter:Ambush
+gm: /bestiary save name:Wolf count:2 hp:9 encounter:Ambush
+"""
+
+
+async def test_show_gives_every_stat_to_its_owner_alone(table):
+    await table.do(AMBUSH + "gm: /bestiary save name:Ogre hd:4+1 saves:F4 attacks:2 shield:true")
+    shown = await table.do("gm: /bestiary show name:amb")
+    assert shown.private and "Goblin: count 4 · HD 1-1 · AC 6 · special xp 5 · hidden" in shown
+    assert "Wolf: count 2 · HP 9" in shown
+    assert "Ogre: HD 4+1 · shield · saves 10 11 12 13 14 · attacks 2" in await table.do("gm: /bestiary show name:Ogre")
+    await table.refused("ann: /bestiary show name:Ambush")
+
+
+async def test_saving_a_group_again_changes_it(table):
+    await table.do(AMBUSH * 2 + "gm: /bestiary save name:goblin count:3 encounter:Ambush")
+    assert "Goblin: count 3 · HD 1-1 · AC 6" in await table.do("gm: /bestiary show name:Ambush")
+    await table.refused("gm: /bestiary save name:Goblin count:900 encounter:Ambush")
+    await table.do("gm: /bestiary save name:Goblin line:`Goblin: AC 5, HD 2, Dmg 1d8` encounter:Ambush")
+    await table.do("gm: /init start \n gm: /gm add name:Ambush")
+    figures = (await table.log())["figures"]
+    assert [(each["hd"], each.get("hidden")) for each in figures] == [("2", True)] * 3 + [("1", None)] * 2
+
+
+async def test_one_group_can_be_deleted(table):
+    await table.do(AMBUSH + "gm: /bestiary save name:Ogre hd:4")
+    for options in ("Ambush group:Troll", "Ambush group:Wo", "Ogre group:Ogre"):
+        await table.refused(f"gm: /bestiary delete name:{options}")
+    assert "now has 4 × Goblin." in await table.do("gm: /bestiary delete name:Ambush group:wolf")
+    assert "all that Ambush has" in await table.refused("gm: /bestiary delete name:Ambush group:Goblin")
+
+
+async def test_groups_of_one_name_are_told_apart(table):
+    await table.do("""
+        gm: /init start
+        gm: /gm add name:Orc count:2 hp:4 weapon:spear
+        gm: /gm add name:Orc count:2 hp:5 weapon:sling
+        gm: /bestiary keep name:Camp
+        gm: /bestiary save name:Orc (2) count:5 encounter:Camp
+    """)
+    assert "Orc (2): count 5" in await table.do("gm: /bestiary show name:Camp")
+    assert "now has 5 × Orc." in await table.do("gm: /bestiary delete name:Camp group:Orc")
