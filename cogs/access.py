@@ -42,12 +42,19 @@ async def _require_membership(interaction: Interaction) -> None:
 
 
 async def start(
-    context: Context, caller: Caller, interaction: Interaction, name: str | None, **choices: object
+    context: Context,
+    caller: Caller,
+    interaction: Interaction,
+    name: str | None,
+    *,
+    party: bool = False,
+    after: int | None = None,
+    **choices: object,
 ) -> Receipt:
     _require_permissions(interaction)
     await _require_membership(interaction)
     roles = [role.id for role in getattr(interaction.user, "roles", ())]
-    receipt = await lifecycle.start(context, caller, name, choices, roles)
+    receipt = await lifecycle.start(context, caller, name, choices, roles, with_party=party, after=after)
     if interaction.app_permissions.pin_messages:
         return receipt
     return replace(

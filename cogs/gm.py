@@ -7,7 +7,7 @@ from discord import Interaction, app_commands
 
 from bot.engine.sheet import Sheet
 from bot.rulesets.registry import SETTINGS
-from bot.service import clock, figures, gm, monsters, undo
+from bot.service import clock, figures, gm, monsters, party, undo
 from bot.service.context import Caller, Context
 from bot.text import Refusal
 from bot.views.replies import Receipt
@@ -35,6 +35,10 @@ def _person(user: discord.User) -> int:
 
 async def _assign(context: Context, caller: Caller, who: str, player: discord.User | None) -> Receipt:
     return await figures.assign(context, caller, who, _person(player) if player else None)
+
+
+async def name_caller(context: Context, caller: Caller, player: discord.User | None) -> Receipt:
+    return await party.name_caller(context, caller, _person(player) if player else None)
 
 
 async def _share(context: Context, caller: Caller, user: discord.User, *, remove: bool) -> Receipt:
@@ -176,6 +180,11 @@ class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands")
     @app_commands.command(description="Start the clock again")
     async def resume(self, interaction: Interaction) -> None:
         await self.answer(interaction, clock.pause, paused=False)
+
+    @app_commands.command(description="Rest the party: restore its spells, end its conditions and heal it")
+    @options(hp="How much each heals: 3, 1d3. Default: everything", who="Default: the whole party")
+    async def rest(self, interaction: Interaction, hp: str | None = None, who: str | None = None) -> None:
+        await self.answer(interaction, party.rest, who, hp)
 
     @app_commands.command(description="Hand figures to a player, or take them yourself")
     @options(player="Leave it out to hand them to the GM")

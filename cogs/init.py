@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from discord import Interaction, app_commands
+from discord import Interaction, User, app_commands
 
 from bot.delivery.logs import log_reply
 from bot.engine.sheet import Sheet
@@ -11,6 +11,7 @@ from bot.rulesets.registry import ACTIONS
 from bot.service import figures, lifecycle, orders, status
 from bot.service.orders import Request
 from cogs import access
+from cogs.gm import name_caller
 from cogs.options import CHARACTER_STATS, More, given, options
 from cogs.responder import AnsweringGroup
 
@@ -30,17 +31,27 @@ _ORDER: More = {
 
 class Init(AnsweringGroup, group_name="init", group_description="Run a fight, and play in one"):
     @app_commands.command(description="Open a fight in this channel, with you as its GM")
-    @options(settings=("auto_roll", "attacks"), name="What to call the fight")
+    @options(
+        settings=("auto_roll", "attacks"),
+        name="What to call the fight",
+        party="Bring in the party from the last fight here",
+    )
     async def start(
         self,
         interaction: Interaction,
         name: str | None = None,
         rules: str | None = None,
         deadline: str | None = None,
+        party: bool = False,
         **settings: Any,
     ) -> None:
         await self.answer(
-            interaction, access.start, interaction, name, **given(rules=rules, deadline=deadline, **settings)
+            interaction,
+            access.start,
+            interaction,
+            name,
+            party=party,
+            **given(rules=rules, deadline=deadline, **settings),
         )
 
     @app_commands.command(description="Bring your character into the fight")
@@ -102,6 +113,11 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
     @options({"ally": "target"}, ally="Leave it out to stop covering")
     async def cover(self, interaction: Interaction, ally: str | None = None, who: str | None = None) -> None:
         await self.answer(interaction, orders.cover, who, ally)
+
+    @app_commands.command(description="GM: let one player give orders for those of their side who have none")
+    @options(player="Leave it out to have no caller")
+    async def caller(self, interaction: Interaction, player: User | None = None) -> None:
+        await self.answer(interaction, name_caller, player)
 
     @app_commands.command(description="Tell the table not to wait for you")
     @options(back="You are back, and want to be waited for")

@@ -18,6 +18,7 @@ from bot.service.context import Caller, Context
 from bot.service.open_fight import for_draft
 from bot.text import Refusal, clean, quote
 from bot.views.replies import Receipt
+from cogs import access
 from cogs.responder import Answer, Answering
 
 log = logging.getLogger(__name__)
@@ -103,6 +104,8 @@ class Presses(Answering):
             await self.answer(interaction, _unknown)
         elif interaction.type is discord.InteractionType.modal_submit:
             await self.answer(interaction, _submitted, press, dict(_typed(data["components"])), in_place=True)
+        elif press.kind == "again":
+            await self.answer(interaction, access.start, interaction, None, party=True, after=press.draft.encounter)
         elif form := _form_for(press):
             try:
                 await interaction.response.send_modal(form)

@@ -203,7 +203,8 @@ def land(play: Play[Any]) -> None:
         for swing in hits:
             if isinstance(swing.event, Slaying) and swing.target.hp is None:
                 harm.set_hp(swing.target, 0)
-            harm.hurt(play, swing.target, swing.event.damage)
+            by = None if isinstance(swing.event, Slaying) else swing.figure
+            harm.hurt(play, swing.target, swing.event.damage, by=by)
         harm.tell_fallen(play, stood)
     for swing in swings:
         figure, target = swing.figure, swing.target

@@ -39,6 +39,7 @@ def described(fight: Fight, figure: Figure, order: Order, *, standing: bool = Fa
         standing,
         order.to_hit,
         order.multiplier,
+        order.called_by,
     )
 
 
@@ -74,6 +75,13 @@ def _as_given(
     return replace(order, effect=parse_effect(order.effect).text, typed_by=typist) if order.effect else order
 
 
+def _sign(figure: Figure, order: Order, by: int | None, *, by_gm: bool) -> Order:
+    """Say who gave it. One who is neither its player nor a GM is the caller."""
+    order.by_player = by is not None and (figure.owner == by or not by_gm)
+    order.called_by = by if order.by_player and figure.owner != by else None
+    return order
+
+
 def _put(play: Play[Fight], figure: Figure, order: Order) -> None:
     play.fight.orders[figure.id] = order
     play.tell(described(play.fight, figure, order))
@@ -93,12 +101,13 @@ class Give(ForFigures):
         fight, armoury = play.fight, self.armoury or play.fight.rules.armoury
         figures = legal.ready_to_act(fight, self.named(play))
         order = _as_given(fight, figures, self.order, armoury, "gm" if self.by_gm else "player")
+        if self.by and not self.by_gm and fight.action(order).thing and any(it.owner is None for it in figures):
+            raise Refusal("The spells and powers of the GM's figures are for the GM to use. Choose another action.")
         before = workload.before_order(fight, figures, order)
         for figure, own in legal.settled(fight, figures, order, armoury):
             if why_not := legal.why_forbidden(fight, figure, own):
                 raise Refusal(why_not)
-            own.by_player = self.by is not None and figure.owner == self.by
-            _put(play, figure, own)
+            _put(play, figure, _sign(figure, own, self.by, by_gm=self.by_gm))
         workload.require_room(fight, figures, before)
 
 
@@ -111,11 +120,12 @@ class Repeat(ForFigures):
     """Give each figure last round's order again."""
 
     by: int
+    by_gm: bool = True
 
     def run(self, play: Play[Fight]) -> None:
         for figure in legal.ready_to_act(play.fight, self.named(play)):
             if order := repeated(play.fight, figure):
-                _put(play, figure, replace(order, source="given", by_player=figure.owner == self.by))
+                _put(play, figure, _sign(figure, replace(order, source="given"), self.by, by_gm=self.by_gm))
         if not play.events:
             raise Refusal("Last round's order cannot be given again. Press Declare and pick another.")
 
@@ -123,13 +133,16 @@ class Repeat(ForFigures):
 @dataclass
 class AddNote(ForFigures):
     note: str
+    by: int | None = None
 
     def run(self, play: Play[Fight]) -> None:
         for figure in legal.ready_to_act(play.fight, self.named(play)):
             if order := play.fight.orders.get(figure.id):
                 whole = " — ".join(filter(None, (order.note, self.note.strip())))
                 note = limited(whole, limits.NOTE, "A note, with the words that the order has,")
-                _put(play, figure, replace(order, note=note or None, ruling=None, ruling_on=[]))
+                # Another's words make it theirs, and so secret from the caller.
+                called_by = self.by if order.called_by == self.by else None
+                _put(play, figure, replace(order, note=note or None, ruling=None, ruling_on=[], called_by=called_by))
         if not play.events:
             raise Refusal("There is no order to add a note to. Give one with ⟦init declare⟧.")
 

@@ -65,6 +65,11 @@ class Event(Struct, gc=False, kw_only=True, omit_defaults=True, tag=True, tag_fi
         """The one person besides the GMs who may know of it, if it is private. 0 for nobody."""
         return None
 
+    @property
+    def also_for(self) -> int | None:
+        """A second such person."""
+        return None
+
 
 class Remark(Event):
     """A rule set's own words about some figures, for a reply, a call for orders or a stop. It is never logged."""

@@ -103,6 +103,7 @@ class Fight(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
     stops: int = 0  # How many this round has had.
     sides_at_call: int = 2  # How many could be seen to fight when this round's orders were called for.
     away: list[int] = []
+    caller: int | None = None
     repeats: dict[str, int] = {}  # How often each key has been rolled this round.
     morale_marks: dict[str, int] = {}
     broken: list[str] = []  # Those whose next order is to flee.

@@ -43,9 +43,14 @@ def settle_death(fight: Fight, figure: Figure) -> None:
         figure.dead |= not figure.traits.regenerates
 
 
-def hurt(play: Play[Any], figure: Figure, damage: int, kind: str | None = None) -> None:
+def hurt(play: Play[Any], figure: Figure, damage: int, kind: str | None = None, by: Figure | None = None) -> None:
+    """`by` is who dealt it, if the post gives the amount."""
     if not damage:
         return
+    if not figure.hidden and (by or figure.owner is not None):
+        figure.taken += damage
+        if by and not by.hidden and by.side != figure.side:
+            by.dealt += damage
     figure.wound(damage)
     figure.bound = False
     if kind in ("fire", "acid"):

@@ -60,6 +60,11 @@ class OrderGiven(Event):
     standing: Public[bool] = False
     to_hit: Public[int] = 0
     multiplier: Public[int] = 1
+    called_by: Public[int | None] = None
+
+    @property
+    def also_for(self) -> int | None:
+        return self.called_by
 
     @property
     def only_for(self) -> int:
@@ -70,6 +75,17 @@ class Away(Event):
     kind = "away"
     user: Public[int]
     back: Public[bool]
+
+
+class CallerNamed(Event):
+    kind = "caller"
+    user: Public[int | None]
+
+
+class Rested(Event):
+    kind = "rest"
+    figures: Public[list[Who]]
+    in_full: Public[bool]
 
 
 class HitDiceRolled(Event):

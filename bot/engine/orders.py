@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Source = Literal["given", "standing", "repeated", "missing", "morale"]
+Source = Literal["given", "standing", "repeated", "missing", "morale", "caller"]
 
 
 class Ref(Struct, frozen=True, array_like=True, gc=False):
@@ -34,4 +34,5 @@ class Order(Struct, gc=False, omit_defaults=True):
     note: str | None = None
     source: Source = "given"
     by_player: bool = False
+    called_by: int | None = None  # The caller, who gave it for another's figure.
     unconfirmed: bool = False  # A blow at an ally, which the round waits to have confirmed.

@@ -127,7 +127,7 @@ def slot(fight: Fight, figure: Figure, step: Step, **more: Any) -> Slot:
         weapon=fight.weapon_of(figure, order).name if action.armed else None,
         spell=order.spell or order.item,
         note=order.note,
-        source=order.source,
+        source=order.source if order.called_by is None else "caller",
         **more,
     )
 

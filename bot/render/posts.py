@@ -7,9 +7,11 @@ from bot.render.buttons import offer_buttons, row_of
 from bot.render.markup import Markup, escape
 from bot.render.pages import Colour, Message, Section, brief, with_pings
 from bot.render.sections import sections as sections_of
+from bot.render.tally import tally_lines
 from bot.text import NOBODY, clip, listed
 from bot.views.fight import FightView, FigureView
-from bot.views.replies import Bulletin
+from bot.views.replies import Bulletin, Draft, Offer
+from bot.wording.pieces import GAP
 
 
 def _opening(markup: Markup, bulletin: Bulletin) -> Section:
@@ -24,8 +26,9 @@ def _opening(markup: Markup, bulletin: Bulletin) -> Section:
 def _closing(bulletin: Bulletin) -> Section:
     view = bulletin.view
     lines = [
-        f"The dice seed was `{bulletin.seed}`. To check every die, run `firstswing verify` on the JSON log.",
+        *(tally_lines(bulletin.tally) if bulletin.tally else []),
         *tracker.roster_lines(view, marks=False)[:40],
+        f"{GAP}The dice seed was `{bulletin.seed}`. To check every die, run `firstswing verify` on the JSON log.",
     ]
     return Section(f"{escape(clip(view.name, 100))} is over", lines, Colour.STOP)
 
@@ -73,6 +76,8 @@ def _addressed(bulletin: Bulletin, sections: list[Section]) -> list[Message]:
     messages, waits = brief(sections), _waits(bulletin)
     if waits:
         messages[-1].buttons = row_of(offer_buttons(tracker.offers(bulletin.view, this_round=True)))
+    elif bulletin.seed and any(figure.owner for figure in bulletin.view.figures):
+        messages[-1].buttons = row_of(offer_buttons([Offer("again", Draft(bulletin.view.encounter))]))
     fallen = listed((figure.name for figure in _fallen(bulletin)), 4)
     lead = [f"Down: {escape(fallen)}." if fallen else "", _lead(bulletin.view) if waits else ""]
     return with_pings(messages, _pings(bulletin, waits=waits), " ".join(filter(None, lead)))

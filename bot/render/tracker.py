@@ -144,7 +144,8 @@ def table_line(markup: Markup, view: FightView) -> str:
     """For a message's content, since a phone may show a mention inside an embed as a bare number."""
     gms = markup(listed(map(person, view.gms))) or "nobody"
     every = f" · {spell_deadline(view.deadline)} a round" if view.deadline and view.phase != "ended" else ""
-    return f"{pieces.capital(view.rules.title)} rules · GM {gms}{every}"
+    caller = f" · caller {markup(person(view.caller))}" if view.caller else ""
+    return f"{pieces.capital(view.rules.title)} rules · GM {gms}{caller}{every}"
 
 
 def _head_lines(markup: Markup, view: FightView) -> list[str]:
@@ -208,6 +209,8 @@ def _own_lines(view: FightView) -> list[str]:
         for text, alike in orders.items():
             whose = f"{_members(group, [order.figure.name for order in alike])}: " if figures[1:] else ""
             lines.append(f"↳ {whose}{escape(text)}")
+    called = (order for figure in view.figures if not (figure.mine or view.viewer.gm) for order in figure.orders)
+    lines += [escape(f"You called: {order.figure.name} {order_words(order, view.rules)}") for order in called]
     return lines
 
 

@@ -10,24 +10,44 @@ from bot.engine.figure import Figure, ids
 from bot.engine.names import fold
 from bot.engine.rounds import Begin, End, GoOn
 from bot.engine.stats import within
-from bot.service import defaults, wounds
+from bot.service import defaults, party, wounds
 from bot.service.change import Change, changing, transaction
 from bot.service.context import Caller, Context
 from bot.service.next_step import may_rise
 from bot.service.open_fight import looking
 from bot.storage import encounters
-from bot.storage.encounters import Label
+from bot.storage.database import Connection
+from bot.storage.encounters import Encounter, Label
 from bot.table_state import TableState
-from bot.text import Refusal, limited, quote
+from bot.text import NOBODY, Refusal, limited, quote
 from bot.views.lookup import Lookup
 from bot.views.picking import picked
 from bot.views.replies import Draft, Offer, Receipt
+from bot.views.tally import hidden_xp
 from bot.wording import sentence
 
 
+async def _just_ended(connection: Connection, caller: Caller, number: int) -> Encounter:
+    newest = await encounters.in_channel(connection, caller.channel)
+    last = await encounters.by_id(connection, number) if newest and newest[0][0] == number else None
+    if last is None:
+        raise Refusal("There has been another fight since that one. See ⟦init status⟧, or use ⟦init start⟧.")
+    if caller.user not in last.table.gms:
+        raise Refusal("That button is for the GM. To run the next fight yourself, use ⟦init start⟧ with party:True.")
+    return last
+
+
 async def start(
-    context: Context, caller: Caller, name: str | None, choices: dict[str, Any], roles: Collection[int]
+    context: Context,
+    caller: Caller,
+    name: str | None,
+    choices: dict[str, Any],
+    roles: Collection[int],
+    *,
+    with_party: bool = False,
+    after: int | None = None,
 ) -> Receipt:
+    """`after` is the fight whose Next fight button was pressed. The new one has its rules, settings and GMs."""
     title = limited(name or "", limits.TITLE, "A fight's name") or "Encounter"
     async with transaction(context) as (connection, made):
         wanted = (await defaults.in_force(connection, caller)).changed(choices)
@@ -35,6 +55,10 @@ async def start(
             raise Refusal(f"Only those with the role ⟦@&{wanted.gm_role}⟧ can start a fight here. Ask one of them.")
         fight = wanted.new_fight(title)
         table = TableState(gms=[caller.user], deadline=wanted.deadline)
+        if after is not None:
+            last = await _just_ended(connection, caller, after)
+            fight = type(last.fight)(name=title, settings=last.fight.settings)
+            table = TableState(gms=[user for user in last.table.gms if user != NOBODY], deadline=last.table.deadline)
         encounter = await encounters.create(
             connection, caller.guild, caller.channel, new_seed(), table, fight, caller.now
         )
@@ -45,8 +69,11 @@ async def start(
         change = Change(context, connection, encounter, caller)
         made.append(change)
         change.notice("start", f"{title} begins, under the {fight.rules.title} rules.")
+        for user in table.gms:
+            change.involve(user)
+        returned = await party.bring_back(change) if with_party else []
         change.record()
-    lines = [f"{title} is open, under the {fight.rules.title} rules, and you are its GM."]
+    lines = [f"{title} is open, under the {fight.rules.title} rules, and you are its GM.", *returned]
     if fight.settings.attacks == "bot" and not fight.settings.applies_effects:
         lines.append(
             "Spells and specials stop for you here. To have me apply them, set effects:bot with ⟦gm settings⟧, "
@@ -137,4 +164,6 @@ async def end(context: Context, caller: Caller) -> Receipt:
         change.apply(End())
         change.notice("end", f"{change.fight.name} is over.")
         change.record()
-    return change.receipt(f"{change.fight.name} is over.")
+    unseen = hidden_xp(change.fight)
+    notes = [f"The post leaves out {unseen:,} XP for foes who are still hidden."] if unseen else []
+    return change.receipt(f"{change.fight.name} is over.", *notes)

@@ -5,6 +5,7 @@ from bot.engine.fight import Fight, Stop
 from bot.engine.figure import Figure
 from bot.engine.names import roll_call
 from bot.views.fight import view_stop
+from bot.views.lookup import Lookup
 from bot.views.replies import Draft, Offer, ways_on
 from bot.views.viewer import Viewer
 
@@ -39,7 +40,8 @@ def _at_stop(fight: Fight, stop: Stop, viewer: Viewer, draft: Draft) -> NextStep
 def to_confirm(fight: Fight, viewer: Viewer) -> list[Figure]:
     """The figures that the viewer has ordered to strike an ally, and has been asked about."""
     asked = (figure for figure in waiting.owing(fight) if figure.id in fight.orders)
-    return [each for each in asked if (viewer.runs(each) if fight.orders[each.id].by_player else viewer.gm)]
+    orders = ((each, fight.orders[each.id]) for each in asked)
+    return [each for each, it in orders if ((it.called_by or each.owner) == viewer.user if it.by_player else viewer.gm)]
 
 
 def _in_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
@@ -58,6 +60,10 @@ def _in_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> Ne
     if viewer.gm:
         late = roll_call(figure for figure in owing if figure.owner not in (None, *fight.away))
         return f"{f'Waiting for {late}. ' if late else ''}⟦init roll⟧ runs the round now.", []
+    if viewer.user == fight.caller:
+        lookup = Lookup(fight, viewer)
+        if late := roll_call(each for each in owing if viewer.sees(each) and lookup.may_order(each)):
+            return f"Wait, or as the caller give an order for {late}: ⟦init declare⟧", [Offer("declare", draft)]
     own = [figure for figure in fight.present() if viewer.runs(figure)]
     if any(legal.why_no_order(fight, figure) is None for figure in own):
         return f"Wait for the round. Until then ⟦init declare⟧ {'gives' if away else 'changes'} an order.", []

@@ -58,13 +58,15 @@ async def give(context: Context, caller: Caller, draft: Draft, targets: list[str
 
 async def repeat(context: Context, caller: Caller, draft: Draft) -> Receipt:
     async with changing(context, for_draft(caller, draft)) as change:
-        lines = orders.give(change, Repeat(ids((await _picker(change, draft)).figures()), caller.user))
+        lines = orders.give(
+            change, Repeat(ids((await _picker(change, draft)).figures()), caller.user, change.viewer.gm)
+        )
     return _receipt(change, lines, draft)
 
 
 async def add_note(context: Context, caller: Caller, draft: Draft, note: str) -> Receipt:
     async with changing(context, for_draft(caller, draft)) as change:
-        lines = orders.give(change, AddNote(ids((await _picker(change, draft)).figures()), note))
+        lines = orders.give(change, AddNote(ids((await _picker(change, draft)).figures()), note, caller.user))
     return change.receipt(*lines)
 
 

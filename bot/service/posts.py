@@ -14,6 +14,7 @@ from bot.text import NOBODY
 from bot.views.events import view_events
 from bot.views.fight import FightView, view_fight
 from bot.views.replies import Bulletin
+from bot.views.tally import view_tally
 from bot.views.viewer import CHANNEL
 
 
@@ -44,7 +45,8 @@ async def first_owed(context: Context, channel: int) -> Post | None:
             return None
     view = view_fight(owed.encounter, owed.fight, owed.table, CHANNEL)
     events = view_events(owed.events, CHANNEL)
-    bulletin = Bulletin(view, events, owed.user, seed_hash(owed.seed), owed.seed if view.phase == "ended" else None)
+    seed, tally = (owed.seed, view_tally(owed.fight)) if view.phase == "ended" else (None, None)
+    bulletin = Bulletin(view, events, owed.user, seed_hash(owed.seed), seed, tally)
     return Post(owed.id, owed.guild, channel, owed.at, owed.parts_sent, owed.last_post, bulletin)
 
 

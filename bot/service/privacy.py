@@ -47,6 +47,7 @@ async def _fight_entries(context: Context, user: int, number: int, pace: Pace) -
         "channel": str(encounter.channel),
         "name": log.view.name,
         "gm": log.view.viewer.gm,
+        "caller": log.view.caller == user,
         "figures": [figure_record(figure) for figure in log.view.figures if figure.mine],
     }
     own: list[dict[str, Any]] = []
@@ -55,7 +56,9 @@ async def _fight_entries(context: Context, user: int, number: int, pace: Pace) -
             yield entry | {"events": own}
             own = []
         own += [
-            event_record(each, log.view.rules) for each in batch if user in (each.only_for, getattr(each, "user", None))
+            event_record(each, log.view.rules)
+            for each in batch
+            if user in (each.only_for, each.also_for, getattr(each, "user", None))
         ]
     yield entry | {"events": own}
 

@@ -95,7 +95,7 @@ class _Filter:
 def view_event(event: E, viewer: Viewer) -> E | None:
     if viewer.gm:
         return event
-    if event.only_for is not None and event.only_for != viewer.user:
+    if event.only_for is not None and not (viewer.user and viewer.user in (event.only_for, event.also_for)):
         return None
     if not any(field.level for field in _fields(type(event)) if field.name not in ("round", "dice")):
         return None

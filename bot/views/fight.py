@@ -74,6 +74,7 @@ class FightView:
     round: int
     round_name: str
     gms: list[int]
+    caller: int | None
     figures: list[FigureView]
     briefing: list[Event]
     stop: StopView | None
@@ -126,6 +127,8 @@ def _fate(fight: Fight, viewer: Viewer, figure: Figure) -> Literal["dead", "dyin
 def view_figure(fight: Fight, table: TableState, viewer: Viewer, figure: Figure, *, owes: bool = False) -> FigureView:
     order = fight.orders.get(figure.id) if fight.phase == "orders" else None
     orders = [(order, False), (figure.standing_order, True)] if viewer.commands(figure) else []
+    if not orders and order and viewer.user and order.called_by == viewer.user:
+        orders = [(order, False)]
     return FigureView(
         name=figure.name,
         group=figure.group,
@@ -179,6 +182,7 @@ def view_fight(encounter: int, fight: Fight, table: TableState, viewer: Viewer) 
         round=fight.round,
         round_name=fight.round_name(),
         gms=[user for user in table.gms if user != NOBODY],
+        caller=fight.caller or None,
         figures=[view_figure(fight, table, viewer, figure, owes=figure.id in owing) for figure in seen],
         briefing=view_events(fight.briefing(), viewer) if fight.phase in ("orders", "stopped") else [],
         stop=view_stop(fight, fight.stop, viewer) if fight.stop else None,

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal
 
 from bot.engine import legal, limits, names
+from bot.engine.caller import called_sides, open_to_call
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.engine.orders import Ref
@@ -148,11 +149,36 @@ class Lookup:
             raise Refusal(f"You run more than one figure. Say which in the who option: {groups}.")
         return standing
 
+    @cached_property
+    def _called_sides(self) -> set[str]:
+        return set() if self.viewer.gm else called_sides(self.fight, self.viewer.user)
+
+    def may_order(self, figure: Figure) -> bool:
+        """Whether the viewer may give it this round's order."""
+        return self.viewer.commands(figure) or (figure.side in self._called_sides and open_to_call(self.fight, figure))
+
+    def _called(self, text: str | list[str]) -> list[Figure]:
+        """The figures that the caller names. A group or side is those of it that they may order."""
+        found = set()
+        for members in map(self.members, self._find(text)):
+            allowed = [each.id for each in members if self.may_order(each)]
+            if not allowed and members[0].side in self._called_sides:
+                raise Refusal(
+                    f"There is an order for {names.roll_call(members)} already, which the caller cannot replace. "
+                    "⟦init status⟧ shows who has none."
+                )
+            if not allowed:
+                raise Refusal(f"The caller orders only their own side, not {names.roll_call(members)}. Name an ally.")
+            found.update(allowed)
+        return [figure for figure in self.seen if figure.id in found]
+
     def to_order(self, text: str | list[str] | None) -> tuple[list[Figure], list[Figure]]:
         """Those who take an order given to `who`, and those who keep the one that their player gave.
 
         A GM replaces a player's order by naming the figure, or a group or side with nobody else to order.
         """
+        if text is not None and self._called_sides:
+            return legal.ready_to_act(self.fight, self._called(text)), []
         figures, orders = legal.ready_to_act(self.fight, self.commanded(text)), self.fight.orders
         others = (each.id for each in figures if not self.viewer.runs(each))
         spared = {each for each in others if each in orders and orders[each].by_player}
@@ -168,7 +194,7 @@ class Lookup:
         pool = [
             figure
             for figure in self.seen
-            if (self.viewer.commands(figure) or not commanded) and (figure.hidden or not hidden)
+            if (self.may_order(figure) or not commanded) and (figure.hidden or not hidden)
         ]
         pool.sort(key=lambda figure: (not figure.standing, (figure.side in own_sides) != commanded))
         sides = [figure.side for figure in pool if not hidden and (self.viewer.gm or not commanded)]

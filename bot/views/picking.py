@@ -76,12 +76,13 @@ class Picker:
         order = self.fight.orders.get(figure.id)
         if order is None:
             return "no order yet"
-        return self._words(figure, order) if self.viewer.runs(figure) else "has an order"
+        own = self.viewer.runs(figure) or order.called_by == self.viewer.user
+        return self._words(figure, order) if own else "has an order"
 
     def who(self) -> Panel | str:
         """Which figure to order, or its handle if there is no choice to make."""
         legal.require_orders_open(self.fight)
-        mine = [figure for figure in self.lookup.seen if self.viewer.commands(figure)]
+        mine = [figure for figure in self.lookup.seen if self.lookup.may_order(figure)]
         if not mine:
             raise Refusal("You have no figure in this fight. Bring one in with ⟦init join⟧.")
         ready = legal.ready_to_act(self.fight, mine)
@@ -118,16 +119,21 @@ class Picker:
         for name in dict.fromkeys([*own, *self.armoury.weapons]):
             weapon = self.armoury.weapons[name]
             where = "in hand" if name == figure.weapon else "carried" if name in own else ""
-            facts = (where, self.fight.weapon_cost(figure, weapon), weapon.summary(figure.damage_with(weapon)))
+            damage = figure.damage_with(weapon) if self.viewer.knows_stats(figure) else None
+            facts = (where, self.fight.weapon_cost(figure, weapon), weapon.summary(damage))
             options.append(Option(handle(name), name, " · ".join(filter(None, facts))))
         return options
+
+    def _offers(self, action: Action[Any], figure: Figure) -> bool:
+        """The caller is not shown the spells and powers of the GM's figures."""
+        return action.applies(self.fight, figure) and (not action.thing or self.viewer.knows_stats(figure))
 
     def actions(self) -> Panel:
         fight, figures, weapon = self.fight, self.figures(), self.weapon()
         first = figures[0]
         by_action = zip(*(legal.legal_orders(fight, figure, weapon) for figure in figures), strict=True)
         reasons = grouped(
-            (each for each in by_action if all(each[0].action.applies(fight, it) for it in figures)),
+            (each for each in by_action if all(self._offers(each[0].action, it) for it in figures)),
             lambda it: self._why_not(figures, it),
         )
         actions = [each[0].action for each in reasons.pop(None, [])]
@@ -140,7 +146,8 @@ class Picker:
         ]
         if given := fight.orders.get(first.id):
             lines.insert(0, f"Now: {first.name} {self._words(first, given)}")
-        repeat = None if weapon else declare.repeated(fight, first)
+        if repeat := None if weapon else declare.repeated(fight, first):
+            repeat.called_by = self.viewer.user  # So that the caller can read it.
         return replace(
             self._panel(figures, ""),
             lines=lines,
@@ -152,7 +159,9 @@ class Picker:
         )
 
     def _things(self, action: Action[Any]) -> dict[str, Thing]:
-        return {thing.name: thing for thing in action.things(self.fight, self.figures()[0], self.armoury)}
+        first = self.figures()[0]
+        things = action.things(self.fight, first, self.armoury) if self.viewer.knows_stats(first) else []
+        return {thing.name: thing for thing in things}
 
     def thing(self, action: Action[Any]) -> Thing | None:
         """The spell or item that has been picked."""

@@ -9,6 +9,7 @@ from bot.engine.events import Event
 from bot.engine.names import handle
 from bot.engine.ruleset import RuleSet
 from bot.views.fight import FightView, FigureView, StopView
+from bot.views.tally import Tally
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,19 @@ class Offer:
     """A button under a private reply."""
 
     kind: Literal[
-        "declare", "note", "continue", "fails", "to_end", "done", "end", "forget", "roll", "confirm", "move", "copy"
+        "declare",
+        "note",
+        "continue",
+        "fails",
+        "to_end",
+        "done",
+        "end",
+        "forget",
+        "roll",
+        "confirm",
+        "move",
+        "copy",
+        "again",
     ]
     draft: Draft
     stop: int = 0
@@ -100,3 +113,4 @@ class Bulletin:
     by: int | None  # Whose command led to it. They need no ping as a GM.
     seed_hash: str
     seed: str | None
+    tally: Tally | None = None  # Once the fight is over.

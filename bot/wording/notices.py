@@ -30,6 +30,19 @@ def _(event: notices.Assigned, rules: RuleSet) -> str:
 
 
 @sentence.register
+def _(event: notices.CallerNamed, rules: RuleSet) -> str:
+    if event.user is None:
+        return "There is no caller now."
+    return f"{person(event.user)} is the caller, and can give an order for anyone of their side who has none."
+
+
+@sentence.register
+def _(event: notices.Rested, rules: RuleSet) -> str:
+    healed = "Wounds are healed, spells" if event.in_full else "Spells"
+    return f"Rested: {roll_call(event.figures)}. {healed} are restored, and conditions end."
+
+
+@sentence.register
 def _(event: notices.Edited, rules: RuleSet) -> str:
     values = event.plain_to_see | (event.figures[0].values if all(each.values for each in event.figures) else {})
     stats = (f"{label} {values[label]}" if label in values else label for label in event.stats)
@@ -46,7 +59,8 @@ def order_words(order: notices.OrderGiven, rules: RuleSet) -> str:
 
 @sentence.register
 def _(order: notices.OrderGiven, rules: RuleSet) -> str:
-    return f"{'Standing order' if order.standing else 'Order'}: {order.figure.name} {order_words(order, rules)}"
+    kind = "Standing order" if order.standing else "Order" if order.called_by is None else "The caller's order"
+    return f"{kind}: {order.figure.name} {order_words(order, rules)}"
 
 
 @sentence.register

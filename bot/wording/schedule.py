@@ -14,6 +14,7 @@ _SOURCES: dict[Source, str] = {
     "standing": "standing order",
     "repeated": "no order: repeats",
     "missing": "no order",
+    "caller": "by the caller",
     "morale": "morale broke",
 }
 

@@ -88,7 +88,7 @@ class _Application:
         rolled, halvings = self.amount("damage", damage), saved + (kind in target.traits.resists)
         outcome.damage, outcome.damage_kind = harm.halved(rolled, halvings), effect.kind
         outcome.rolled, outcome.halved = rolled, halvings or None
-        harm.hurt(self.play, target, outcome.damage, kind)
+        harm.hurt(self.play, target, outcome.damage, kind, self.source)
         self.play.fight.harmed(target, "effect")
 
     def _touch(self, effect: Effect, target: Figure) -> None:

@@ -55,7 +55,7 @@ class WeirthFend(Fend[WeirthState]):
         for foe in foes:
             event = FendReport(foe.who, harm.defended(FEND_DAMAGE, harm.defence(foe, weapon)), figure=figure.who)
             play.tell_deed(event)
-            harm.hurt(play, foe, event.damage)
+            harm.hurt(play, foe, event.damage, by=figure)
             disturb(play.fight, foe)
             hits.append((figure, foe, event))
         harm.tell_fallen(play, stood)

@@ -1,0 +1,35 @@
+"""The caller: one player who may give orders for those of their side who have none."""
+
+from dataclasses import dataclass
+
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure
+from bot.engine.figure_names import PARTY
+from bot.engine.notices import CallerNamed
+from bot.engine.play import Command, Play
+from bot.text import Refusal, person
+
+
+def called_sides(fight: Fight, user: int | None) -> set[str]:
+    """The sides that someone calls for."""
+    if not user or user != fight.caller:
+        return set()
+    return {each.side for each in fight.present() if each.owner == user} or {PARTY}
+
+
+def open_to_call(fight: Fight, figure: Figure) -> bool:
+    """Whether it has no order, or only the one that the caller gave."""
+    order = fight.orders.get(figure.id)
+    return order is None or (order.called_by is not None and order.called_by == fight.caller)
+
+
+@dataclass
+class NameCaller(Command):
+    user: int | None
+
+    def run(self, play: Play[Fight]) -> None:
+        if self.user == (play.fight.caller or None):
+            already = f"{person(self.user)} is the caller already" if self.user else "This fight has no caller"
+            raise Refusal(f"{already}. Name someone in the player option, or leave it out to have none.")
+        play.fight.caller = self.user
+        play.tell(CallerNamed(self.user))

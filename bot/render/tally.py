@@ -1,0 +1,22 @@
+"""The closing post's account of a fight."""
+
+from bot.engine.names import roll_call
+from bot.render.markup import escape
+from bot.views.tally import Tally
+
+
+def tally_lines(tally: Tally) -> list[str]:
+    lines = [
+        f"**{label}:** {escape(roll_call(figures))}"
+        for label, figures in (("Defeated", tally.beaten), ("Fled", tally.fled))
+        if figures
+    ]
+    if tally.xp:
+        unpriced = f" (none is set for {escape(roll_call(tally.unpriced))})" if tally.unpriced else ""
+        lines.append(f"**Experience:** {tally.xp:,} XP{unpriced}")
+        for share, figures in tally.shares:
+            lines.append(f"{share:,} XP{' each' if figures[1:] else ''}: {escape(roll_call(figures, whole=True))}")
+    for label, most in (("Dealt", tally.dealt), ("Took", tally.took)):
+        if most:
+            lines.append(f"**{label} most damage:** {escape(roll_call(most.figures))} ({most.damage:,})")
+    return lines

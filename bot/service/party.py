@@ -1,0 +1,127 @@
+"""The party from one fight to the next: its return, its rest and its caller."""
+
+from dataclasses import replace
+
+from bot.engine import names
+from bot.engine.armoury import Armoury
+from bot.engine.caller import NameCaller
+from bot.engine.figure import Figure, ids
+from bot.engine.names import roll_call
+from bot.engine.notices import CallerNamed, HpChanged, Rested
+from bot.engine.party import KeepStanding, Rest, Return, party_of
+from bot.engine.sheet import Sheet
+from bot.service import characters, wounds
+from bot.service.change import Change, changing
+from bot.service.context import Caller, Context
+from bot.service.figures import added
+from bot.service.wounds import Character
+from bot.storage import encounters
+from bot.storage.database import Connection
+from bot.storage.encounters import Encounter, Label
+from bot.text import NOBODY, Refusal
+from bot.views.replies import Receipt
+
+LOOK_BACK = 10  # Fights that no player joined are passed over, up to so many.
+
+Saved = tuple[int, Character]  # With the user whose it is.
+
+
+async def last_with_party(connection: Connection, channel: int) -> Encounter:
+    for number, _, _ in (await encounters.in_channel(connection, channel))[:LOOK_BACK]:
+        last = await encounters.by_id(connection, number, lock=True)
+        if last and last.fight.phase == "ended" and any(each.owner for each in last.fight.present()):
+            return last
+    raise Refusal("No party has fought in this channel lately. Use ⟦init start⟧ without party; players ⟦init join⟧.")
+
+
+async def _saved_as(change: Change, last: Encounter, figures: list[Figure]) -> dict[str, Saved]:
+    """The saved character that each figure played. One that has been in a fight since is known by its name."""
+    shelves = [
+        (user, character)
+        for user in sorted(set(last.table.people) - {NOBODY})
+        for character in (await wounds.saved(change.connection, last.guild, user, lock=True)).values()
+    ]
+    found: dict[str, Saved] = {}
+    for user, character in shelves:
+        if (key := character.figure_in(last.id)) in ids(figures):
+            found[key or ""] = user, character
+    for figure in figures:
+        taken, known_as = {each.id for _, each in found.values()}, (names.fold(figure.name), names.fold(figure.key))
+        for user, character in shelves:
+            if user == figure.owner and character.id not in taken and names.fold(character.name) in known_as:
+                found.setdefault(figure.id, (user, character))
+    return found
+
+
+async def _bring_saved(change: Change, old: Figure, saved: Saved, armoury: Armoury) -> Figure:
+    user, character = saved
+    if fighting := await wounds.follow(change.connection, character):
+        raise Refusal(f"It is {fighting.where}. Its player can move or copy it with ⟦init join⟧.")
+    if character.lasting.dead:
+        raise Refusal("It is dead.")
+    (figure,) = added(change, characters.bring_in(character, Sheet(side=old.side), armoury, old.owner or user))
+    character.link(change.encounter.id, figure)
+    change.involve(user)
+    await wounds.put(change.connection, change.encounter.guild, user, character)
+    return figure
+
+
+async def bring_back(change: Change) -> list[str]:
+    """Bring the channel's last party into a fight that has just been opened."""
+    last = await last_with_party(change.connection, change.caller.channel)
+    figures = [each for each in last.fight.present() if each.owner]
+    saved, armoury = await _saved_as(change, last, figures), await change.armoury()
+    own_weapons = {name: each for name, each in last.fight.weapons.items() if not armoury.knows(name)}
+    with_own = replace(armoury, weapons=armoury.weapons | own_weapons)
+    living = [each for each in figures if each.id not in saved and not each.dead]
+    change.apply(Return(living, with_own))
+    returned, left = {}, []
+    for old in figures:
+        if old.id in saved:
+            try:
+                returned[old.id] = (await _bring_saved(change, old, saved[old.id], armoury)).id
+            except Refusal as refusal:
+                left.append(f"{old.name} stays behind. {refusal}")
+        elif old.dead:
+            left.append(f"{old.name} stays behind. It is dead.")
+        else:
+            returned[old.id] = old.id
+    change.apply(KeepStanding(last.fight, returned, with_own))
+    party = change.fight.present()
+    for figure in party:
+        change.involve(figure.owner or NOBODY)
+    if last.fight.caller:
+        change.apply(NameCaller(last.fight.caller))
+        change.involve(last.fight.caller)
+    lines = [f"Back from {last.fight.name}: {roll_call(party) or 'nobody'}.", *left]
+    if any(each.wounds != "unhurt" or each.spent or each.conditions for each in party):
+        lines.append("Wounds, spent spells and lasting conditions came too. ⟦gm rest⟧ ends them.")
+    return lines
+
+
+async def rest(context: Context, caller: Caller, who: str | None, hp: str | None) -> Receipt:
+    async with context.db.reading() as connection:
+        if await encounters.open_in(connection, caller.channel) is None:
+            raise Refusal("There is no fight here. Open the next with ⟦init start⟧ and party:True, and rest in that.")
+    async with changing(context, caller, gm=True) as change:
+        figures = change.lookup().figures(who) if who else party_of(change.fight)
+        if not figures:
+            raise Refusal("The party has nobody in this fight. Players use ⟦init join⟧; or name figures in who.")
+        lines = change.said(
+            [each for each in change.apply(Rest(ids(figures), hp)) if isinstance(each, Rested | HpChanged)],
+            Rested,
+            HpChanged,
+        )
+        change.record_about("the resting of", figures)
+    dead = [each for each in figures if each.dead]
+    return change.receipt(*lines, *([f"The dead do not rest: {roll_call(dead)}."] if dead else []))
+
+
+async def name_caller(context: Context, caller: Caller, user: int | None) -> Receipt:
+    async with changing(context, caller, gm=True) as change:
+        if user in change.table.gms:
+            raise Refusal("A GM can order anyone already. Name a player.")
+        lines = change.said(change.apply(NameCaller(user)), CallerNamed)
+        change.involve(user or NOBODY)
+        change.record(Label(text="the change of caller"))
+    return change.receipt(*lines)

@@ -1,0 +1,64 @@
+"""What a fight came to, as the whole channel may know it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.engine.events import Who
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure, whos
+from bot.engine.party import party_of
+from bot.grouping import grouped
+
+
+@dataclass(frozen=True)
+class Most:
+    figures: list[Who]
+    damage: int
+
+
+@dataclass(frozen=True)
+class Tally:
+    beaten: list[Who]
+    unpriced: list[Who]  # Those of the beaten that have no `xp`.
+    fled: list[Who]
+    xp: int
+    shares: list[tuple[int, list[Who]]]
+    dealt: Most | None
+    took: Most | None
+
+
+def _most(figures: list[Figure], damage: Callable[[Figure], int]) -> Most | None:
+    most = max(map(damage, figures), default=0)
+    return Most(whos([each for each in figures if damage(each) == most]), most) if most else None
+
+
+def _foes(fight: Fight) -> list[Figure]:
+    """Those that the GM has cleared away too."""
+    sides = {each.side for each in party_of(fight)}
+    return [each for each in fight.figures.values() if each.side not in sides]
+
+
+def _beaten(figure: Figure) -> bool:
+    return figure.down or (figure.has("surrendered") and not figure.fled)
+
+
+def hidden_xp(fight: Fight) -> int:
+    """For the GM: what the tally leaves out."""
+    return sum(each.traits.xp or 0 for each in _foes(fight) if each.hidden and _beaten(each))
+
+
+def view_tally(fight: Fight) -> Tally:
+    party, foes = party_of(fight), [each for each in _foes(fight) if not each.hidden]
+    beaten = list(filter(_beaten, foes))
+    xp = sum(each.traits.xp or 0 for each in beaten)
+    by_halves = grouped((each for each in party if not each.dead), lambda each: 1 if each.traits.half_share else 2)
+    halves = sum(own * len(figures) for own, figures in by_halves.items())
+    return Tally(
+        beaten=whos(beaten),
+        unpriced=whos([each for each in beaten if each.traits.xp is None]),
+        fled=whos([each for each in foes if each.fled and not each.down]),
+        xp=xp,
+        shares=[(xp * own // halves, whos(by_halves[own])) for own in sorted(by_halves, reverse=True)],
+        dealt=_most(party, lambda each: each.dealt),
+        took=_most(party, lambda each: each.taken),
+    )
