@@ -82,7 +82,8 @@ async def _require_free(connection: Connection, caller: Caller, name: str) -> No
 def _restated(group: Sheet, sheet: Sheet) -> Sheet:
     """A new stat line replaces a group's stats, but not its number or its part in the encounter."""
     count = None if sheet.hp_each else group.count or len(group.hp_each or [0])
-    return Sheet(count=count, side=group.side, hidden=group.hidden).but(**sheet.given())
+    part = {name: it for name, it in group.given().items() if name in ("side", "hidden", "rank", "tactic")}
+    return Sheet(count=count, **part).but(**sheet.given())
 
 
 async def save(context: Context, caller: Caller, given: Sheet, line: str | None, encounter: str | None) -> Receipt:

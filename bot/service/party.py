@@ -9,6 +9,7 @@ from bot.engine.figure import Figure, ids
 from bot.engine.names import roll_call
 from bot.engine.notices import CallerNamed, HpChanged, Rested
 from bot.engine.party import KeepStanding, Rest, Return, party_of
+from bot.engine.roster import sheet_of
 from bot.engine.sheet import Sheet
 from bot.service import characters, wounds
 from bot.service.change import Change, changing
@@ -59,7 +60,9 @@ async def _bring_saved(change: Change, old: Figure, saved: Saved, armoury: Armou
         raise Refusal(f"It is {fighting.where}. Its player can move or copy it with ⟦init join⟧.")
     if character.lasting.dead:
         raise Refusal("It is dead.")
-    (figure,) = added(change, characters.bring_in(character, Sheet(side=old.side), armoury, old.owner or user))
+    unsaid = {"rank", "tactic"} - character.sheet.given().keys()
+    place = Sheet(side=old.side, **{name: it for name, it in sheet_of(old).given().items() if name in unsaid})
+    (figure,) = added(change, characters.bring_in(character, place, armoury, old.owner or user))
     character.link(change.encounter.id, figure)
     change.involve(user)
     await wounds.put(change.connection, change.encounter.guild, user, character)
