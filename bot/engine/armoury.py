@@ -78,7 +78,7 @@ class Spell(Struct, frozen=True, kw_only=True, omit_defaults=True):
 def spell_title(name: str) -> str:
     """Without the class whose version it is."""
     title, _, version = name.partition(" (")
-    return title if names.fold(version.removesuffix(")")) in FAMILY else name
+    return title if version.removesuffix(")").lower() in FAMILY else name
 
 
 class Item(Struct, frozen=True):

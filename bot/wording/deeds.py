@@ -155,7 +155,7 @@ def _heads(deeds: list[Deed]) -> int:
 
 def _headed_once(texts: list[str]) -> list[str]:
     """Blows in a row at one target share their first line."""
-    joined = []
+    joined: list[str] = []
     for head, run in groupby(texts, key=lambda text: text.partition(UNDER)[0]):
         alike = list(run)
         rolls = "".join(text.removeprefix(head) for text in alike)

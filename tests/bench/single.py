@@ -105,10 +105,14 @@ def fights_a_second(tree):
     return float(done.stdout.split()[0])
 
 
+def unpack_first_release(folder):
+    archive = subprocess.run(["git", "archive", FIRST_RELEASE, "bot"], cwd=ROOT, capture_output=True, check=True)
+    subprocess.run(["tar", "x", "-C", folder], input=archive.stdout, check=True)
+
+
 async def engine(folder):
     with tempfile.TemporaryDirectory(dir=folder) as old:
-        archive = subprocess.run(["git", "archive", FIRST_RELEASE, "bot"], cwd=ROOT, capture_output=True, check=True)
-        subprocess.run(["tar", "x", "-C", old], input=archive.stdout, check=True)
+        unpack_first_release(old)
         ours, theirs = map(median, zip(*((fights_a_second(ROOT), fights_a_second(old)) for _ in range(5)), strict=True))
     measure = f"Whole fights of 5 against 12 a processor second, against commit {FIRST_RELEASE}"
     yield Row(measure, f"{ours:.0f} against {theirs:.0f}", f"{ours / theirs:.2f} ×", "at least 3 ×", ours >= 3 * theirs)

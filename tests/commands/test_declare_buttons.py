@@ -30,7 +30,7 @@ async def test_an_attack_is_given_in_three_presses(fight):
 
 async def test_only_what_the_weapon_allows_is_offered(fight):
     panel = await declare(fight, "bob")
-    assert panel.buttons[:8] == ["Shoot", "Aim", "Grapple", "Cast", "Move", "Withdraw", "Hold", "Other"]
+    assert panel.buttons[:10] == ["Shoot", "Aim", "Grapple", "Cast", "Use", "Move", "Withdraw", "Flee", "Hold", "Other"]
     with_staff = await fight.pick("bob", panel, "staff")
     assert with_staff.buttons[:3] == ["Attack", "Fend", "Grapple"]
     reply = await fight.pick("bob", await fight.press("bob", with_staff, "Fend"), "Goblin 3")
@@ -156,10 +156,10 @@ async def test_an_onlooker_is_told_to_join(fight):
 
 
 async def test_only_the_gm_continues_and_only_once(fight):
-    await fight.do("bob: /init declare action:cast spell:Sleep target:Goblin")
-    assert "Mora casts Sleep on Goblin" in await fight.do("gm: /init roll")
+    await fight.do("bob: /init declare action:cast spell:Silence target:Goblin")
+    assert "Mora casts Silence on Goblin" in await fight.do("gm: /init roll")
     stop = fight.posts()[-1]
-    assert "⚖️ Mora casts Sleep on Goblin" in fight.last_post()
+    assert "⚖️ Mora casts Silence on Goblin" in fight.last_post()
     assert "Only the GM" in await fight.press("ann", stop, "Continue")
     assert not (await fight.press("gm", stop, "Continue")).refused
     assert (await fight.press("gm", stop, "Continue")).refused
@@ -169,7 +169,7 @@ async def test_only_the_gm_continues_and_only_once(fight):
 async def test_several_figures_are_picked_at_once_and_back_retraces_each_step(fight):
     actions = await fight.pick("gm", await declare(fight, "gm"), "Goblin 1", "Goblin 3")
     spells = await fight.press("gm", actions, "Cast")
-    panel = await fight.pick("gm", spells, "Bless")
+    panel = await fight.pick("gm", spells, "Fireball")
     for question in ("Which spell?", "Pick an action", "Whose order?"):
         panel = await fight.press("gm", panel, "Back")
         assert question in panel

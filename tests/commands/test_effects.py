@@ -234,3 +234,16 @@ async def test_a_stat_that_cannot_be_read_is_named_and_changes_nothing(fight, op
     before = await fight.figure("Drake")
     assert named in await fight.refused(f"gm: /init edit who:Drake hp:5 {option}")
     assert await fight.figure("Drake") == before
+
+
+@pytest.mark.parametrize(("klass", "time"), [("cleric", 5), ("magic-user", 3), ("illusionist", 3)])
+async def test_a_class_picks_its_version_of_a_spell(fight, klass, time):
+    await fight.do(f"ann: /init edit class:{klass} spells:Hold Person")
+    reply = await fight.do("ann: /init declare action:cast spell:Hold Person target:Goblin")
+    assert "Brand casts Hold Person on Goblin" in reply and f"{time} segments" in reply
+
+
+async def test_a_routine_at_one_target_is_headed_once(fight):
+    await fight.do("ann: /init declare action:attack target:Drake\ngm: /init roll")
+    results = fight.shown().partition("Results")[2]
+    assert (results.count("Brand attacks Drake"), results.count("miss")) == (1, 2)

@@ -32,8 +32,16 @@ def other_than(default, kind, span=None):
     return next(choice for choice in kinds if choice != default)
 
 
+WORDS = {"klass": "dwarf", "saves": "3 4 5 6 7", "special": "beast"}
+
+
 def unusual(stat):
-    return other_than(getattr(Stats(), stat), TYPES[stat], STATS[stat].span)
+    return WORDS.get(stat) or other_than(getattr(Stats(), stat), TYPES[stat], STATS[stat].span)
+
+
+def logged(figure, stat):
+    value = figure.get("class" if stat == "klass" else stat)
+    return " ".join(map(str, value)) if isinstance(value, list) else value
 
 
 def typed(name, value):
@@ -48,10 +56,10 @@ def taking(table, stat, *commands):
 @pytest.mark.parametrize("stat", STATS)
 async def test_a_stat_can_be_edited_and_is_in_the_log_of_the_gm_alone(table, stat):
     await table.do("gm: /init start \n gm: /gm add name:Orc")
-    assert (await table.figure("Orc"))[stat] != unusual(stat)
+    assert logged(await table.figure("Orc"), stat) != unusual(stat)
     await table.do(f"gm: /init edit who:Orc {typed(stat, unusual(stat))}")
-    assert (await table.figure("Orc"))[stat] == unusual(stat)
-    assert stat not in await table.figure("Orc", "ann")
+    assert logged(await table.figure("Orc"), stat) == unusual(stat)
+    assert logged(await table.figure("Orc", "ann"), stat) is None
 
 
 @pytest.mark.parametrize("stat", STATS)
@@ -63,7 +71,7 @@ async def test_a_figure_can_come_with_a_stat_and_a_saved_one_keeps_it(table, sta
     for command, name in zip(commands, ("Able", "Orc"), strict=False):
         await table.do(f"gm: /{command} name:New {name} {option}")
         await table.do(f"gm: /{saving[command]} name:Saved {name} {option} \n gm: /{command} name:Saved {name}")
-    assert [figure[stat] for figure in (await table.log())["figures"]] == [unusual(stat)] * 2 * len(commands)
+    assert [logged(figure, stat) for figure in (await table.log())["figures"]] == [unusual(stat)] * 2 * len(commands)
 
 
 @pytest.mark.parametrize("stat", STATS)
@@ -72,7 +80,7 @@ async def test_a_stat_goes_from_a_fight_into_a_prepared_encounter(table, stat):
     await table.do("gm: /bestiary keep name:Ambush")
     await table.end()
     await table.do("gm: /init start \n gm: /gm add name:Ambush")
-    assert (await table.figure("Orc"))[stat] == unusual(stat)
+    assert logged(await table.figure("Orc"), stat) == unusual(stat)
 
 
 @pytest.mark.parametrize(("stat", "heading"), HEADINGS)

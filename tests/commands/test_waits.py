@@ -42,10 +42,10 @@ async def test_a_command_that_crosses_the_last_order_is_refused(table, late):
 
 
 async def test_two_gms_cannot_skip_a_ruling(table):
-    await table.do(FIGHT + "ann: /init declare action:cast spell:Web \n bob: /init declare action:cast spell:Bless")
+    await table.do(FIGHT + "ann: /init declare action:cast spell:Web \n bob: /init declare action:cast spell:Silence")
     await table.do("gm: /init roll")
     replies = await together(table, ("gm", "init next", {}), ("co", "init next", {}))
-    assert [each.refused for each in replies] == [False, True] and "⚖️ Mora casts Bless" in table.last_post()
+    assert [each.refused for each in replies] == [False, True] and "⚖️ Mora casts Silence" in table.last_post()
 
 
 async def test_an_order_just_after_the_deadline_is_refused_and_a_later_one_names_its_round(table):
