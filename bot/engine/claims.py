@@ -17,6 +17,7 @@ class Claim:
     faces: list[int]
     sides: list[int]
     pool: bool = False
+    first: int = 1  # The number of a pool's first die.
 
 
 def pool(keys: list[str], faces: list[int], notation: str | None) -> Claim:
@@ -28,7 +29,9 @@ class RoundKeys:
 
     side_dice: ClassVar[dict[str, int]]  # The die of each type of event whose key is only its type and a name.
 
-    def __init__(self, events: list[Record], kept: dict[str, str], rolls: Counter[str]) -> None:
+    def __init__(self, events: list[Record], kept: dict[str, str], rolls: Counter[str], *, whole: bool) -> None:
+        self.whole = whole  # It is the GM's copy.
+        self.passed_over = 0  # Rolls that a player's copy has left out of a count.
         self.kept, self.rolls = kept, rolls  # For the whole fight: renamed figures' keys, and the count of /roll.
         self.slots: list[Record] = [slot for event in events for slot in event.get("slots", ())]
         self.blows = Counter((each["type"], each["name"], each.get("segment")) for each in events if "hit" in each)
@@ -46,6 +49,18 @@ class RoundKeys:
         self.counts[kind, self.names(name)[0]] += 1
         count = self.counts[kind, self.names(name)[0]]
         return self.keys(kind, name, range(1, count + 10) if self.renamed else range(count, count + 1))
+
+    def counted_on(self, kind: str, event: Record, faces: list[int], notation: str) -> Claim:
+        """Dice whose count goes on through the round. A player's copy lacks those that were for the hidden alone."""
+        names = self.names(event["name"])
+        first = self.counts[kind, names[0]] + 1
+        number = event["dice"][0]["key"].rpartition("/")[2] if event["dice"] else ""
+        shown = int(number) if number.isdecimal() and len(number) < 9 else first
+        if self.renamed or (shown > first and not self.whole):
+            self.passed_over += not self.renamed
+            first = shown
+        self.counts[kind, names[0]] = first + len(faces) - 1
+        return Claim([f"{kind}/{name}" for name in names], faces, parse(notation).sides, pool=True, first=first)
 
     def slot(self, blow: Record) -> Record | None:
         own = [slot for slot in self.slots if self.names(slot["name"])[0] == self.names(blow["name"])[0]]
@@ -67,10 +82,15 @@ class RoundKeys:
             case {"type": kind, "die": die} if kind in self.side_dice and not event.get("fixed"):
                 names = [event["side"]] if "side" in event else self.names(event["name"])
                 return [Claim([f"{kind}/{name}" for name in names], [die], [self.side_dice[kind]])]
-            case {"hit": _, "name": name, "die": die}:
+            case {"hit": _, "name": name}:
                 numbers = self.numbers(event)
                 damage = pool(self.keys("damage", name, numbers), event["faces"], event.get("damage_dice"))
-                return [Claim(self.keys("attack", name, numbers), [die], [20]), damage]
+                die = [event["die"]] if "die" in event else []  # There is none against the helpless.
+                return [Claim(self.keys("attack", name, numbers), die, [20] * len(die)), damage]
+            case {"type": "effect_roll", "amount": amount, "faces": faces, "notation": dice}:
+                return [self.counted_on("rounds" if amount == "rounds" else "effect", event, faces, dice)]
+            case {"type": "turning", "faces": faces, "levels": levels} if event["dice"] or faces or levels:
+                return [self.counted_on("turn", event, faces + levels, "4d6" if levels else "2d6")]
             case {"type": "save", "name": name, "die": die}:
                 return [Claim(self.counted("save", name), [die], [20])]
             case {"type": "morale", "name": name, "faces": faces}:

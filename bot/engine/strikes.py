@@ -1,5 +1,6 @@
 """The actions that make hit rolls."""
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any, ClassVar
 
@@ -131,11 +132,14 @@ class Strike(Action[F]):
             return
         routine, who = self.routine(play.fight, figure, order), figure.who
         each_time = len(routine) // figure.routines(play.fight.round) if self.finishes and figure.special else 0
-        for place, damage in enumerate(routine):
-            target, more = found[place % len(found)]
+        places: Sequence[int] = range(len(routine))
+        if found[1:]:  # The hidden come last, so that the numbers in the others' dice keys do not count them.
+            places = sorted(places, key=lambda place: found[place % len(found)][0].hidden)
+        for number, place in enumerate(places, (shot - 1) * len(routine) + 1):
+            (target, more), damage = found[place % len(found)], routine[place]
             if not (target.conditions and blows.slays(play, figure, order, target, more)):
                 event = self.events[0](figure=who, action=order.action, target=target.who, hit=False, **more)
-                event.terms, number = self.penalties, (shot - 1) * len(routine) + place + 1
+                event.terms = self.penalties
                 blows.roll_blow(play, event, figure, order, target, number, damage, each_time and place % each_time + 1)
 
 

@@ -4,15 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bot.dice.keyed import keyed_dice, seed_hash
 from bot.dice.notation import MAX_SIDES, parse
 from bot.engine.claims import Claim, Record, RoundKeys
+from bot.engine.harm import defended, halved
+from bot.engine.limits import ROUNDS
 from bot.grouping import grouped
 from bot.rulesets.registry import RULE_SETS
 from bot.text import Refusal, clean, counted
+from bot.views.events import UNSEEN
 from bot.views.log import FORMAT
 
 
@@ -63,21 +67,51 @@ def _unfounded(event: Record, claim: Claim, *, renamed: bool) -> str | None:
     key, rolled = dice[0]["key"] if dice else f"{event['round']}/{claim.keys[0]}", [die["face"] for die in dice]
     if claim.faces != rolled:
         return f"{key}: the event shows {claim.faces}, and its dice under that key were {rolled}."
-    if claim.pool and any(die["key"] != f"{key.rpartition('/')[0]}/{place}" for place, die in enumerate(dice, 1)):
-        return f"{key}: the dice of this roll are not numbered from 1."
+    numbered = enumerate(dice, claim.first)
+    if claim.pool and any(die["key"] != f"{key.rpartition('/')[0]}/{place}" for place, die in numbered):
+        return f"{key}: the dice of this roll are not numbered from {claim.first}."
     return None if [die["sides"] for die in dice] == claim.sides else f"{key}: rolled on the wrong dice."
 
 
-def _keys_astray(events: list[Record], rules: type[RoundKeys]) -> Iterator[str]:
+def _keys_astray(events: list[Record], rules: type[RoundKeys], verdict: Verdict) -> Iterator[str]:
     kept: dict[str, str] = {}
     rolls: Counter[str] = Counter()
-    rounds = {number: rules(each, kept, rolls) for number, each in grouped(events, lambda it: it["round"]).items()}
+    whole = any(event.get("secret") and "user" not in event for event in events)
+    by_round = grouped(events, lambda it: it["round"])
+    rounds = {number: rules(each, kept, rolls, whole=whole) for number, each in by_round.items()}
     for event in events:
         keys = rounds[event["round"]]
         yield from filter(None, (_unfounded(event, each, renamed=keys.renamed) for each in keys.claims(event)))
         if not _sums_hold(event):
             key = event["dice"][0]["key"] if event["dice"] else f"Round {event['round']}"
             yield f"{key}: the {event['type']}'s numbers do not add up from its dice."
+    verdict.unseen += sum(keys.passed_over for keys in rounds.values())
+
+
+def _outcome_holds(outcome: Record, amounts: dict[str, int], before: Record) -> bool:
+    saved = outcome.get("saved")
+    if saved is not None and (before["type"], before.get("name"), before.get("saved")) != ("save", outcome["target"], saved):
+        return False
+    given, halvings = {name: amounts[name] for name in outcome.get("from_rolls", ())}, outcome.get("halved", 0)
+    if "rolled" in outcome or "damage" in given:
+        # It is halved once for a save, and may be again for a resistance, which the log does not show.
+        if outcome["damage"] != halved(outcome["rolled"], halvings) or halvings - bool(saved) not in (0, 1):
+            return False
+        if outcome["rolled"] != given.get("damage", outcome["rolled"]):
+            return False
+    # A length starts in this round or the next.
+    if "rounds" in given and min(given["rounds"], ROUNDS) - (outcome["last_round"] - outcome["round"]) not in (0, 1):
+        return False
+    return "healing" not in given or bool(0 <= outcome["healed"] <= given["healing"])
+
+
+def _outcomes_astray(events: list[Record]) -> Iterator[str]:
+    amounts: dict[str, int] = {}
+    for before, event in pairwise([{"type": None}, *events]):
+        if event["type"] == "effect_roll":
+            amounts[event["amount"]] = max(1, event["total"])
+        elif event["type"] == "effect" and not _outcome_holds(event, amounts, before):
+            yield f"Round {event['round']}: the effect on {event['target']} does not follow from its dice."
 
 
 def _slots_astray(events: list[Record]) -> Iterator[str]:
@@ -91,12 +125,27 @@ def _total(notation: str, faces: list[int]) -> int:
     return parse(notation).roll(lambda number, _: faces[number - 1] if number <= len(faces) else 0).total
 
 
+def _added(event: Record, terms: str) -> int:
+    return sum(term["value"] for term in event.get(terms, ()))
+
+
+def _damage_of(blow: Record) -> int:
+    total = _total(blow["damage_dice"], blow["faces"]) + _added(blow, "damage_terms")
+    return defended(max(1, total * blow.get("multiplier", 1)), blow.get("defence"))
+
+
 def _sums_hold(event: Record) -> bool:
-    bonus = sum(term["value"] for term in event.get("terms", ()))
+    bonus = _added(event, "terms")
     match event:
-        case {"damage_dice": dice, "faces": faces, "damage": damage} if damage != max(1, _total(dice, faces)):
+        case {"damage_dice": _, "damage": damage} if damage != _damage_of(event):
             return False
-        case {"type": "attack", "damage": damage} if damage and "damage_dice" not in event:
+        case {"type": "attack", "damage": damage} if damage and not ("damage_dice" in event or event.get("slain")):
+            return False
+        case {"hit": hit} if "die" not in event:
+            return bool(hit)
+        case {"type": "save", "total": total, "against": against, "saved": saved} if saved != (total >= against):
+            return False
+        case {"type": "morale", "total": total, "score": score, "holds": holds} if holds != (total <= score):
             return False
         case {"hit": hit, "ac": ac, "total": total, "natural": natural} if hit != ((total >= ac) != natural):
             return False
@@ -106,7 +155,7 @@ def _sums_hold(event: Record) -> bool:
             return bool(total == die + bonus)
         case {"type": "morale", "faces": faces, "total": total}:
             return bool(total == sum(faces) + bonus)
-        case {"expression": dice, "faces": faces, "total": total}:
+        case {"expression": dice, "faces": faces, "total": total} | {"notation": dice, "faces": faces, "total": total}:
             return bool(total == _total(dice, faces))
     return True
 
@@ -146,10 +195,11 @@ def verify_log(data: bytes) -> Verdict:
         if face != die.face:
             verdict.faults.append(f"{die.key}: the log has {die.face} on a d{die.sides}, and the seed gives {face}.")
     events = [event.model_dump() for event in log.events]
-    seen = [event for event in events if event["dice"] or not event.get("unseen")]
-    verdict.unseen = sum("hit" in event for event in events) - sum("hit" in event for event in seen)
+    seen = [event for event in events if event["dice"] or event.get("name") != UNSEEN.name or not event.get("unseen")]
+    verdict.unseen = sum("faces" in event for event in events) - sum("faces" in event for event in seen)
     try:
-        verdict.faults += [*_slots_astray(seen), *_keys_astray(seen, RULE_SETS[log.rules].keys)]
+        verdict.faults += [*_slots_astray(seen), *_keys_astray(seen, RULE_SETS[log.rules].keys, verdict)]
+        verdict.faults += _outcomes_astray(events)
     except (LookupError, TypeError, AttributeError) as error:
         raise Refusal(f"That is not a First Swing JSON log: an event is not whole ({error!r}).") from None
     return verdict

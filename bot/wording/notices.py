@@ -71,6 +71,8 @@ def _(event: notices.HitDiceRolled, rules: RuleSet) -> str:
 
 def _hp_change(each: notices.HpChange) -> str:
     state = f"is {each.wounds}" if each.health is None else health(each.health)
+    if each.health and each.health.hp is None and each.health.tally:
+        state = f"has {each.health.tally} damage"
     state = f"is {state}" if state in ("down", "unhurt") else state
     return f"{each.figure.name} {state}" + (f" ({each.change.replace('-', '−')})" if each.change else "")
 

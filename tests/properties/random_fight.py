@@ -27,16 +27,31 @@ PLAYERS = [Viewer(1), Viewer(2), Viewer(3)]
 
 # Marks that are easy to find if they leak. A figure or side named with UNSEEN is never revealed.
 UNSEEN, HP, AC, DEX = "Qqunseen", 77_777, 47, 23
+TRAIT, SAVE = "Qqtrait", 29  # TRAIT marks a monster's note, and a power that it never uses.
+CLASSES = [None, None, "cleric", "cleric", "thief", "fighter", "magic-user", "elf"]
+EFFECTS = [
+    "2d6 fire, save breath half, up to 4, area", "3 cold", "1d4 per level, save poison -2 half, up to 3", "heal 2d4",
+    "asleep for 1d3 rounds, 3d4 hit dice", "held, save spells negates, -2 alone, persons, up to 3", "drain 1",
+    "dies, save death negates", "condition burning for 2 rounds, -2 HP a round, +1 damage", "lifts held, heal 1",
+    "hit roll, 1d6 acid, up to 3", "allies, condition keen, +1 to hit, +2 damage, +1 saves", "self, heal 1d6",
+]  # fmt: skip
+TRAITS = [
+    "on hit: 1d4 fire, save breath half", "on hit 2: paralysed for 1d4 rounds, save paralysis negates", "on hit: ask",
+    "on hit: drain 1", "power Breath x2: 2d6 fire, save breath half, up to 5", "immune fire, asleep", "beast",
+    "resists edged, cold, fire", "needs silver", "needs +2", "regenerates 3", "undead", "undead", "undead 3",
+]  # fmt: skip
+ITEMS = ["Breath", "healing potion", "flaming oil", "holy water"]
 NAMES = [
     "Orc", "orc", "Orc 1", "Orc 2", "Able", "Able/1", "A, B", "party", "beasts", "@everyone", "**x**`_", "🐉" * 40,
     "_" * 40, "Ærø ǅ", "صقر", "<@1>", "⟦init end⟧", "http://a.bc", "1",
 ]  # fmt: skip
 NOTES = [None, None, "x", "*" * 480, "🐉" * 480, "a\nb ||c|| @here"]
 SIDES = [None, None, None, "party", "foes", "beasts", "Beasts", "_" * 40]
-FAVOURITES = ["spear", "spear", "halberd", "dagger", "dart", "two-handed sword", "staff"]
+FAVOURITES = ["spear", "spear", "halberd", "dagger", "dart", "two-handed sword", "staff", "spear +2", "silver dagger"]
 CHANCES = {
     "add": 5, "order": 24, "order_all": 10, "standing": 3, "advance": 22, "done": 6, "edit": 7, "hp": 6, "remove": 2,
     "reveal": 1, "condition": 4, "lift": 1, "own_command": 4, "save": 1, "morale": 1, "settings": 2, "repeat": 2,
+    "effect": 5, "rule": 3,
 }  # fmt: skip
 
 
@@ -65,6 +80,7 @@ class RandomFight(Game):
     def __init__(self, rules, seed, names=(), *, reloads=False, **settings):
         self.random, self.reloads, self.names = random.Random(seed), reloads, NAMES + list(names)
         chosen = {name: self._pick(*values) for name, values in setting_values(rules).items()}
+        chosen |= self._pick({}, {"effects": "bot", "attacks": "bot"})
         super().__init__(new_fight(rules, "*" * 100, chosen | settings), self._die, str(seed))
         self.keys, self.told_players = [], []
         self.orders_given = 0
@@ -105,7 +121,14 @@ class RandomFight(Game):
     def _stats(self, monster):
         pick = self._pick
         every = {name: pick(None, None, *values_of(TYPES[name], stat.span or ())) for name, stat in STATS.items()}
+        traits = self.random.sample(TRAITS, pick(0, 0, 1, 3))
+        traits += [f"note: {TRAIT}", f"power {TRAIT}: 1d6"] if monster else []
         return every | {
+            "klass": pick(*CLASSES),
+            "saves": pick(None, "F9", "3", str(SAVE) if monster else "12"),
+            "attacks": pick(None, None, "2", "3/2"),
+            "special": "; ".join(traits) or None,
+            "spells": pick(None, None, None, "Sleep x2, Web, Fireball"),
             "dex": pick(3, 10, 18, DEX if monster else 14),
             "strength": pick(None, 9, 16),
             "hp": pick(None, 1, 4, 9, HP if monster else 30),
@@ -137,22 +160,28 @@ class RandomFight(Game):
     def _order(self):
         actions = list(self.fight.rules.actions.values())
         action = self._pick(*actions, *[each for each in actions if each.armed])
-        targets = [self._named(self._by) for _ in range(self._pick(1, 2) if action.asks == "several" else 1)]
+        targets = [self._named(self._by) for _ in range(self._pick(1, 2) if action.asks == "several" else self._pick(1, 1, 1, 2))]
         self.orders_given += 1
         note = self._pick(*NOTES)
         order = Order(
             action=action.name,
-            named=Lookup(self.fight, self._by).refs(targets if action.strikes else self._pick(targets, None)),
+            named=Lookup(self.fight, self._by).refs(targets if action.strikes else self._pick(targets, targets, targets, None)),
             weapon=self._pick(None, None, self._pick(*FAVOURITES)),
             note=note and f"Qqorder{self.orders_given} {note}",
         )
-        if action.asks == "spell":
-            known = self._pick(*self.fight.rules.armoury.spells)
-            order.spell, order.casting_time = self._pick((known, None), ("_" * 40, self._pick(None, 0, 2, 12)))
+        if action.thing == "spell":
+            known = self._pick(*self.fight.rules.armoury.spells, *["Sleep", "Fireball"] * 5)
+            order.spell, order.casting_time = self._pick(*[(known, None)] * 3, ("_" * 40, self._pick(None, 0, 2, 12)))
+        if action.thing == "item":
+            order.item = self._pick(*ITEMS)
+        if action.takes_effect:
+            order.effect = self._pick(None, self._pick(*EFFECTS))
+        if action.strikes:
+            order.to_hit, order.multiplier = self._pick(*[(0, 1)] * 5, (4, 2))
         return order
 
     def order(self, figures=None):
-        return declare.Give(self._commanding(figures or self._figures()), self._order(), self._by.user)
+        return declare.Give(self._commanding(figures or self._figures()), self._order(), self._by.user, by_gm=self._by.gm)
 
     def order_all(self):
         for figure in waiting.owing(self.fight):
@@ -168,7 +197,17 @@ class RandomFight(Game):
         if self.fight.phase == "setup":
             named = ids(self._figures())
             return rounds.Begin(self._pick(Opening(), Opening(), Opening(surprised=named), Opening(first=named)))
-        return rounds.GoOn() if self.fight.stop else rounds.RollRound()
+        if self.fight.stop is None:
+            return rounds.RollRound()
+        fails = [working.source for working in self.fight.stop.waiting if self._pick(True, False, False)]
+        return rounds.GoOn(fails, to_end=self._pick(True, False))
+
+    def effect(self):
+        return rulings.ApplyEffect(ids(self._figures()), self._pick(*EFFECTS), self._pick(1, 5))
+
+    def rule(self):
+        targets = Lookup(self.fight, GM).refs(self._pick(None, self._named()))
+        return rulings.RuleOn([self._pick(*self.fight.orders or ids(self._figures()))], self._pick("none", *EFFECTS), targets)
 
     def done(self):
         figures = [each.id for each in waiting.still_up(self.fight) if self._pick(True, False)]
@@ -205,7 +244,7 @@ class RandomFight(Game):
         return OwnCommand(ids(self._figures()), name, self._pick(None, *[self._figures()[0].id] * 3))
 
     def save(self):
-        return rulings.RollSaves(ids(self._figures()), 12, 1, dodge=True)
+        return rulings.RollSaves(ids(self._figures()), self._pick(12, "breath"), 1, dodge=True)
 
     def morale(self):
         return rulings.RollMorale(ids(self._figures()), self._pick(None, 7))

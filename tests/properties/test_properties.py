@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from bot.engine import legal, limits, roster, rounds, rulings, waiting
 from bot.engine.declare import Give
-from bot.engine.events import Schedule
+from bot.engine.effects.events import Outcome
+from bot.engine.events import Save, Schedule
 from bot.engine.fight import Opening
 from bot.engine.figure import Condition, ids
 from bot.engine.orders import Order, Ref
@@ -19,12 +20,13 @@ from bot.engine.play import apply
 from bot.engine.sheet import Sheet
 from bot.hosting.verify import verify_log
 from bot.rulesets.registry import RULE_SETS
+from bot.rulesets.weirth.spells import TimedCast
 from bot.storage.codec import dump, load_events, load_fight
 from bot.text import Refusal
 from bot.views.cards import carried
 from bot.views.events import view_events
 from bot.views.viewer import CHANNEL
-from tests.properties.random_fight import AC, DEX, PLAYERS, UNSEEN, RandomFight, setting_values
+from tests.properties.random_fight import AC, DEX, PLAYERS, SAVE, TRAIT, UNSEEN, RandomFight, setting_values
 from tests.support.engine_table import GM
 from tests.support.limits import check_rendered
 
@@ -36,7 +38,7 @@ MANY, FEW = (settings(max_examples=number, phases=[Phase.generate]) for number i
 FIGHTS = st.tuples(
     st.integers(0, 2**32), st.lists(st.text(st.characters(codec="utf-8"), max_size=limits.NAME), max_size=4)
 )
-SECRETS = re.compile(rf"{UNSEEN}|\b77,?[0-9]{{3}}\b|\[{AC}\]|AC {AC}\b|DEX {DEX}\b|\"(ac|dex)\": ({AC}|{DEX})\b")
+SECRETS = re.compile(rf"{UNSEEN}|{TRAIT}|against\W+{SAVE}\b|{SAVE}\W+{SAVE}\W+{SAVE}|\b77,?[0-9]{{3}}\b|\[{AC}\]|AC {AC}\b|DEX {DEX}\b|\"(ac|dex)\": ({AC}|{DEX})\b")
 
 
 def played(rules, setup, **options):
@@ -54,7 +56,12 @@ def text_of(messages):
 def test_random_fights_reach_every_action_and_setting(rules):
     games = [played(rules, (seed,)) for seed in range(20)]
     rolled = (event for game in games for event in game.history() if isinstance(event, Schedule))
-    assert {slot.action for event in rolled for slot in event.slots} | {"hold"} >= RULE_SETS[rules].actions.keys()
+    # A backstab is scheduled as an attack.
+    reached = {slot.action for event in rolled for slot in event.slots} | {"hold", "backstab"}
+    assert RULE_SETS[rules].actions.keys() - reached == set()
+    outcomes = [event for game in games for event in game.history() if isinstance(event, Outcome)]
+    for field in ("damage", "halved", "healed", "condition", "last_round", "drained", "dies", "unaffected"):
+        assert any(getattr(outcome, field) for outcome in outcomes), field
     for name in setting_values(rules):
         assert len({getattr(game.fight.settings, name) for game in games}) > 1, name
 
@@ -99,6 +106,8 @@ def test_no_log_or_reply_of_a_players_has_a_secret(rules, setup):
     for event in game.history(PLAYERS[0]):
         if hasattr(event, "hit") and event.target.owner is None:
             assert event.ac is None
+        if isinstance(event, Save) and event.figure.owner is None:
+            assert event.against is None
 
 
 def with_other_secrets(fight, viewer):
@@ -106,7 +115,10 @@ def with_other_secrets(fight, viewer):
     other = load_fight(dump(fight))
     for figure in other.figures.values():
         if figure.owner is None:
-            figure.own_ac, figure.dex = 3, 4
+            figure.own_ac, figure.dex, figure.saves = 3, 4, "2 2 2 2 2"
+            figure.used, figure.spells, figure.morale = {"another": 1}, "Web", 3
+            # That a fallen figure can still be struck is no secret.
+            figure.special = f"power another: 1d6; regenerates {figure.traits.regenerates}".removesuffix("; regenerates 0")
             if figure.hp is not None:
                 figure.hp, figure.max_hp = figure.hp * 3, figure.max_hp * 3
         if figure.hidden:
@@ -152,8 +164,11 @@ def test_an_order_is_accepted_just_when_legal_orders_has_it(rules, setup):
         weapon = pick([None, *carried(fight, figure)])
         for each in legal.legal_orders(fight, figure, weapon):
             order = Order(each.action.name, [Ref("figure", target.id)], weapon=weapon, note="x")
-            if each.action.asks == "spell":
-                order.spell = min(fight.rules.armoury.spells.values(), key=lambda spell: spell.casting_time).name
+            if each.action.thing == "spell":
+                order.spell = next(iter(figure.spells_left), "Sleep")
+                order.casting_time = 1 if isinstance(each.action, TimedCast) else None
+            if each.action.thing == "item":
+                order.item = "flaming oil"
             allowed = not legal.why_no_order(fight, figure) and not each.why_not and target in each.targets()
             why = why_refused(stored, figure, order)
             # A figure's own name is not offered, but may stand for its group, as in a volley.

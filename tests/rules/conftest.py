@@ -2,8 +2,18 @@
 
 import pytest
 
+from bot.rulesets.registry import RULE_SETS
 from tests.support.engine_script import EngineScript
 from tests.support.engine_table import EngineTable
+
+
+class RulesScript(EngineScript):
+    def do_now(self, rest):
+        """`now 2 orders`, or `now 1 stopped`."""
+        assert f"{self.table.fight.round} {self.table.fight.phase}" == rest
+
+    def do_unshown(self, text):
+        assert text.casefold() not in self.table.shown().casefold(), self.table.shown()
 
 
 @pytest.fixture
@@ -13,7 +23,20 @@ def table():
 
 @pytest.fixture
 def play(table):
-    return EngineScript(table).play
+    return RulesScript(table).play
+
+
+@pytest.fixture(params=RULE_SETS)
+def rules(request):
+    return request.param
+
+
+@pytest.fixture
+def fight(play, table, rules):
+    """Play a script under each rule set. Where sides roll initiative, the party wins it."""
+    table.faces |= {f"{number}/initiative/party": 6 for number in range(1, 10)}
+    play(f"gm: /init start rules:{rules} auto_roll:false naturals:false")
+    return play
 
 
 @pytest.fixture

@@ -47,7 +47,7 @@ def test_untracked_hp_is_tallied_until_a_number_is_set(weirth):
         ann: /init join name:Able
         gm: /gm hp who:Able change:-5
         gm: /gm hp who:Able change:+2
-        replied 3 damage taken
+        replied Able has 3 damage
         figure name:Able hp:null
         gm: /gm hp who:Able change:=6
         gm: /gm hp who:Able change:-6

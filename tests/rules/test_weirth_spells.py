@@ -18,7 +18,6 @@ def test_a_spell_goes_off_on_the_segment_plus_its_casting_time(weirth):
         dice 1/initiative/Mora=4
         gm: /init roll
         gm: /init next
-        gm: /init next
         expect spell name:Orc 1 segment:3
         expect spell name:Orc 2 segment:8
         expect spell round:1 name:Mora segment:14 disturbed:0

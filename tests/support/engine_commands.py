@@ -9,6 +9,7 @@ from typing import get_type_hints
 import msgspec
 
 from bot.engine import declare, edit, roster, rounds, rulings, waiting
+from bot.engine.conditions import disables
 from bot.engine.fight import Opening
 from bot.engine.figure import Condition, ids
 from bot.engine.orders import Order
@@ -45,7 +46,7 @@ def for_figures(command, *fixed):
 
 
 def give(at, who=None, **options):
-    return declare.Give(ids(at.to_order(who)[0]), order(at, **options), at.viewer.user)
+    return declare.Give(ids(at.to_order(who)[0]), order(at, **options), at.viewer.user, by_gm=at.viewer.gm)
 
 
 def standing(at, who=None, **options):
@@ -65,11 +66,15 @@ def done(at, who=None, hits=None):
     return rounds.Done(ids(figures), ids(at.figures(hits)) if hits else [])
 
 
+def go_on(at, fails=None, **options):
+    return rounds.GoOn(ids(at.figures(fails)) if fails else [], **fields(rounds.GoOn, options))
+
+
 def condition(at, who, name, lift=None, can_act=None, **options):
     if lift == "true":
         return rulings.Lift(ids(at.figures(who)), name)
     length = typed(options.pop("rounds", None), int | None)
-    stops = rulings.disables(name) if can_act is None else not typed(can_act, bool)
+    stops = disables(name) if can_act is None else not typed(can_act, bool)
     return rulings.Impose(ids(at.figures(who)), Condition(name, stops=stops, **fields(Condition, options)), length)
 
 
@@ -84,7 +89,7 @@ COMMANDS = {
         ids(at.commanded(who)), "cover", ally and at.figure(ally).id
     ),
     "init roll": lambda at: rounds.RollRound(),
-    "init next": lambda at, **options: rounds.GoOn(**fields(rounds.GoOn, options)),
+    "init next": go_on,
     "init done": done,
     "fend": lambda at, targets, **options: give(at, action="fend", target=targets, **options),
     "gm add": lambda at, **options: roster.Add(sheet(options)),
@@ -95,5 +100,7 @@ COMMANDS = {
     "gm morale": for_figures(rulings.RollMorale),
     "gm jostle": for_figures(OwnCommand, "jostle"),
     "gm condition": condition,
+    "gm effect": for_figures(rulings.ApplyEffect),
+    "gm rule": lambda at, who, effect, target=None: rulings.RuleOn(ids(at.figures(who)), effect, at.refs(target)),
     "gm settings": lambda at, **options: edit.ChangeSettings(settings(options)),
 }

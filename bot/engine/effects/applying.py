@@ -60,6 +60,11 @@ class _Application:
                 self.place += 1
         return self.amounts[name]
 
+    def _given(self, outcome: Outcome, name: str, amount: Amount) -> int:
+        if amount.dice.pools:
+            outcome.from_rolls = [*(outcome.from_rolls or ()), name]
+        return self.amount(name, amount)
+
     def _within_hit_dice(self, targets: list[Figure], hit_dice: Amount) -> list[Figure]:
         places = {key: place for place, key in enumerate(self.play.fight.figures)}
         left, taken = self.amount("hit dice", hit_dice), []
@@ -85,7 +90,7 @@ class _Application:
 
     def _damage(self, outcome: Outcome, effect: Effect, damage: Amount, target: Figure, *, saved: bool) -> None:
         kind = effect.kind or ("poison" if effect.save == "poison" else None)
-        rolled, halvings = self.amount("damage", damage), saved + (kind in target.traits.resists)
+        rolled, halvings = self._given(outcome, "damage", damage), saved + (kind in target.traits.resists)
         outcome.damage, outcome.damage_kind = harm.halved(rolled, halvings), effect.kind
         outcome.rolled, outcome.halved = rolled, halvings or None
         harm.hurt(self.play, target, outcome.damage, kind, self.source)
@@ -97,18 +102,18 @@ class _Application:
         saved = effect.save is not None and roll_save(play, target, effect.save, parts)
         if saved and not (effect.half and effect.damage):
             return
-        outcome = Outcome(figure=self.who, target=target.who, cause=self.cause)
+        outcome = Outcome(figure=self.who, target=target.who, cause=self.cause, saved=saved if effect.save else None)
         play.tell_deed(outcome)
         if effect.damage:
             self._damage(outcome, effect, effect.damage, target, saved=saved)
         if saved:
             return
         if effect.heal:
-            outcome.healed = harm.heal(target, self.amount("healing", effect.heal))
+            outcome.healed = harm.heal(target, self._given(outcome, "healing", effect.heal))
         if effect.lifts and harm.lift(target, effect.lifts):
             outcome.lifted = effect.lifts
         if effect.condition:
-            rounds = min(limits.ROUNDS, self.amount("rounds", effect.rounds)) if effect.rounds else None
+            rounds = min(limits.ROUNDS, self._given(outcome, "rounds", effect.rounds)) if effect.rounds else None
             own = harm.impose(fight, target, effect.condition, rounds)
             outcome.condition, outcome.last_round = own.name, own.last_round
             outcome.does = ", ".join(part for part in own.does() if part != "cannot act") or None
@@ -127,6 +132,7 @@ class _Application:
         if effect.hit_dice and taken:
             taken = self._within_hit_dice(taken, effect.hit_dice)
         if effect.hit_roll and self.source:
+            taken.sort(key=lambda each: each.hidden)  # So that the others' dice keys do not count the hidden.
             taken = [each for number, each in enumerate(taken, 1) if self._hits(self.source, each, number)]
         for target in taken:
             self._touch(touched[target.id], target)

@@ -34,10 +34,12 @@ class Outcome(Deed, kw_only=True):
     kind = "effect"
     target: Felt[Who]
     cause: Felt[str | None] = None
+    saved: Felt[bool | None] = None  # None if there is no save against it.
     damage: Felt[int | None] = None
     damage_kind: Felt[str | None] = None
     rolled: Felt[int | None] = None  # The damage before it was halved, so many times.
     halved: Felt[int | None] = None
+    from_rolls: Felt[list[str] | None] = None  # Those of its amounts that an `EffectRoll` gave.
     healed: Felt[int | None] = None
     condition: Felt[str | None] = None
     does: OfPlayers[str | None] = None

@@ -1,0 +1,57 @@
+"""Whatever is typed as an effect, traits, a class, saves or spells is refused, or reads back the same."""
+
+import random
+import re
+
+import pytest
+
+from bot.engine.effects.language import parse_effect
+from bot.engine.effects.traits import parse_traits
+from bot.engine.sheet import checked
+from bot.engine.stats import prepared_spells
+from bot.text import Refusal
+from tests.properties.random_fight import EFFECTS, TRAITS
+
+SAMPLES = {
+    "effect": [*EFFECTS, "1d8 plus 1 per level lightning", "condition shielded for 5 per 2 levels rounds, AC 16"],
+    "special": [*TRAITS, "move 40; xp 1,200; note: a, b", "immune condition slow; needs magic; on hit: dies."],
+    "klass": ["fighter", "Magic-User", "MU", "elf", "none"],
+    "saves": ["12 13 14 15 16", "D12 W13 P14 B15 S16", "F2", "14", "normal man", "cleric 9"],
+    "attacks": ["2", "3/2"],
+    "spells": ["Sleep x2, Web", "2 Sleep; Hold Person (cleric)", "Web (3)", "Silence 15", "none"],
+}
+ODD = [
+    *",;:.+-−–×x()[]/%*@<`⟦\n\t\u00a0\u200b\x00", *"0 1 00 99 100 101 999999 ² ٣ ½ İ ß ſ K 🐉 d d0 0d6 999d6 1d1".split(),
+    "9" * 5000, "", "none", " per level", "condition ", "..", ", ",
+]  # fmt: skip
+
+
+def garbled(rng, samples):
+    words = [word for sample in samples for word in re.findall(r"\d+|\w+|\W", sample)]
+    parts = re.findall(r"\d+|\w+|\W", rng.choice(samples))
+    for _ in range(rng.randint(1, 3)):
+        place = rng.randint(0, len(parts))
+        parts[place : place + rng.randint(0, 2)] = [rng.choice(rng.choice([ODD, ODD, words, samples]))]
+    return "".join(parts)
+
+
+def read(field, text):
+    """How it is written back, and what it means."""
+    if field == "effect":
+        effect = parse_effect(text)
+        return effect.text, effect, [effect.in_words(level) for level in (1, 7, 100)]
+    written = checked(field, text)
+    return written, {"special": parse_traits, "spells": prepared_spells}.get(field, str)(written)
+
+
+@pytest.mark.parametrize("field", SAMPLES)
+def test_garbled_text_is_refused_or_reads_back_the_same(field):
+    rng, accepted = random.Random(field), 0
+    for text in (garbled(rng, SAMPLES[field]) for _ in range(3000)):
+        try:
+            found = read(field, text)
+        except Refusal:
+            continue
+        accepted += 1
+        assert read(field, found[0]) == found, text
+    assert accepted > 20
