@@ -49,7 +49,7 @@ def _saves(plain: str) -> tuple[int, ...] | None:
 
 
 def read_saves(text: str) -> str:
-    """The five numbers, from those, one for all, `D12 W13 P14 B15 S16` or `F2`."""
+    """The five numbers, from those, one for all, `D13 W14 P13 B16 S15` or `F2`."""
     saves = _saves(" ".join(re.sub(r"[,/;:\[\]]", " ", names.fold(text)).split())) if len(text) <= 60 else None
     if saves is None or not all(1 <= each <= 30 for each in saves):
         raise Refusal(

@@ -105,12 +105,9 @@ def drain(fight: Fight, figure: Figure, levels: int) -> int:
     had = figure.true_level
     for level in range(had, max(0, had - levels), -1):
         if figure.hp is not None and figure.max_hp is not None:
-            loss = min(figure.max_hp // level, figure.max_hp - 1)
-            figure.hp, figure.max_hp, figure.drained_hp = (
-                figure.hp - loss,
-                figure.max_hp - loss,
-                figure.drained_hp + loss,
-            )
+            loss = figure.max_hp // level
+            figure.drained_hp += min(loss, figure.max_hp - 1)
+            figure.hp, figure.max_hp = figure.hp - loss, max(1, figure.max_hp - loss)
     lower_level(figure, min(levels, had))
     settle_death(fight, figure)
     if levels >= had:

@@ -14,7 +14,7 @@ from bot.engine.book_numbers import parse_hit_dice
 from bot.engine.classes import read_class, read_saves
 from bot.engine.effects.traits import read_special
 from bot.engine.names import fold, valid_name
-from bot.text import Refusal, quote, signed
+from bot.text import Refusal, clean, quote, signed
 
 Armor = Literal["none", "light", "medium", "heavy"]
 
@@ -55,16 +55,28 @@ def _read_attacks(text: str) -> str:
     return f"{number}/2" if number % rounds else str(number // rounds)
 
 
+_COUNTED = re.compile(r"(?:([1-9][0-9]?) ?[x×]? )?(.+?)(?: ?[ (][x×]? ?([1-9][0-9]?)\)?)?", re.I | re.S)
+
+
+def _counted_spell(text: str) -> tuple[str, int]:
+    found = _COUNTED.fullmatch(text)
+    return (found[2], int(found[1] or found[3] or 1)) if found else (text, 1)
+
+
 @lru_cache(maxsize=256)
 def prepared_spells(text: str) -> Counter[str]:
     """How many of each, from `Sleep x2, Web`."""
     spells: Counter[str] = Counter()
-    for part in filter(None, map(str.strip, re.split("[,;]", text[: limits.SPECIAL]))):
-        found = re.fullmatch(r"(?:([1-9][0-9]?) ?[x×]? )?(.+?)(?: ?[ (][x×]? ?([1-9][0-9]?)\)?)?", part, re.I | re.S)
-        name = valid_name(found[2] if found else part, "A spell's name")
+    for part in filter(None, map(clean, re.split("[,;]", text[: limits.SPECIAL]))):
+        name, count = _counted_spell(part)
+        name = valid_name(name, "A spell's name")
+        if _counted_spell(name) != (name, 1) or _counted_spell(f"{name} x2") != (name, 2):
+            raise Refusal(f"{quote(part)} has two counts. Write spells like Sleep x2, Web.")
+        if fold(name) == "none":
+            continue
         name = next((each for each in spells if fold(each) == fold(name)), name)
-        spells[name] += int((found and (found[1] or found[3])) or 1)
-    if spells.total() > limits.SPELLS or len(text) > limits.SPECIAL:
+        spells[name] += count
+    if spells.total() > limits.SPELLS or max(len(text), len(spell_list(spells))) > limits.SPECIAL:
         raise Refusal(f"A figure can have at most {limits.SPELLS} spells. Write them like Sleep x2, Web.")
     return spells
 

@@ -82,7 +82,7 @@ def _keys_astray(events: list[Record], rules: type[RoundKeys], verdict: Verdict)
     for event in events:
         keys = rounds[event["round"]]
         yield from filter(None, (_unfounded(event, each, renamed=keys.renamed) for each in keys.claims(event)))
-        if not _sums_hold(event):
+        if not (_sums_hold(event) and keys.adds_up(event)):
             key = event["dice"][0]["key"] if event["dice"] else f"Round {event['round']}"
             yield f"{key}: the {event['type']}'s numbers do not add up from its dice."
     verdict.unseen += sum(keys.passed_over for keys in rounds.values())
@@ -90,7 +90,11 @@ def _keys_astray(events: list[Record], rules: type[RoundKeys], verdict: Verdict)
 
 def _outcome_holds(outcome: Record, amounts: dict[str, int], before: Record) -> bool:
     saved = outcome.get("saved")
-    if saved is not None and (before["type"], before.get("name"), before.get("saved")) != ("save", outcome["target"], saved):
+    if saved is not None and (before["type"], before.get("name"), before.get("saved")) != (
+        "save",
+        outcome["target"],
+        saved,
+    ):
         return False
     given, halvings = {name: amounts[name] for name in outcome.get("from_rolls", ())}, outcome.get("halved", 0)
     if "rolled" in outcome or "damage" in given:

@@ -8,7 +8,20 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.engine.effects.events import Outcome
-from bot.engine.events import Aimed, Blow, Deed, Down, Lapse, Manoeuvre, Ruling, Slaying, SpellCast, Turn, total_of
+from bot.engine.events import (
+    Aimed,
+    Blow,
+    Deed,
+    Down,
+    Lapse,
+    Manoeuvre,
+    Ruling,
+    Save,
+    Slaying,
+    SpellCast,
+    Turn,
+    total_of,
+)
 from bot.engine.names import group_call
 from bot.engine.ruleset import RuleSet
 from bot.grouping import grouped
@@ -133,7 +146,7 @@ def horde_line(first: Deed, deeds: list[Any], rules: RuleSet) -> str:
         dice = faces([each.die or 0 for each in misses])
         return f"{rules.actions[first.action].icon} {who} miss{target}{UNDER}d20{GLUE}{dice}"
     if isinstance(first, Down):
-        return f"💀 {bold(f'{who} are down')}"
+        return "💀 " + bold(f"{who} are {'dead' if first.dead else 'down'}")
     return sentence(first, rules).replace(f" {actor(first)} ", f" {who}: each ", 1)
 
 
@@ -163,15 +176,28 @@ def _headed_once(texts: list[str]) -> list[str]:
     return joined
 
 
+def _keyed(deeds: list[Deed]) -> Iterator[tuple[object, Deed]]:
+    """Each with its horde's key. One effect's results are kept apart from another's, and a death is told once."""
+    cause, dead = 0, set()
+    for deed in deeds:
+        result = isinstance(deed, Outcome | Save)
+        cause += not result
+        if isinstance(deed, Outcome) and deed.dies:
+            dead.add(deed.target)
+        if not (isinstance(deed, Down) and deed.figure in dead):
+            key = horde_key(deed)
+            yield (cause, key) if key and result else key, deed
+
+
 def deed_lines(deeds: list[Deed], rules: RuleSet, *, summarise: bool = True) -> list[str]:
     """Under a heading for each moment. A heading is part of its first line, so that no split parts them."""
     lines: list[str] = []
     for moment, run in groupby(_noted_once(deeds), key=lambda deed: deed.moment):
-        own, texts = list(run), []
-        alike = grouped(own, horde_key) if summarise else {}
-        hordes = {key: each for key, each in alike.items() if key and _heads(each) >= HORDE}
-        for deed in own:
-            horde = hordes.get(horde_key(deed))
+        own, texts = list(_keyed(list(run))), []
+        alike = {key: [deed for _, deed in each] for key, each in grouped(own, lambda pair: pair[0]).items()}
+        hordes = {key: each for key, each in alike.items() if summarise and key and _heads(each) >= HORDE}
+        for key, deed in own:
+            horde = hordes.get(key)
             if horde is None:
                 texts.append(sentence(deed, rules))
             elif deed is horde[0]:

@@ -74,7 +74,8 @@ def _(outcome: Outcome, rules: RuleSet) -> str:
 
 @horde_key.register
 def _(outcome: Outcome) -> object:
-    return ("outcome", outcome.target.group, _came_of(outcome))
+    """A hit's is never summed up, since one figure may take several."""
+    return None if outcome.cause == "on a hit" else ("outcome", outcome.target.group, _came_of(outcome))
 
 
 @horde_line.register

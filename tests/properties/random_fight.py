@@ -80,7 +80,7 @@ class RandomFight(Game):
     def __init__(self, rules, seed, names=(), *, reloads=False, **settings):
         self.random, self.reloads, self.names = random.Random(seed), reloads, NAMES + list(names)
         chosen = {name: self._pick(*values) for name, values in setting_values(rules).items()}
-        chosen |= self._pick({}, {"effects": "bot", "attacks": "bot"})
+        chosen |= self._pick({}, {}, {"effects": "bot", "attacks": "bot"})
         super().__init__(new_fight(rules, "*" * 100, chosen | settings), self._die, str(seed))
         self.keys, self.told_players = [], []
         self.orders_given = 0
@@ -160,12 +160,17 @@ class RandomFight(Game):
     def _order(self):
         actions = list(self.fight.rules.actions.values())
         action = self._pick(*actions, *[each for each in actions if each.armed])
-        targets = [self._named(self._by) for _ in range(self._pick(1, 2) if action.asks == "several" else self._pick(1, 1, 1, 2))]
+        targets = [
+            self._named(self._by)
+            for _ in range(self._pick(1, 2) if action.asks == "several" else self._pick(1, 1, 1, 2))
+        ]
         self.orders_given += 1
         note = self._pick(*NOTES)
         order = Order(
             action=action.name,
-            named=Lookup(self.fight, self._by).refs(targets if action.strikes else self._pick(targets, targets, targets, None)),
+            named=Lookup(self.fight, self._by).refs(
+                targets if action.strikes else self._pick(targets, targets, targets, None)
+            ),
             weapon=self._pick(None, None, self._pick(*FAVOURITES)),
             note=note and f"Qqorder{self.orders_given} {note}",
         )
@@ -181,7 +186,9 @@ class RandomFight(Game):
         return order
 
     def order(self, figures=None):
-        return declare.Give(self._commanding(figures or self._figures()), self._order(), self._by.user, by_gm=self._by.gm)
+        return declare.Give(
+            self._commanding(figures or self._figures()), self._order(), self._by.user, by_gm=self._by.gm
+        )
 
     def order_all(self):
         for figure in waiting.owing(self.fight):
@@ -207,7 +214,9 @@ class RandomFight(Game):
 
     def rule(self):
         targets = Lookup(self.fight, GM).refs(self._pick(None, self._named()))
-        return rulings.RuleOn([self._pick(*self.fight.orders or ids(self._figures()))], self._pick("none", *EFFECTS), targets)
+        return rulings.RuleOn(
+            [self._pick(*self.fight.orders or ids(self._figures()))], self._pick("none", *EFFECTS), targets
+        )
 
     def done(self):
         figures = [each.id for each in waiting.still_up(self.fight) if self._pick(True, False)]

@@ -16,9 +16,10 @@ RULES_OWN = re.compile(r"(?<![a-z])fend|volley|(?<![a-z0-9])d(10|12)\b|initiativ
 MAY_KNOW = ("bot/rulesets/", "bot/storage/migrations/", "bot/hosting/demo", "cogs/fend.py")
 # Where the commands are loaded, and help text.
 MAY_SAY = {
-    "bot/app.py": r"\bFend\b",
+    "bot/app.py": r"\bFendCommand\b",
     "bot/render/replies.py": "⟦fend⟧",
-    "cogs/init.py": 'description="Cover',
+    "cogs/init.py": 'description="Cover|hits="After a fend',
+    "cogs/options.py": "Over 5 can fend",
     "cogs/general.py": 'topic="Such as',
 }
 

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from bot.engine import limits
 from bot.engine.effects.language import parse_effect
 from bot.engine.effects.traits import parse_traits
 from bot.engine.sheet import checked
@@ -55,3 +56,17 @@ def test_garbled_text_is_refused_or_reads_back_the_same(field):
         accepted += 1
         assert read(field, found[0]) == found, text
     assert accepted > 20
+
+
+@pytest.mark.parametrize(
+    ("field", "text"),
+    [
+        ("special", ";".join(["note:" + "a" * 69] * 20)),
+        ("spells", ",".join(f"{first}{second}{'a' * 22}" for first in "abcdef" for second in "abcdefghij")),
+    ],
+    ids=["special", "spells"],
+)
+def test_what_would_pass_the_limit_once_it_is_spaced_out_is_refused(field, text):
+    assert len(text) <= limits.SPECIAL
+    with pytest.raises(Refusal, match="at most"):
+        checked(field, text)

@@ -38,7 +38,9 @@ MANY, FEW = (settings(max_examples=number, phases=[Phase.generate]) for number i
 FIGHTS = st.tuples(
     st.integers(0, 2**32), st.lists(st.text(st.characters(codec="utf-8"), max_size=limits.NAME), max_size=4)
 )
-SECRETS = re.compile(rf"{UNSEEN}|{TRAIT}|against\W+{SAVE}\b|{SAVE}\W+{SAVE}\W+{SAVE}|\b77,?[0-9]{{3}}\b|\[{AC}\]|AC {AC}\b|DEX {DEX}\b|\"(ac|dex)\": ({AC}|{DEX})\b")
+SECRETS = re.compile(
+    rf"{UNSEEN}|{TRAIT}|against\W+{SAVE}\b|{SAVE}\W+{SAVE}\W+{SAVE}|\b77,?[0-9]{{3}}\b|\[{AC}\]|AC {AC}\b|DEX {DEX}\b|\"(ac|dex)\": ({AC}|{DEX})\b"
+)
 
 
 def played(rules, setup, **options):
@@ -118,7 +120,9 @@ def with_other_secrets(fight, viewer):
             figure.own_ac, figure.dex, figure.saves = 3, 4, "2 2 2 2 2"
             figure.used, figure.spells, figure.morale = {"another": 1}, "Web", 3
             # That a fallen figure can still be struck is no secret.
-            figure.special = f"power another: 1d6; regenerates {figure.traits.regenerates}".removesuffix("; regenerates 0")
+            figure.special = f"power another: 1d6; regenerates {figure.traits.regenerates}".removesuffix(
+                "; regenerates 0"
+            )
             if figure.hp is not None:
                 figure.hp, figure.max_hp = figure.hp * 3, figure.max_hp * 3
         if figure.hidden:

@@ -102,7 +102,7 @@ def test_a_drain_takes_hp_and_what_follows_from_the_level_and_kills_at_0(fight):
         figure name:Able level:1 hp:3 max_hp:6
         gm: /gm effect who:Able effect:drain 1
         expect effect dies:true
-        figure name:Able hp:0
+        figure name:Able hp:-3
         gm: /gm add name:Ogre hd:4+1 hp:20
         gm: /gm effect who:Ogre effect:drain 1
         figure name:Ogre hd:3+1 hp:15 to_hit:3
@@ -223,7 +223,7 @@ def test_a_horde_is_summed_up_and_an_effects_dice_are_shown_once(fight, table):
         gm: /init declare who:Mora action:use item:dust target:Goblin effect:asleep, 1d12 hit dice
         dice 1/effect/Mora/1=9
         gm: /init roll
-        shown 9 Goblins fall asleep
+        shown Goblin 1–9: asleep
         gm: /gm effect who:Goblin effect:3d6 fire, save breath half
     """)
     shown = table.shown()
@@ -231,6 +231,54 @@ def test_a_horde_is_summed_up_and_an_effects_dice_are_shown_once(fight, table):
     assert len([line for line in shown.splitlines() if "✅" in line and "Goblin" in line]) == 3, shown
 
 
-@pytest.mark.parametrize(("effect", "words"), [("dies", "dead"), ("held", "held")])
-def test_a_horde_of_the_dead_is_not_said_to_be_only_down(fight, effect, words):
-    fight(f"{BAND}\n gm: /gm effect who:Orc effect:{effect}\n shown {words}\n unshown are down")
+def test_those_who_are_told_to_be_dead_are_not_then_said_to_be_down(fight):
+    fight(f"{BAND}\n gm: /gm effect who:Orc effect:dies\n shown Orc 1–4: dead\n unshown are down")
+
+
+def test_two_like_effects_at_one_moment_are_each_summed_up(fight, table):
+    fight(f"""{BAND}
+        gm: /init declare who:party action:use item:wand target:Orc effect:3 fire, save wands half, up to 4
+        gm: /init roll
+    """)
+    assert [table.shown().count(each) for each in ("Orc 1–4 fail to save", "Orc 1–4: −3 HP")] == [2, 2]
+
+
+def test_each_hit_that_brings_an_effect_is_told(fight, table):
+    fight(f"""{BAND}
+        bob: /init edit attacks:8 special:`on hit: 2 cold`
+        bob: /init declare action:attack target:Orc 1, Orc 2, Orc 3, Orc 4
+        gm: /init roll
+    """)
+    assert table.shown().count("−2 HP") == 8
+
+
+def test_an_effect_on_its_source_is_not_said_to_be_on_one_who_was_named(fight):
+    fight(f"""{BAND}
+        ann: /init declare action:cast spell:Shield target:Able
+        gm: /init roll
+        expect effect target:Mora condition:shielded
+        unshown on Able
+    """)
+
+
+def test_an_area_spares_those_who_have_fallen_or_fled_since_the_roll(fight):
+    fight(f"""{BAND}
+        gm: /init declare who:Orc action:attack target:Able
+        gm: /init roll
+        gm: /init declare who:Orc action:hold
+        ann: /init declare action:use item:bomb target:Able effect:1, area
+        gm: /init roll
+        gm: /gm hp who:Orc 1 change:=0
+        gm: /gm condition who:Orc 2 name:fled
+        gm: /init next
+        expect effect target:Able
+        expect effect target:Orc 3
+        expect effect target:Orc 4
+        count 3 effect
+    """)
+
+
+def test_ac_16_is_at_least_that(fight):
+    fight(
+        f"{BAND}\n bob: /init edit ac:[18]\n gm: /gm effect who:Able effect:condition shielded, AC 16\n figure name:Able ac:18"
+    )

@@ -13,7 +13,11 @@ TURN = "ann: /init declare action:turn"
 
 @pytest.mark.parametrize(
     ("item", "dice", "under_bx"),
-    [("healing potion", "2d4+2", "1d6+1"), ("flaming oil target:Orc", "2d6", "1d8"), ("holy water target:Orc", "1d6+1", "1d8")],
+    [
+        ("healing potion", "2d4+2", "1d6+1"),
+        ("flaming oil target:Orc", "2d6", "1d8"),
+        ("holy water target:Orc", "1d6+1", "1d8"),
+    ],
 )
 def test_the_standard_items(fight, rules, item, dice, under_bx):
     fight(f"""{BAND}

@@ -118,7 +118,7 @@ def test_a_missing_order_that_is_no_longer_allowed_is_hold(weirth):
 
 def test_an_ally_may_be_targeted_and_the_reply_says_so(weirth):
     weirth(f"""{BAND}
-        ann: /init declare action:cast spell:Shield target:Blake
+        ann: /init declare action:cast spell:Enlarge target:Blake
         replied Blake is an ally
         ann: /init declare action:attack target:Blake
         replied Blake is an ally

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.engine_table import GM, words
+
 BAND = """
     ann: /init join name:Able hp:20
     bob: /init join name:Blake hp:20
@@ -140,4 +142,32 @@ def test_the_party_and_the_fearless_never_roll_and_for_no_score_a_check_is_sugge
         {ROLL}
         count 0 morale
         count 1 morale_due
+    """)
+
+
+@pytest.mark.parametrize(("effect", "told"), [("12", True), ("12 fire", False)])
+def test_the_last_stop_tells_the_gm_alone_of_one_that_can_still_rise(fight, table, effect, told):
+    fight(f"""
+        ann: /init join name:Able
+        gm: /gm add name:Troll hp:5 special:regenerates 1
+        gm: /init begin surprised:none
+        gm: /gm effect who:Troll effect:{effect}
+        {ROLL}
+        now 1 stopped
+        secret regenerates
+    """)
+    assert ("rise" in words(table.status(GM))) == told
+
+
+def test_at_minus_10_from_any_cause_a_bleeding_figure_is_dead_until_the_gm_heals_it(fight):
+    fight(f"""{BAND}
+        gm: /gm settings bleeding:true
+        gm: /gm effect who:Able effect:29
+        figure name:Able dead:false
+        gm: /gm hp who:Able change:-1
+        figure name:Able dead:true
+        gm: /gm hp who:Able change:+10
+        figure name:Able dead:true hp:0
+        gm: /gm hp who:Able change:+1
+        figure name:Able dead:false
     """)

@@ -48,7 +48,9 @@ DISTURBED = f"{MISSILE}\n gm: /init declare who:Orc 2 action:attack target:Mora\
 @pytest.mark.parametrize("spell", SPELLS)
 def test_a_standard_spell_has_its_effect_and_the_round_goes_on(fight, table, rules, spell):
     title, _, klass = spell.removesuffix(")").partition(" (")
-    fight(f"{BAND}\n ann: /init edit class:{klass or 'elf'}\n ann: /init declare action:cast spell:{title} target:Orc 1")
+    fight(
+        f"{BAND}\n ann: /init edit class:{klass or 'elf'}\n ann: /init declare action:cast spell:{title} target:Orc 1"
+    )
     assert [order.effect for order in table.fight.orders.values()] == [SPELLS[spell][-1 if rules == "bx" else 0]]
     fight("dice ?1/attack/Mora/1=20\n gm: /init roll\n expect spell\n expect effect name:Mora\n now 2 orders")
 
@@ -92,7 +94,9 @@ def test_an_effect_that_a_player_typed_waits_for_the_gm(fight, go_on, effects):
     """)
 
 
-@pytest.mark.parametrize(("rule", "now", "effects"), [("gm", "1 stopped", 0), ("lost", "2 orders", 0), ("works", "2 orders", 1)])
+@pytest.mark.parametrize(
+    ("rule", "now", "effects"), [("gm", "1 stopped", 0), ("lost", "2 orders", 0), ("works", "2 orders", 1)]
+)
 def test_a_disturbed_spell_waits_is_lost_or_works(weirth, rule, now, effects):
     weirth(f"""{BAND}
         gm: /gm settings disturbed:{rule}
@@ -202,4 +206,17 @@ def test_continuing_to_the_end_passes_the_other_orders_of_that_round(fight):
         gm: /init declare who:Orc action:other note:jeers
         gm: /init roll
         now 2 stopped
+    """)
+
+
+@pytest.mark.parametrize("rules", ["bx"])
+@pytest.mark.parametrize("effect", ["1 fire", "condition cursed, save spells negates"])
+def test_a_caster_whom_an_effect_harms_before_its_turn_loses_and_spends_the_spell(fight, effect):
+    fight(f"""{BAND}
+        gm: /init edit who:Orc 1 spells:Sleep, Web
+        gm: /init declare who:Mora action:use item:wand target:Orc 1 effect:{effect}
+        gm: /init declare who:Orc 1 action:cast spell:Sleep target:Mora
+        gm: /init roll
+        count 0 spell
+        refused gm: /init declare who:Orc 1 action:cast spell:Sleep target:Mora
     """)

@@ -220,3 +220,16 @@ def test_a_weapon_that_cannot_harm_a_sleeper_neither_slays_nor_wakes_it_and_a_sh
         expect attack round:2 die:1 damage:1
         gm: /init declare who:Rat 1 action:hold
     """)
+
+
+def test_players_are_shown_what_comes_of_a_monsters_traits_and_never_the_traits(fight, table):
+    fight(f"""
+        {ABLE}
+        gm: /gm add name:Wight hp:9 saves:27 special:`resists lightning; move 4040; xp 6565; note: cowardly`
+        {BEGIN}
+        gm: /init edit who:Wight special:`resists lightning; move 4040; xp 6565; note: cowardly; needs silver`
+        figure name:Wight move:4040 xp:6565 saves:[27, 27, 27, 27, 27]
+        gm: /gm effect who:Wight effect:4 lightning, save wands half
+        shown half of 4
+    """)
+    fight("\n".join(f"secret {word}" for word in ("resists", "silver", "4040", "6565", "cowardly", "27")))

@@ -95,3 +95,18 @@ def test_true_dice_from_further_on_in_the_count_fail(log, table, kind):
 def test_a_hidden_casters_name_is_in_nothing_that_a_player_has(fight, table):
     table.dice = keyed_dice(table.seed)
     fight(f"{FIGHT}\n secret Ghost\n secret curse\n shown Someone unseen")
+
+
+def test_a_fends_damage_is_held_to_its_defence(weirth, table):
+    table.dice = keyed_dice(table.seed)
+    weirth("""
+        ann: /init join name:Able to_hit:30 weapon:spear
+        gm: /gm add name:Ogre hp:9 special:resists edged
+        gm: /init begin surprised:none
+        ann: /fend targets:Ogre
+        gm: /init roll
+    """)
+    log = json.loads(table.logs(table.viewer("gm"))["json"])
+    assert faults(log) == []
+    next(each for each in log["events"] if each["type"] == "fend")["damage"] = 2
+    assert faults(log)

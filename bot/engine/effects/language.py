@@ -27,8 +27,11 @@ class Amount:
 
     def at(self, level: int) -> str:
         times = -(-level // self.per) if self.per else 1
-        times = min(times, MAX_DICE // len(self.dice.sides)) if self.dice.pools else times
-        pools = tuple(replace(pool, count=pool.count * times, keep=pool.keep * times) for pool in self.dice.pools)
+        wanted = max(MAX_DICE, len(self.dice.sides) * times)
+        counts = [pool.count * times * MAX_DICE // wanted for pool in self.dice.pools]
+        pools = tuple(
+            replace(it, count=count, keep=count) for it, count in zip(self.dice.pools, counts, strict=True) if count
+        )
         return str(Expression(pools, max(-limits.HP, min(limits.HP, self.dice.bonus * times + self.plus * level))))
 
 
@@ -196,7 +199,7 @@ def _mismatch(fields: dict[str, Any], clauses: dict[str, str]) -> str | None:
 
 @lru_cache(maxsize=512)
 def parse_effect(text: str) -> Effect:
-    typed = plain_dashes(limited(text, limits.EFFECT, "An effect")).removesuffix(".")
+    typed = plain_dashes(limited(text, limits.EFFECT, "An effect")).rstrip("., ")
     parts = [part.strip() for part in typed.split(",") if part.strip()]
     fields: dict[str, Any] = {}
     clauses: dict[str, str] = {}  # Where each field came from.
@@ -213,4 +216,4 @@ def parse_effect(text: str) -> Effect:
     if name := fields.get("condition"):
         does.setdefault("stops", disables(name))
         fields["condition"] = Condition(name, **does)
-    return Effect(", ".join(parts), **fields)
+    return Effect(limited(", ".join(parts), limits.EFFECT, "An effect"), **fields)

@@ -61,6 +61,12 @@ class Works(Action[F]):
     def most_targets(self, fight: F, figure: Figure, weapon: str | None = None) -> int | None:
         return None
 
+    def shown_targets(self, fight: F, order: Order) -> list[Who]:
+        """`self` and `allies` pay no heed to names."""
+        if order.effect and not order.ruling and _applied(fight, order) and not parse_effect(order.effect).needs_target:
+            return []
+        return super().shown_targets(fight, order)
+
     def check_names(self, naming: Naming[F], figures: list[Figure], order: Order) -> None:
         if order.effect:
             require_few_enough(parse_effect(order.effect), order.named, order.spell or order.item or "That effect")

@@ -131,4 +131,4 @@ def parse_traits(text: str) -> Traits:
 
 
 def read_special(text: str) -> str:
-    return "; ".join(parse_traits(text).parts)
+    return limited("; ".join(parse_traits(text).parts), limits.SPECIAL, "special")

@@ -1,8 +1,10 @@
 """The dice that `verify` expects of a Weirth fight."""
 
 from bot.engine.claims import Claim, Record, RoundKeys
+from bot.engine.harm import defended
 from bot.rulesets import surprise
 from bot.rulesets.weirth import initiative
+from bot.rulesets.weirth.fend import FEND_DAMAGE
 
 _MOST_FENDED = 50  # At level 100.
 
@@ -19,6 +21,11 @@ class WeirthKeys(RoundKeys):
             place = slot["targets"].index(blow["target"]) + 1
             return range(place, place + 1)
         return range(numbers.start, _MOST_FENDED + 1)
+
+    def adds_up(self, event: Record) -> bool:
+        if event["type"] != "fend":
+            return True
+        return bool(event["damage"] == (defended(FEND_DAMAGE, event.get("defence")) if event["hit"] else 0))
 
     def claims(self, event: Record) -> list[Claim]:
         claims = super().claims(event)
