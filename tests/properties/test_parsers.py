@@ -22,7 +22,8 @@ SAMPLES = {
     "spells": ["Sleep x2, Web", "2 Sleep; Hold Person (cleric)", "Web (3)", "Silence 15", "none"],
 }
 ODD = [
-    *",;:.+-−–×x()[]/%*@<`⟦\n\t\u00a0\u200b\x00", *"0 1 00 99 100 101 999999 ² ٣ ½ İ ß ſ K 🐉 d d0 0d6 999d6 1d1".split(),
+    *",;:.+-−–×x()[]/%*@<`⟦\n\t\u00a0\u200b\x00", *"01²٣½İßſK🐉d",
+    "00", "99", "100", "101", "999999", "d0", "0d6", "999d6", "1d1",
     "9" * 5000, "", "none", " per level", "condition ", "..", ", ",
 ]  # fmt: skip
 

@@ -39,7 +39,8 @@ FIGHTS = st.tuples(
     st.integers(0, 2**32), st.lists(st.text(st.characters(codec="utf-8"), max_size=limits.NAME), max_size=4)
 )
 SECRETS = re.compile(
-    rf"{UNSEEN}|{TRAIT}|against\W+{SAVE}\b|{SAVE}\W+{SAVE}\W+{SAVE}|\b77,?[0-9]{{3}}\b|\[{AC}\]|AC {AC}\b|DEX {DEX}\b|\"(ac|dex)\": ({AC}|{DEX})\b"
+    rf"{UNSEEN}|{TRAIT}|against\W+{SAVE}\b|{SAVE}\W+{SAVE}\W+{SAVE}|"
+    rf"\b77,?[0-9]{{3}}\b|\[{AC}\]|AC {AC}\b|DEX {DEX}\b|\"(ac|dex)\": ({AC}|{DEX})\b"
 )
 
 

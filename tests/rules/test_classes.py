@@ -6,7 +6,9 @@ from bot.engine import classes
 
 # As the rules print them: from level, to hit, and the five saves.
 TABLES = {
-    "fighter paladin ranger": "1 0 12 13 14 15 16, 4 2 10 11 12 13 14, 7 5 8 9 10 10 12, 10 7 6 7 8 8 10, 13 9 4 5 6 5 8",
+    "fighter paladin ranger": (
+        "1 0 12 13 14 15 16, 4 2 10 11 12 13 14, 7 5 8 9 10 10 12, 10 7 6 7 8 8 10, 13 9 4 5 6 5 8"
+    ),
     "cleric druid": "1 0 11 12 14 16 15, 5 2 9 10 12 14 12, 9 5 6 7 9 11 9, 13 7 3 5 7 8 7",
     "magic-user illusionist": "1 0 13 14 13 16 15, 6 2 11 12 11 14 12, 11 5 8 9 8 11 8",
     "thief assassin": "1 0 13 14 13 16 15, 5 2 12 13 11 14 13, 9 5 10 11 9 12 10, 13 7 8 9 7 10 8",

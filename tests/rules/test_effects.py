@@ -279,6 +279,8 @@ def test_an_area_spares_those_who_have_fallen_or_fled_since_the_roll(fight):
 
 
 def test_ac_16_is_at_least_that(fight):
-    fight(
-        f"{BAND}\n bob: /init edit ac:[18]\n gm: /gm effect who:Able effect:condition shielded, AC 16\n figure name:Able ac:18"
-    )
+    fight(f"""{BAND}
+        bob: /init edit ac:[18]
+        gm: /gm effect who:Able effect:condition shielded, AC 16
+        figure name:Able ac:18
+    """)

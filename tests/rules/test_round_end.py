@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.engine_table import GM, words
+from bot.service.next_step import may_rise
 
 BAND = """
     ann: /init join name:Able hp:20
@@ -16,7 +16,7 @@ TROLL = f"{BAND}\n gm: /gm add name:Troll hp:10 special:regenerates 3"
 
 def test_hp_a_round_comes_as_many_times_as_it_has_rounds_even_for_the_fled(fight):
     fight(f"""{BAND}
-        gm: /init declare who:Orc 1 action:use item:torch target:Able effect:condition burning for 2 rounds, -3 HP a round
+        gm: /init declare who:Orc 1 action:use item:tar target:Able effect:condition alight for 2 rounds, -3 HP a round
         ann: /init declare action:flee
         {ROLL}
         {ROLL}
@@ -146,7 +146,7 @@ def test_the_party_and_the_fearless_never_roll_and_for_no_score_a_check_is_sugge
 
 
 @pytest.mark.parametrize(("effect", "told"), [("12", True), ("12 fire", False)])
-def test_the_last_stop_tells_the_gm_alone_of_one_that_can_still_rise(fight, table, effect, told):
+def test_the_fight_stops_with_a_warning_for_the_gm_if_the_fallen_can_still_rise(fight, table, effect, told):
     fight(f"""
         ann: /init join name:Able
         gm: /gm add name:Troll hp:5 special:regenerates 1
@@ -156,7 +156,7 @@ def test_the_last_stop_tells_the_gm_alone_of_one_that_can_still_rise(fight, tabl
         now 1 stopped
         secret regenerates
     """)
-    assert ("rise" in words(table.status(GM))) == told
+    assert any("Troll can still rise" in line for line in may_rise(table.fight)) == told
 
 
 def test_at_minus_10_from_any_cause_a_bleeding_figure_is_dead_until_the_gm_heals_it(fight):
