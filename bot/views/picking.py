@@ -147,7 +147,7 @@ class Picker:
         if given := fight.orders.get(first.id):
             lines.insert(0, f"Now: {first.name} {self._words(first, given)}")
         if repeat := None if weapon else declare.repeated(fight, first):
-            repeat.called_by = self.viewer.user  # So that the caller can read it.
+            repeat = structs.replace(repeat, called_by=self.viewer.user)  # So that the caller can read it.
         return replace(
             self._panel(figures, ""),
             lines=lines,
