@@ -70,7 +70,7 @@ def assert_kept(new, old):
     notes = [event["text"] for event in new["events"] if event["type"] == "note"]
     events = [event for event in new["events"] if event["type"] != "note"]
     assert len(events) == len(old["events"])
-    wanted = []
+    wanted, unknown = [], {figure["name"] for figure in new["figures"] if "hp" not in figure}
     for now, was in zip(events, old["events"], strict=True):
         slots = []
         for slot, old_slot in zip(now.get("slots", ()), was.get("slots", ()), strict=True):
@@ -78,6 +78,8 @@ def assert_kept(new, old):
             moved = [name for name in ("note", "spell") if name in old_slot and name not in slot]
             assert all(any(slot["name"] in note and old_slot[name] in note for note in notes) for name in moved)
             slots.append(_without(old_slot, "secret", *moved))
+        if was["type"] == "save" and was["name"] in unknown:
+            was = _without(was, "against")
         wanted.append(was | {"slots": slots} if slots else _without(was, "fixed") if "roller" in was else was)
     old = old | {"events": wanted, "settings": _without(old["settings"], *OTHERS_SETTINGS.get(old["rules"], ()))}
     assert _within(new | {"events": events}, old) == old
