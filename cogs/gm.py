@@ -5,9 +5,10 @@ from typing import Any
 import discord
 from discord import Interaction, app_commands
 
+from bot.engine.edit import SetField
 from bot.engine.sheet import Sheet
 from bot.rulesets.registry import SETTINGS
-from bot.service import clock, figures, gm, monsters, party, undo
+from bot.service import clock, field, figures, gm, monsters, party, undo
 from bot.service.context import Caller, Context
 from bot.text import Refusal
 from bot.views.replies import Receipt
@@ -66,6 +67,17 @@ class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands")
     @options(file="A CSV or xlsx file, with a figure or group on each row")
     async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
         await self.answer(interaction, _import, file)
+
+    @app_commands.command(description="Give the fight a front line, a width and a distance")
+    @options(
+        distance="Feet between the lines. At first 0: they have met",
+        width="How many of a side can stand in its line. At first any number, as with 300",
+        off="Clear the field, so that everyone can reach everyone",
+    )
+    async def field(
+        self, interaction: Interaction, distance: int | None = None, width: int | None = None, off: bool = False
+    ) -> None:
+        await self.answer(interaction, field.set_field, SetField(distance, width, off))
 
     @app_commands.command(description="Wound, heal, or set hit points")
     @options(change="-3, +1d6 or =5")

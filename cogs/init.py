@@ -6,9 +6,10 @@ from discord import Interaction, User, app_commands
 
 from bot.delivery.logs import log_reply
 from bot.engine.sheet import Sheet
+from bot.engine.stats import Tactic
 from bot.render.transcript import Format
 from bot.rulesets.registry import ACTIONS
-from bot.service import figures, lifecycle, orders, status
+from bot.service import field, figures, lifecycle, orders, status
 from bot.service.orders import Request
 from cogs import access
 from cogs.gm import name_caller
@@ -108,6 +109,11 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
     @options(choices={"action": [*ACTIONS, "clear"]}, others=_ORDER, action="What to do, or clear")
     async def standing(self, interaction: Interaction, action: str, **order: Any) -> None:
         await self.answer(interaction, orders.standing, Request(action, **given(**order)))
+
+    @app_commands.command(description="Let figures choose their own orders")
+    @options(tactic="melee closes and strikes, shoot shoots until engaged, none ends it")
+    async def tactics(self, interaction: Interaction, tactic: Tactic, who: str | None = None) -> None:
+        await self.answer(interaction, field.tactics, tactic, who)
 
     @app_commands.command(description="Cover an ally from volleys with your shield")
     @options({"ally": "target"}, ally="Leave it out to stop covering")

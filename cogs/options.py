@@ -46,6 +46,7 @@ DESCRIPTIONS = {
     "attacks": "Melee attacks a round: 2, 3/2",
     "special": "Traits: undead; on hit: paralysed, save paralysis negates",
     "spells": "Prepared spells: Sleep x2, Web",
+    "rank": "On a field: in the front line, at the rear, or loose (a flier, a flanker)",
     "effect": "Such as: 3d6 fire, save breath half",
     "action": "What to do",
     "target": "A figure, group or side",
@@ -68,6 +69,7 @@ _BOTH = (
     "encumbered",
     "attacks",
     "saves",
+    "rank",
 )
 CHARACTER_STATS = (*_BOTH[:4], "level", "klass", "spells", *_BOTH[4:], "special")
 MONSTER_STATS = ("count", "hd", *_BOTH[:6], "morale", "special", "hidden", "side", *_BOTH[6:], "klass")
@@ -97,6 +99,13 @@ _SUGGESTED: dict[str, suggestions.Kind] = {
 }
 
 
+def _order_so_far(interaction: discord.Interaction) -> tuple[str, str | None, str | None] | None:
+    """The action, figures and weapon of an order for this round that is being typed."""
+    command, filled = getattr(interaction.command, "name", ""), interaction.namespace
+    action = {"fend": "fend", "declare": filled.action}.get(command)
+    return (action, filled.who or None, filled.weapon or None) if action else None
+
+
 def _suggester(kind: suggestions.Kind) -> Any:
     async def suggest(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         cog = getattr(interaction.command, "binding", None)
@@ -104,8 +113,11 @@ def _suggester(kind: suggestions.Kind) -> Any:
         if not isinstance(cog, Answering) or not cog.answer.flood.admits(caller.user, caller.now, typing=True):
             return []
         try:
-            named = str(interaction.namespace.name or "")[:200]
-            found = await suggestions.suggest(cog.answer.context, caller, kind, typed[:200], named)
+            if kind == "target" and (order := _order_so_far(interaction)):
+                found = await suggestions.suggest_targets(cog.answer.context, caller, typed[:200], *order)
+            else:
+                named = str(interaction.namespace.name or "")[:200]
+                found = await suggestions.suggest(cog.answer.context, caller, kind, typed[:200], named)
         except Exception:
             log.exception("Autocomplete of %s failed", kind)
             return []

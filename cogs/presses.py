@@ -13,7 +13,7 @@ from bot.delivery import discord_api
 from bot.render import declare
 from bot.render.buttons import Press
 from bot.rulesets.registry import ACTIONS
-from bot.service import figures, lifecycle, orders, picking, privacy, status
+from bot.service import field, figures, lifecycle, orders, picking, privacy, status
 from bot.service.context import Caller, Context
 from bot.service.open_fight import for_draft
 from bot.text import Refusal, clean, quote
@@ -79,6 +79,8 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
             return await privacy.delete(context, caller)
         case "cancel":
             return Receipt(["Nothing has changed."], done=False)
+        case "alone":
+            return await field.fight_alone(context, caller, draft)
         case "repeat":
             return await picking.repeat(context, caller, draft)
         case "target" | "give":

@@ -9,6 +9,7 @@ from bot.engine.classes import ability_bonus
 from bot.engine.effects.applying import apply_effect, lands
 from bot.engine.effects.traits import OnHit
 from bot.engine.events import Blow, Lapse, Ruling, Slaying, Term, Turn, terms, total_of
+from bot.engine.field import Reaches, is_loose, reach
 from bot.engine.fight import Fight, Up, Working
 from bot.engine.figure import Figure, whos
 from bot.engine.orders import Order, Ref
@@ -17,13 +18,15 @@ from bot.engine.play import Play, Swing, engage
 B = TypeVar("B", bound=Blow)
 
 
-def redirected(fight: Fight, figure: Figure, target: Figure) -> Figure | None:
+def redirected(fight: Fight, figure: Figure, target: Figure, reaches: Reaches | None = None) -> Figure | None:
     """The first able one of the target's group, of the enemies engaged with `figure`, or of an enemy's side."""
     engaged, found = fight.engaged.get(figure.id, ()), None
     first_engaged = None
     for each in fight.figures.values():
         same_side = each.side == target.side
         if not (same_side or each.id in engaged) or each.hidden or each is figure or not each.able:
+            continue
+        if reaches and not reaches(each):
             continue
         if same_side and each.group == target.group:
             return each
@@ -39,10 +42,15 @@ def stand_in(fight: Fight, figure: Figure, target: Figure) -> Figure | None:
 
 def find_target(play: Play[Any], figure: Figure, order: Order, named: Figure) -> tuple[Figure, dict[str, Any]] | None:
     """Whom a blow goes to, with the fields that tell how it came to them. With no one, it lapses."""
-    if named.standing or (named.id in order.fallen and named.can_rise):
+    fight, there = play.fight, named.standing or (named.id in order.fallen and named.can_rise)
+    reaches = reach(fight, figure, order, now=True) if fight.field else None
+    if there and (reaches is None or reaches(named)):
         return named, {}
-    fallen, why = (None, None) if named.hidden else (named.who, named.absence)
-    if foe := redirected(play.fight, figure, named):
+    if reaches and fight.field and fight.field.distance and fight.action(order).finishes and not is_loose(named):
+        play.tell_deed(Lapse(figure=figure.who, reason=f"is still {fight.field.distance} ft away"))
+        return None
+    fallen, why = (None, None) if named.hidden else (named.who, "is out of reach" if there else named.absence)
+    if foe := redirected(fight, figure, named, reaches):
         return foe, {"turned_from": fallen, "turned_why": why}
     play.tell_deed(Lapse(figure=figure.who, reason="has no target", fallen=fallen, fallen_why=why))
     return None

@@ -10,11 +10,14 @@ from bot.engine.action import Naming
 from bot.engine.armoury import Armoury
 from bot.engine.effects.language import parse_effect
 from bot.engine.events import NAMES, Remark
+from bot.engine.field_orders import advice, within_reach
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure, whos
-from bot.engine.notices import Away, OrderGiven
+from bot.engine.notices import Away, OrderGiven, TacticSet
 from bot.engine.orders import Order
 from bot.engine.play import Command, ForFigures, Play
+from bot.engine.stats import Tactic
+from bot.grouping import grouped
 from bot.text import Refusal, limited
 
 
@@ -59,7 +62,9 @@ def warnings(fight: Fight, figure: Figure, order: Order, *, standing: bool = Fal
     if allies and action.name != "bind" and (standing or action.asks != "group"):
         text = f"{NAMES} is an ally." if len(allies) == 1 else f"{NAMES} are allies."
         remarks.append(Remark(f"⚠️ {text}" if strikes(fight, order) else text, whos(allies)))
-    return remarks if standing else remarks + action.advise(fight, figure, order) + fight.advise(figure, order)
+    if standing:
+        return remarks
+    return remarks + advice(fight, figure, order) + action.advise(fight, figure, order) + fight.advise(figure, order)
 
 
 def _as_given(
@@ -104,10 +109,12 @@ class Give(ForFigures):
         if self.by and not self.by_gm and fight.action(order).thing and any(it.owner is None for it in figures):
             raise Refusal("The spells and powers of the GM's figures are for the GM to use. Choose another action.")
         before = workload.before_order(fight, figures, order)
-        for figure, own in legal.settled(fight, figures, order, armoury):
+        for figure, own in within_reach(fight, legal.settled(fight, figures, order, armoury)):
             if why_not := legal.why_forbidden(fight, figure, own):
                 raise Refusal(why_not)
             _put(play, figure, _sign(figure, own, self.by, by_gm=self.by_gm))
+        if fight.field and (idle := [each for each in figures if fight.orders[each.id].out_of_reach]):
+            play.tell(Remark(f"Holding, with none of them within reach: {NAMES}.", whos(idle)))
         workload.require_room(fight, figures, before)
 
 
@@ -165,6 +172,9 @@ class SetStanding(ForFigures):
 
     def run(self, play: Play[Fight]) -> None:
         fight, figures = play.fight, self.named(play)
+        for figure in figures:
+            if figure.owner is not None:
+                figure.tactic = "none"  # It was its standing order.
         if self.order is None:
             for figure in figures:
                 figure.standing_order = None
@@ -181,6 +191,24 @@ class SetStanding(ForFigures):
             figure.standing_order = replace(own, targets=[], fallen=[])
             play.tell(described(fight, figure, figure.standing_order, standing=True))
         workload.require_room(fight, figures, before)
+
+
+@dataclass
+class SetTactic(ForFigures):
+    """A tactic takes the place of a standing order."""
+
+    tactic: Tactic
+
+    def run(self, play: Play[Fight]) -> None:
+        figures = self.named(play)
+        before = workload.work_of(play.fight, figures)
+        for figure in figures:
+            figure.tactic = self.tactic
+            if self.tactic != "none":
+                figure.standing_order = None
+        workload.require_room(play.fight, figures, before)
+        for own in grouped(figures, lambda figure: figure.owner).values():
+            play.tell(TacticSet(whos(own), self.tactic))
 
 
 @dataclass
@@ -203,11 +231,12 @@ class CarryOver(Command):
         if self.kind == "standing":
             standing = was.figures[figure.id].standing_order
             figure.standing_order = standing and replace(self._settled(fight, standing), targets=[])
+            figure.tactic = was.figures[figure.id].tactic
             return
         if fight.round != was.round or figure.id not in was.orders:
             raise Refusal("That was for another round.")
         legal.ready_to_act(fight, [figure])
-        order = self._settled(fight, was.orders[figure.id])
+        order = within_reach(fight, [(figure, self._settled(fight, was.orders[figure.id]))])[0][1]
         if why_not := legal.why_forbidden(fight, figure, order):
             raise Refusal(why_not)
         fight.orders[figure.id] = order

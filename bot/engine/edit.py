@@ -1,18 +1,19 @@
-"""Correcting a figure's stats, and a fight's settings."""
+"""Correcting a figure's stats, and a fight's field and settings."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from bot.engine import declare, figure_names, harm, roster, workload
+from bot.engine import declare, figure_names, harm, limits, roster, workload
 from bot.engine.armoury import Armoury
 from bot.engine.book_numbers import both_acs
-from bot.engine.fight import Fight
+from bot.engine.field import filled_line
+from bot.engine.fight import Field, Fight
 from bot.engine.figure import Figure, whos
 from bot.engine.names import fold
-from bot.engine.notices import Correction, Edited, SettingsChanged
+from bot.engine.notices import Correction, Edited, FieldSet, SettingsChanged
 from bot.engine.play import Command, ForFigures, Play
 from bot.engine.sheet import Sheet
-from bot.engine.stats import STATS
+from bot.engine.stats import STATS, within
 from bot.text import Refusal, quote
 
 _LABELS = {"hp": "HP", "max_hp": "maximum HP", "ac": "AC"} | {name: stat.label for name, stat in STATS.items()}
@@ -107,12 +108,40 @@ class Edit(ForFigures):
 
 
 @dataclass
+class SetField(Command):
+    """What is not given stays as it is. A width of as many as a fight holds is any number."""
+
+    distance: int | None = None
+    width: int | None = None
+    off: bool = False
+
+    def run(self, play: Play[Fight]) -> None:
+        fight = play.fight
+        if self.off:
+            if self.distance is not None or self.width is not None:
+                raise Refusal("off clears the field, so it takes no distance or width. Give one or the other.")
+            fight.field = None
+            play.tell(FieldSet(off=True))
+            return
+        field = fight.field = fight.field or Field()
+        if self.distance is not None:
+            field.distance = field.opening = within("distance", self.distance, 0, limits.DISTANCE)
+        if self.width is not None:
+            field.width = None if within("width", self.width, 1, limits.FIGURES) == limits.FIGURES else self.width
+        field.line = filled_line(fight, field)
+        play.tell(FieldSet(field.distance, field.width))
+        declare.drop_forbidden(play, fight.present())
+
+
+@dataclass
 class ChangeSettings(Command):
     choices: dict[str, Any]
 
     def run(self, play: Play[Fight]) -> None:
         fight, was = play.fight, play.fight.settings.in_words()
+        before = workload.work_of(fight, fight.present())
         fight.settings = fight.settings.changed(self.choices)
+        workload.require_room(fight, fight.present(), before)
         if now := {name: value for name, value in fight.settings.in_words().items() if value != was[name]}:
             play.tell(SettingsChanged(now, {name: was[name] for name in now}))
         declare.drop_forbidden(play, fight.present())

@@ -209,6 +209,14 @@ class Improvisation(Manoeuvre, kw_only=True):
     targets: Felt[list[Who]] = []
 
 
+class Advance(Deed, kw_only=True):
+    """A figure takes its side's line forward."""
+
+    kind = "advance"
+    feet: Public[int]
+    distance: Public[int]  # What is left.
+
+
 class Lapse(Deed):
     kind = "lapse"
     reason: Public[str]

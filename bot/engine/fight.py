@@ -13,6 +13,7 @@ from bot.engine.figure import Figure
 from bot.engine.names import round_title
 from bot.engine.orders import Order, Ref
 from bot.engine.settings import Settings
+from bot.engine.stats import Tactic
 
 if TYPE_CHECKING:
     from bot.engine.action import Action
@@ -77,6 +78,14 @@ class Opening(Struct, frozen=True):
     first: list[str] = []
 
 
+class Field(Struct, omit_defaults=True):
+    distance: int = 0  # Feet between the lines.
+    opening: int = 0  # That distance as the GM last set it.
+    width: int | None = None
+    line: list[str] = []  # Those in every side's line.
+    advanced: list[str] = []  # The sides that have closed this round.
+
+
 class Fight(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
     """What every rule set shares. A rule set is a subclass, with its own state and the methods at the end."""
 
@@ -111,6 +120,8 @@ class Fight(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
     engaged_at_roll: dict[str, list[str]] | None = None
     down_at_roll: list[str] = []
     passing: bool = False  # The GM lets the rest of this round's `other` orders go by.
+    field: Field | None = None
+    charges: dict[str, bool] = {}  # This round's, and whether each has come.
 
     def present(self) -> list[Figure]:
         return [figure for figure in self.figures.values() if not figure.removed]
@@ -139,7 +150,10 @@ class Fight(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
         return self.rules.actions[order.action]
 
     def ac_of(self, figure: Figure) -> int:
-        return figure.ac
+        return figure.ac - 1 if self.charges and self.charges.get(figure.id) else figure.ac
+
+    def tactic_of(self, figure: Figure) -> Tactic:
+        return self.settings.tactics if figure.tactic == "none" and figure.owner is None else figure.tactic
 
     def weapon_of(self, figure: Figure, order: Order) -> Weapon:
         """The weapon, and the grip, that an order would use."""

@@ -17,7 +17,7 @@ from bot.engine.events import Term, Who, terms
 from bot.engine.names import fold
 from bot.engine.notices import Health
 from bot.engine.orders import Order
-from bot.engine.stats import Armor, Stats, prepared_spells
+from bot.engine.stats import Armor, Stats, Tactic, prepared_spells
 
 Wounds = Literal["unhurt", "hurt", "badly hurt", "down"]
 ARMOR_CLASS: dict[Armor, int] = {"none": 10, "light": 12, "medium": 14, "heavy": 16}
@@ -57,6 +57,7 @@ class Figure(Stats, kw_only=True):
     kit: dict[str, str | None] = {}  # Weapons that it carries, each with its own damage.
     conditions: list[Condition] = []
     standing_order: Order | None = None
+    tactic: Tactic = "none"
     own_to_hit: bool = False  # It was given, so its class adds nothing to it.
     dead: bool = False
     bound: bool = False  # It has been tended since it was last hurt.

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.engine import limits
 from bot.engine.action import Action, Naming
 from bot.engine.armoury import Armoury
+from bot.engine.field import reach
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.engine.orders import Order
@@ -22,10 +23,12 @@ class LegalOrder(Struct, frozen=True):
     figure: Figure
     action: Action[Any]
     why_not: str | None  # A refusal, whose last sentence is advice.
+    order: Order
 
     def targets(self) -> list[Figure]:
         """Those whom it may name, the hidden too."""
-        return [each for each in self.fight.figures.values() if self.action.may_name(self.fight, self.figure, each)]
+        near = filter(reach(self.fight, self.figure, self.order), self.fight.figures.values())
+        return [each for each in near if self.action.may_name(self.fight, self.figure, each)]
 
 
 def why_no_order(fight: Fight, figure: Figure) -> str | None:
@@ -43,7 +46,7 @@ def action_named(fight: Fight, name: str) -> Action[Any]:
 def legal_order(fight: Fight, figure: Figure, order: Order) -> LegalOrder:
     action, weapon = fight.action(order), fight.weapon_of(figure, order)
     why_not = action.why_not(fight, figure, weapon) or (fight.why_not_use(figure, weapon) if action.armed else None)
-    return LegalOrder(fight, figure, action, why_not)
+    return LegalOrder(fight, figure, action, why_not, order)
 
 
 def legal_orders(fight: Fight, figure: Figure, weapon: str | None = None) -> list[LegalOrder]:

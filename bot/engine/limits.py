@@ -23,3 +23,4 @@ SPELLS = 60  # Prepared, with repeats.
 ATTACKS = 12
 MULTIPLIER = 10
 ROUNDS = 10_000
+DISTANCE = 10_000  # Feet between the lines.

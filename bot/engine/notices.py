@@ -171,6 +171,23 @@ class SettingsChanged(Event):
     was: Public[dict[str, str]]
 
 
+class FieldSet(Event):
+    kind, tracked = "field", True
+    distance: Public[int] = 0
+    width: Public[int | None] = None
+    off: Public[bool] = False
+
+
+class TacticSet(Event):
+    kind = "tactic"
+    figures: Public[list[Who]]  # All of one owner.
+    tactic: Public[str]
+
+    @property
+    def only_for(self) -> int:
+        return self.figures[0].owner or 0
+
+
 class Notice(Event):
     """The table's own business, such as its clock and its GMs, in a sentence of the service's."""
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Source = Literal["given", "standing", "repeated", "missing", "morale", "caller"]
+Source = Literal["given", "standing", "repeated", "missing", "morale", "caller", "tactic"]
 
 
 class Ref(Struct, frozen=True, array_like=True, gc=False):
@@ -36,3 +36,5 @@ class Order(Struct, gc=False, omit_defaults=True):
     by_player: bool = False
     called_by: int | None = None  # The caller, who gave it for another's figure.
     unconfirmed: bool = False  # A blow at an ally, which the round waits to have confirmed.
+    out_of_reach: bool = False  # It holds, since it could reach none of those that its group was sent at.
+    used: bool = False  # A set weapon has met its charge.

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from bot.engine.action import Action, Asks, Timing
+from bot.engine.closing import Charge, SetWeapon, change_rank
 from bot.engine.effects.orders import Works
 from bot.engine.events import Improvisation, Manoeuvre, Remark
 from bot.engine.figure import Figure
@@ -26,6 +27,8 @@ class Move(Action[F]):
     def resolve(self, play: Play[F], figure: Figure, order: Order, number: int) -> None:
         self.tell(play, figure, order)
         play.later.append(partial(disengage, play.fight, figure))
+        if play.fight.field:
+            play.later.append(partial(change_rank, play.fight, figure, self.name))
 
 
 class Withdraw(Move[F]):
@@ -65,7 +68,7 @@ class Other(Works[F]):
 
 # Every rule set has these, or its own of the same name.
 COMMON: tuple[Action[Any], ...] = (
-    *(Attack(), Backstab(), Shoot(), Aim(), Grapple()),
+    *(Attack(), Backstab(), Shoot(), Aim(), Grapple(), Charge(), SetWeapon()),
     *(Cast(), Use(), TurnUndead(), Bind()),
     *(Move(), Withdraw(), Flee(), Hold(), Other()),
 )

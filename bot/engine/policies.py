@@ -9,6 +9,7 @@ from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.engine.legal import why_forbidden, why_no_order
 from bot.engine.orders import Order, Ref
+from bot.engine.tactics import by_tactic
 
 Policy = Callable[[Naming[Fight], Figure], Order | None]
 
@@ -27,7 +28,7 @@ def last_order(naming: Naming[Fight], figure: Figure) -> Order | None:
     return action.unordered(naming, figure, Order(last.action, named, split=last.split, source="repeated"))
 
 
-MISSING: Sequence[Policy] = (standing_order, last_order)
+MISSING: Sequence[Policy] = (standing_order, by_tactic, last_order)
 
 
 def chosen(naming: Naming[Fight], figure: Figure, policies: Sequence[Policy]) -> Order | None:
@@ -44,3 +45,13 @@ def fill_in(fight: Fight, policies: Sequence[Policy]) -> None:
     for key, figure in fight.figures.items():
         if why_no_order(fight, figure) is None:
             fight.orders[key] = given.get(key) or chosen(naming, figure, policies) or Order("hold", source="missing")
+
+
+def foreseen(fight: Fight, figures: list[Figure]) -> dict[str, Order]:
+    """What these figures' tactics would choose now. Others' are left out, since they may be secret."""
+    naming = Naming(replace(fight, orders={}))
+    for figure in figures:
+        free = figure.id not in fight.orders and why_no_order(fight, figure) is None
+        if free and (order := chosen(naming, figure, MISSING)) and order.source == "tactic":
+            naming.fight.orders[figure.id] = order
+    return naming.fight.orders

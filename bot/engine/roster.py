@@ -44,6 +44,7 @@ def sheet_of(figure: Figure) -> Sheet:
         ac=None if figure.own_ac is None else f"[{figure.own_ac}]",
         weapon=figure.weapon,
         kit=figure.kit,
+        tactic=None if figure.tactic == "none" else figure.tactic,
         **stats | ({"to_hit": None} if figure.fights_by_class else {}),
     )
 
@@ -137,9 +138,12 @@ class Add(Command):
             figure = Figure(id=_new_id(fight, name), name=name, group=group, side=side, hp=hp, max_hp=hp, **fields)
             figure.owner, figure.joined_as, figure.kit = self.owner, None if monster else name, dict(figure.kit)
             figure.hidden, figure.hp_rolled = bool(sheet.hidden), rolls_hp
+            figure.tactic = sheet.tactic or "none"
             self._as_it_comes(fight, figure)
             fight.figures[figure.id] = figure
             added.append(figure)
+        if fight.tactic_of(added[0]) != "none":
+            workload.require_room(fight, added, (0, 0))
         figure_names.number_first(play, group)
         play.tell(Joined(whos(added), side))
         if dice:

@@ -6,9 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine import blows, legal, limits, policies, round_end
+from bot.engine import blows, closing, legal, limits, policies, round_end
 from bot.engine.effects.applying import apply_effect
 from bot.engine.events import Lapse, Slot, Wait
+from bot.engine.field import filled_line
 from bot.engine.fight import Fight, Opening, Step, Stop
 from bot.engine.figure import Figure
 from bot.engine.names import roll_call
@@ -46,6 +47,8 @@ class RollRound(Command):
         for key, order in fight.orders.items():
             figure = fight.figures[key]
             order.weapon = order.weapon or figure.weapon
+            if order.action == "charge":
+                fight.charges[key] = False
             if order.weapon == figure.weapon:
                 continue
             same_weapon = fight.weapons[order.weapon].family == fight.weapons[figure.weapon].family
@@ -146,7 +149,9 @@ def _open(play: Play[Fight], number: int) -> None:
     fight.last_orders, fight.orders, fight.thwarted, fight.tie, fight.stood = fight.orders, {}, {}, None, []
     fight.engaged_at_roll, fight.down_at_roll, fight.passing = None, [], False
     fight.orders = {each.id: Order("flee", source="morale") for each in fight.by_ids(fight.broken) if each.able}
-    fight.broken = []
+    fight.broken, fight.charges = [], {}
+    if fight.field:
+        fight.field.line, fight.field.advanced = filled_line(fight, fight.field), []
     fight.sides_at_call = len(fight.able_sides())
     fight.open_round(play)
     play.tell(Wait(stopped=False))
@@ -158,6 +163,8 @@ def _play_step(play: Play[Fight]) -> None:
     play.stop.moment, play.stop.segment = step.moment, step.segment
     if step.tie != fight.tie:
         fight.tie, fight.stood = step.tie, [] if step.tie is None else [figure.id for figure in fight.able()]
+    if fight.field or fight.charges:
+        closing.close(play, step)
     for part in step.parts:
         figure, order = fight.figures[part.figure], fight.orders[part.figure]
         if not figure.removed:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self, get_args, get_type_hints
 import msgspec
 from msgspec import Struct
 
-from bot.engine.stats import spelled
+from bot.engine.stats import Tactic, spelled
 from bot.text import Refusal
 
 
@@ -28,6 +28,7 @@ class Settings(Struct, frozen=True, kw_only=True):
         "bot"
     )
     bleeding: Annotated[bool, Setting("A fallen character loses 1 HP a round, and is dead at −10")] = False
+    tactics: Annotated[Tactic, Setting("The tactic of each GM's figure that has none", "none, melee or shoot")] = "none"
 
     @property
     def applies_effects(self) -> bool:

@@ -9,7 +9,7 @@ from bot.dice.notation import parse_damage
 from bot.engine import limits
 from bot.engine.book_numbers import parse_ac
 from bot.engine.names import valid_name
-from bot.engine.stats import STATS, TYPES, within
+from bot.engine.stats import STATS, TYPES, Tactic, within
 from bot.text import clean
 
 RANGES = {"count": (1, limits.FIGURES), "hp": (1, limits.HP), "max_hp": (1, limits.HP), "thac0": (-20, 30)}
@@ -55,6 +55,7 @@ class Sheet(_EveryStat):  # type: ignore[misc]
     max_hp: int | None = None
     ac: str | None = None  # As typed, since its meaning depends on the table's `ac_base`.
     thac0: int | None = None
+    tactic: Tactic | None = None
     weapon: str | None = None
     damage: str | None = None
     kit: dict[str, str | None] = Field(default_factory=dict)  # Weapons that it carries, each with its own damage.
@@ -67,7 +68,7 @@ class Sheet(_EveryStat):  # type: ignore[misc]
 
     @property
     def has_stats(self) -> bool:
-        return bool(self.given().keys() - {"name", "count", "side", "hidden"})
+        return bool(self.given().keys() - {"name", "count", "side", "hidden", "rank", "tactic"})
 
     def but(self, **changes: Any) -> Self:
         changed: Self = self.model_copy(update=changes)

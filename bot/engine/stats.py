@@ -17,6 +17,8 @@ from bot.engine.names import fold, valid_name
 from bot.text import Refusal, clean, quote, signed
 
 Armor = Literal["none", "light", "medium", "heavy"]
+Rank = Literal["front", "rear", "loose"]
+Tactic = Literal["none", "melee", "shoot"]
 
 
 def within(what: str, value: int, low: int, high: int) -> int:
@@ -122,6 +124,7 @@ class Stats(Struct, kw_only=True, omit_defaults=True):
     spells: Annotated[
         str, Stat("spells", read=_or_none(lambda text: spell_list(prepared_spells(text))), columns=None)
     ] = ""
+    rank: Annotated[Rank, Stat("rank", columns=None)] = "front"
 
 
 _HINTS = {name: get_args(hint) for name, hint in get_type_hints(Stats, include_extras=True).items()}

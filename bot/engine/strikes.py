@@ -13,6 +13,7 @@ from bot.engine.armoury import Armoury, Weapon
 from bot.engine.effects.applying import apply_effect
 from bot.engine.effects.orders import PASSES
 from bot.engine.events import Blow, Ruling, Term, Turn, Who
+from bot.engine.field import WithinReach, reach
 from bot.engine.fight import Working
 from bot.engine.figure import Figure, ids
 from bot.engine.orders import Order, Ref
@@ -67,9 +68,14 @@ class Strike(Action[F]):
         fight = naming.fight
         named = [each for ref in order.named for each in fight.members(ref) if each is not figure]
         able = [each for each in named if each.able]
+        reaches = reach(fight, figure, order) if fight.field else None
         if not able:
-            foe = blows.redirected(fight, figure, named[0]) if named else None
+            foe = blows.redirected(fight, figure, named[0], reaches) if named else None
             return naming_only(order, [foe]) if foe else None
+        if reaches:
+            naming, able = WithinReach(fight, reaches), list(filter(reaches, able))
+            if not able:
+                return None
         if len(named) == 1:
             return naming_only(order, able)
         try:
@@ -97,7 +103,8 @@ class Strike(Action[F]):
         found = []
         for key in order.targets:
             named = fight.figures[key]
-            foe = named if named.standing or key in order.fallen else blows.redirected(fight, figure, named)
+            there = named.standing or key in order.fallen
+            foe = named if there else blows.redirected(fight, figure, named, reach(fight, figure, order))
             found.append((foe or named).who)
         return found if len(found) == 1 else list(dict.fromkeys(found))
 

@@ -10,12 +10,16 @@ from bot.text import NOBODY
 
 def _owing(fight: Fight) -> Iterator[Figure]:
     for key, figure in fight.figures.items() if fight.phase == "orders" else ():
-        if (key not in fight.orders or fight.orders[key].unconfirmed) and why_no_order(fight, figure) is None:
+        if key in fight.orders:
+            owes = fight.orders[key].unconfirmed
+        else:
+            owes = figure.owner is not None or fight.tactic_of(figure) == "none"
+        if owes and why_no_order(fight, figure) is None:
             yield figure
 
 
 def owing(fight: Fight) -> list[Figure]:
-    """Those who can act this round, and have no order."""
+    """Those who can act this round, and have no order. The GM's figure with a tactic needs none."""
     return list(_owing(fight))
 
 

@@ -22,8 +22,11 @@ def work_of(fight: Fight, figures: Iterable[Figure]) -> tuple[int, int]:
     for figure in figures:
         orders = (fight.orders.get(figure.id) or fight.last_orders.get(figure.id), figure.standing_order)
         costs = [fight.action(order).cost(fight, figure, order) for order in orders if order]
+        if fight.tactic_of(figure) != "none":
+            costs += [fight.rules.actions[name].cost(fight, figure, Order(name)) for name in ("attack", "shoot")]
         if costs:
-            blows, dice = blows + max(costs[0][0], costs[-1][0]), dice + max(costs[0][1], costs[-1][1])
+            most_blows, most_dice = max(costs)[0], max([cost[1] for cost in costs])
+            blows, dice = blows + most_blows, dice + most_dice
     return blows, dice
 
 

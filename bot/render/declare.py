@@ -61,6 +61,8 @@ def panel_message(markup: Markup, panel: Panel) -> Message:
         lines.append(markup(f"Last round: {panel.repeat}"))
         items.append(button("Same as last round", Press("repeat", draft), ButtonStyle.success))
     items += [_action_button(draft, action) for action in panel.actions]
+    if panel.alone:
+        items.append(button("Let them fight on their own", Press("alone", draft), ButtonStyle.success))
     # The last of the five rows is for moving between steps, unless the actions and the list need it.
     row = 4 if len(items) <= 15 else None
     if panel.options:

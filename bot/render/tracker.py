@@ -12,6 +12,7 @@ from bot.engine.names import group_call
 from bot.engine.ruleset import RuleSet
 from bot.grouping import grouped
 from bot.render.buttons import Press, button, offer_buttons, row_of
+from bot.render.field import field_lines
 from bot.render.markup import Markup, escape
 from bot.render.pages import Colour, Message, Section, one_message
 from bot.table_state import spell_deadline
@@ -112,6 +113,7 @@ def _stop_lines(markup: Markup, view: FightView) -> list[str]:
 def _round_lines(markup: Markup, view: FightView) -> list[str]:
     runs = groupby(view.briefing, key=lambda event: isinstance(event, Remark))
     blocks = [[markup(sentence(event, view.rules)) for event in run] for _, run in runs]
+    blocks += [field_lines(view.field)] if view.field else []
     stopped = view.phase == "stopped"
     blocks.append(_stop_lines(markup, view) if stopped else [_waiting_for(view), *_clock_lines(markup, view)])
     return [line for first, *rest in blocks for line in (GAP + first, *rest)]
@@ -150,7 +152,8 @@ def table_line(markup: Markup, view: FightView) -> str:
 
 def _head_lines(markup: Markup, view: FightView) -> list[str]:
     if view.phase == "setup":
-        return [markup("Players: ⟦init join⟧. GM: ⟦gm add⟧, then ⟦init begin⟧."), *_clock_lines(markup, view)]
+        steps = markup("Players: ⟦init join⟧. GM: ⟦gm add⟧, then ⟦init begin⟧.")
+        return [steps, *_clock_lines(markup, view), *field_lines(view.field)]
     return ["The fight is over."] if view.phase == "ended" else _round_lines(markup, view)
 
 
@@ -189,6 +192,8 @@ def trait_lines(figure: FigureView) -> list[str]:
         return []
     plain = stats.plain
     facts = [f"{plain['klass']} {plain['level']}"] if plain["klass"] else []
+    facts += [f"{plain['rank']} rank"] if plain["rank"] != "front" else []
+    facts += [f"tactic {figure.tactic}"] if figure.tactic != "none" else []
     facts += [f"{plain['attacks']} attacks"] if plain["attacks"] != "1" else []
     lines = [" · ".join([*facts, f"saves {saves_in_letters(stats.saves)}"]), plain["special"]]
     lines += [f"Spells left: {stats.spells_left or 'none'}"] if plain["spells"] else []
@@ -205,6 +210,10 @@ def _own_lines(view: FightView) -> list[str]:
         orders = grouped(
             (order for figure in figures for order in figure.orders),
             lambda order: ("standing order: " if order.standing else "") + order_words(order, view.rules),
+        )
+        orders |= grouped(
+            (figure.foreseen for figure in figures if figure.foreseen),
+            lambda order: f"by tactic: {order_words(order, view.rules)}",
         )
         for text, alike in orders.items():
             whose = f"{_members(group, [order.figure.name for order in alike])}: " if figures[1:] else ""

@@ -1,10 +1,12 @@
 """A GM's own saved monsters and prepared encounters."""
 
+from functools import partial
 from itertools import groupby
 
 from pydantic import BaseModel
 
 from bot.engine import limits, names, roster
+from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.engine.play import apply
 from bot.engine.sheet import Sheet
@@ -25,6 +27,7 @@ class Prepared(BaseModel):
     name: str
     sheets: list[Sheet]
     encounter: bool
+    field: tuple[int, int | None] | None = None  # Its distance and width.
 
     def summary(self) -> str:
         if self.encounter:
@@ -125,11 +128,11 @@ async def import_roster(context: Context, caller: Caller, name: str, filename: s
         return await _store(connection, caller, prepared, *reading.ignored(found))
 
 
-def _sheet_of(figures: list[Figure]) -> Sheet:
-    first = figures[0]
+def _sheet_of(fight: Fight, figures: list[Figure]) -> Sheet:
+    first, tactic = figures[0], fight.tactic_of(figures[0])
     totals = [figure.max_hp for figure in figures if figure.max_hp]
     name, hp_each = first.group if len(figures) > 1 else first.name, totals if len(totals) == len(figures) else None
-    sheet = roster.sheet_of(first).but(hp=None, hp_each=hp_each)
+    sheet = roster.sheet_of(first).but(hp=None, hp_each=hp_each, tactic=None if tactic == "none" else tactic)
     return sheet.but(name=name, count=len(figures), side=first.side, hidden=first.hidden)
 
 
@@ -141,8 +144,11 @@ async def keep(context: Context, caller: Caller, name: str) -> Receipt:
     monsters = [figure for figure in opened.fight.present() if figure.owner is None][: limits.FIGURES]
     if not monsters:
         raise Refusal("You have no figures in this fight to keep. Add some with ⟦gm add⟧.")
-    alike = groupby(monsters, key=lambda each: (each.group, _sheet_of([each]).model_dump(exclude={"name", "hp_each"})))
-    prepared = Prepared(name=name, sheets=[_sheet_of(list(run)) for _, run in alike], encounter=True)
+    sheet_of = partial(_sheet_of, opened.fight)
+    alike = groupby(monsters, key=lambda each: (each.group, sheet_of([each]).model_dump(exclude={"name", "hp_each"})))
+    prepared = Prepared(name=name, sheets=[sheet_of(list(run)) for _, run in alike], encounter=True)
+    if field := opened.fight.field:
+        prepared.field = field.opening, field.width
     async with context.db.writing() as connection:
         await _require_free(connection, caller, name)
         return await _store(connection, caller, prepared)
@@ -164,6 +170,8 @@ async def show(context: Context, caller: Caller, text: str) -> Receipt:
     async with context.db.reading() as connection:
         found = await _chosen(connection, caller, text)
     lines = [f"{label}: {sheet_words(found.sheets[place])}" for label, place in found.groups().items()]
+    if found.field:
+        lines.append(f"The field: distance {found.field[0]} ft · width {found.field[1] or 'any'}")
     if not found.encounter:
         return Receipt(lines, f"⟦gm add⟧ with name:{found.name}. ⟦bestiary save⟧ changes it.", done=False)
     step = f"⟦bestiary save⟧ with encounter:{found.name} changes a group, and ⟦bestiary delete⟧ with group removes one."

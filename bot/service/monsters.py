@@ -1,10 +1,12 @@
 """The GM's figures coming in: typed, saved, pasted or imported."""
 
-from bot.engine import names, roster
+from bot.engine import limits, names, roster
 from bot.engine.book_numbers import both_acs
 from bot.engine.classes import saves_in_letters
+from bot.engine.edit import SetField
 from bot.engine.figure import Figure
 from bot.engine.names import roll_call
+from bot.engine.notices import FieldSet
 from bot.engine.sheet import Sheet
 from bot.readers.statline import read_stat_line
 from bot.service import bestiary, reading
@@ -34,6 +36,8 @@ def _summary(change: Change, figures: list[Figure]) -> str:
         *([first.klass] if first.klass else []),
         *([f"saves {saves_in_letters(first.save_numbers)}"] if first.saves else []),
         *([first.special] if first.special else []),
+        *([f"{first.rank} rank"] if first.rank != "front" else []),
+        *([f"tactic {tactic}"] if (tactic := fight.tactic_of(first)) != "none" else []),
     ]
     return f"{roll_call(figures)} ({first.side}{', hidden' if first.hidden else ''}): {' · '.join(stats)}"
 
@@ -54,6 +58,13 @@ async def _not_a_typo(change: Change, name: str) -> None:
         raise Refusal(f"Did you mean {near[0]}, {where}? For a new monster, give a stat too, such as hd:1.")
 
 
+def _lay_field(change: Change, distance: int, width: int | None) -> list[str]:
+    """Reinforcements do not move the lines of a fight that is under way."""
+    if change.fight.phase != "setup":
+        return ["The fight has begun, so the encounter's own field is not used. ⟦gm field⟧ sets one."]
+    return change.said(change.apply(SetField(distance, width or limits.FIGURES)), FieldSet)
+
+
 async def add(context: Context, caller: Caller, given: Sheet) -> Receipt:
     """Add figures. With no stat, they are like those of their name in the fight, or else as the bestiary has them."""
     given = given.checked()
@@ -72,7 +83,10 @@ async def add(context: Context, caller: Caller, given: Sheet) -> Receipt:
         elif not given.has_stats:
             await _not_a_typo(change, given.name or "")
         armoury = await change.armoury()
-        lines = _record(change, [added(change, roster.Add(sheet, armoury)) for sheet in sheets])
+        groups = [added(change, roster.Add(sheet, armoury)) for sheet in sheets]
+        if prepared and prepared.field:
+            notes += _lay_field(change, *prepared.field)
+        lines = _record(change, groups)
     return change.receipt(*lines, *notes)
 
 

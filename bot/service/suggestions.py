@@ -1,5 +1,6 @@
 """Autocomplete. Names of figures come through the caller's view, as everywhere else."""
 
+from dataclasses import replace
 from typing import Literal
 
 from bot.engine import names
@@ -13,6 +14,7 @@ from bot.storage import encounters
 from bot.storage.database import Connection
 from bot.text import units
 from bot.views.cards import carried
+from bot.views.field import names_out_of_reach
 from bot.views.lookup import Lookup
 from bot.views.viewer import Viewer
 
@@ -82,6 +84,10 @@ async def suggest(context: Context, caller: Caller, kind: Kind, typed: str, name
     else:
         async with context.db.reading() as connection:
             pool = list(dict.fromkeys(await _names(connection, caller, kind)))
+    return _matching(kind, typed, pool)
+
+
+def _matching(kind: Kind, typed: str, pool: list[str]) -> list[str]:
     head, comma, tail = typed.rpartition(";" if kind == "special" else ",")
     if kind in _LISTS and comma and not names.starting(typed, pool):
         # Complete the last name of a list, keeping those before it.
@@ -90,3 +96,18 @@ async def suggest(context: Context, caller: Caller, kind: Kind, typed: str, name
     else:
         found = names.suggest(typed, pool)
     return [name for name in found if units(name) <= LONGEST][:MOST]
+
+
+async def suggest_targets(
+    context: Context, caller: Caller, typed: str, action: str, who: str | None, weapon: str | None
+) -> list[str]:
+    """Only those within reach of the order that is being typed."""
+    async with context.db.reading() as connection:
+        if (encounter := await encounters.open_in(connection, caller.channel)) is None:
+            return []
+        lookup, far = Lookup(encounter.fight, Viewer.at(encounter.table, caller.user)), set()
+        if encounter.fight.field:
+            armoury = await armouries.of_guild(connection, caller.guild, encounter.fight.rules.armoury)
+            armoury = replace(armoury, weapons=armoury.weapons | encounter.fight.weapons)
+            far = names_out_of_reach(lookup, armoury, action, who, weapon)
+    return _matching("target", typed, [name for name in lookup.offered() if name not in far])

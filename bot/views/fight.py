@@ -1,20 +1,22 @@
 """A fight as one viewer may know it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from bot.engine import declare, waiting
+from bot.engine import declare, policies, waiting
 from bot.engine.book_numbers import both_acs
 from bot.engine.events import Event, Remark, Ruling
+from bot.engine.field import is_loose
 from bot.engine.fight import Fight, Phase, Stop
 from bot.engine.figure import Figure, Wounds
 from bot.engine.notices import Health, OrderGiven
 from bot.engine.ruleset import RuleSet
 from bot.engine.settings import Settings
-from bot.engine.stats import STATS, spell_list
+from bot.engine.stats import STATS, Tactic, spell_list
 from bot.table_state import TableState
 from bot.text import NOBODY
 from bot.views.events import view_events
+from bot.views.field import FieldView, line_of, view_field
 from bot.views.viewer import Viewer
 
 
@@ -51,6 +53,9 @@ class FigureView:
     weapon: str
     stats: KnownStats | None
     orders: list[OrderGiven]  # This round's, and the standing one.
+    tactic: Tactic = "none"  # Known to those who may order it.
+    foreseen: OrderGiven | None = None  # What its tactic would choose now.
+    in_line: bool | None = None  # None while the field is off.
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,7 @@ class FightView:
     paused: bool
     held: bool
     awaits_gm: bool
+    field: FieldView | None
 
     @property
     def awaited(self) -> list[FigureView]:
@@ -145,6 +151,7 @@ def view_figure(fight: Fight, table: TableState, viewer: Viewer, figure: Figure,
         owes=owes,
         ordered=order is not None,
         weapon=figure.weapon,
+        tactic=fight.tactic_of(figure) if viewer.commands(figure) else "none",
         stats=_stats(fight, viewer, figure) if viewer.knows_stats(figure) else None,
         orders=view_events(
             (declare.described(fight, figure, each, standing=kind) for each, kind in orders if each), viewer
@@ -167,9 +174,20 @@ def view_stop(fight: Fight, stop: Stop, viewer: Viewer) -> StopView:
     )
 
 
-def view_fight(encounter: int, fight: Fight, table: TableState, viewer: Viewer) -> FightView:
+def _figures(fight: Fight, table: TableState, viewer: Viewer) -> list[FigureView]:
     owing = {figure.id for figure in waiting.owing(fight) + waiting.still_up(fight)}
     seen = [figure for figure in fight.figures.values() if viewer.sees(figure)]
+    views = {each.id: view_figure(fight, table, viewer, each, owes=each.id in owing) for each in seen}
+    if fight.field:
+        line = {each.id for each in fight.by_ids(line_of(fight)) if not is_loose(each)}
+        views = {key: replace(view, in_line=key in line) for key, view in views.items()}
+    if fight.phase == "orders" and (own := [each for each in seen if views[each.id].tactic != "none"]):
+        for key, order in policies.foreseen(fight, own).items():
+            views[key] = replace(views[key], foreseen=declare.described(fight, fight.figures[key], order))
+    return list(views.values())
+
+
+def view_fight(encounter: int, fight: Fight, table: TableState, viewer: Viewer) -> FightView:
     open_for_orders = fight.phase == "orders"
 
     return FightView(
@@ -183,12 +201,13 @@ def view_fight(encounter: int, fight: Fight, table: TableState, viewer: Viewer) 
         round_name=fight.round_name(),
         gms=[user for user in table.gms if user != NOBODY],
         caller=fight.caller or None,
-        figures=[view_figure(fight, table, viewer, figure, owes=figure.id in owing) for figure in seen],
+        figures=_figures(fight, table, viewer),
         briefing=view_events(fight.briefing(), viewer) if fight.phase in ("orders", "stopped") else [],
         stop=view_stop(fight, fight.stop, viewer) if fight.stop else None,
         deadline=table.deadline,
         due=None if table.halted else table.due,
         paused=table.paused,
         held=open_for_orders and table.holds(fight),
+        field=view_field(fight),
         awaits_gm=waiting.awaits_gm(fight, table.gms),
     )

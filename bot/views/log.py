@@ -54,7 +54,9 @@ WHOLE = FilePart(1, last=True)
 
 
 def figure_record(figure: FigureView) -> dict[str, Any]:
-    known = {"name": figure.name, "group": figure.group, "side": figure.side, "wounds": figure.wounds}
+    known: dict[str, Any] = {"name": figure.name, "group": figure.group, "side": figure.side, "wounds": figure.wounds}
+    if figure.in_line is not None:
+        known["in_line"] = figure.in_line
     if (stats := figure.stats) is None:
         return known
     numbers = {"hp": stats.health.hp, "max_hp": stats.health.max_hp, "ac": stats.ac, "damage": stats.damage}

@@ -11,6 +11,7 @@ from bot.engine import declare, legal, waiting
 from bot.engine.action import Action, Thing
 from bot.engine.armoury import Armoury, spell_title
 from bot.engine.effects.language import Effect, parse_effect
+from bot.engine.field_orders import why_out_of_reach
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.engine.names import handle, roll_call
@@ -19,6 +20,7 @@ from bot.grouping import grouped
 from bot.text import Refusal, listed
 from bot.views.cards import carried
 from bot.views.events import view_event
+from bot.views.field import within_reach_of
 from bot.views.lookup import Lookup
 from bot.views.replies import Draft, Option, Panel
 from bot.views.viewer import Viewer
@@ -48,6 +50,10 @@ def _groups(figures: list[Figure]) -> list[Option]:
     return [Option(handle(group), f"{group} (all {len(each)})") for group, each in groups.items() if each[1:]]
 
 
+def without_tactic(fight: Fight, figures: list[Figure]) -> list[Figure]:
+    return [each for each in figures if each.owner is None and fight.tactic_of(each) == "none"]
+
+
 class Picker:
     def __init__(self, fight: Fight, viewer: Viewer, armoury: Armoury, draft: Draft) -> None:
         # A copy that knows every weapon, since any may be tried.
@@ -75,7 +81,8 @@ class Picker:
         """A GM may read players' orders, but is not shown them while choosing the monsters'."""
         order = self.fight.orders.get(figure.id)
         if order is None:
-            return "no order yet"
+            tactic = self.fight.tactic_of(figure) if self.viewer.runs(figure) else "none"
+            return "no order yet" if tactic == "none" else f"tactic: {tactic}"
         own = self.viewer.runs(figure) or order.called_by == self.viewer.user
         return self._words(figure, order) if own else "has an order"
 
@@ -91,7 +98,12 @@ class Picker:
         ready.sort(key=lambda figure: (not self.viewer.runs(figure), figure.id in self.fight.orders))
         options = _groups(ready) + _singles(ready, {figure.id: self._order_hint(figure) for figure in ready})
         question = "Whose order? Pick several to give them the same one."
-        return Panel(self.draft, self.fight.round_name(), [question], "who", options, MOST_WHO)
+        return Panel(
+            self.draft, self.fight.round_name(), [question], "who", options, MOST_WHO, alone=self._alone(ready)
+        )
+
+    def _alone(self, figures: list[Figure]) -> bool:
+        return self.viewer.gm and bool(without_tactic(self.fight, figures))
 
     def _panel(self, figures: list[Figure], question: str) -> Panel:
         title, draft = f"{self.fight.round_name()} · {roll_call(figures)}", replace(self.draft, page=0)
@@ -99,17 +111,26 @@ class Picker:
         return Panel(self.draft, title, [question], "target", [], back=back)
 
     def _targets(self, figures: list[Figure], action: Action[Any]) -> list[Figure]:
-        """Those whom every one of the figures may name: foes first, and of those the engaged."""
+        """Those whom every one of the figures may name, and one can reach: foes first, and of those the engaged."""
         fight, first = self.fight, figures[0]
         targets = [each for each in self.lookup.seen if all(action.may_name(fight, it, each) for it in figures)]
+        targets = within_reach_of(fight, figures, Order(action.name, weapon=self.weapon()), targets)
         engaged = fight.engaged.get(first.id, ())
         return sorted(targets, key=lambda each: (each.side == first.side, not each.standing, each.id not in engaged))
+
+    def _out_of_reach(self, figures: list[Figure], action: Action[Any]) -> str | None:
+        """Why some foes are not offered."""
+        fight, first = self.fight, figures[0]
+        foes = [each for each in self.lookup.seen if each.side != first.side and each.standing]
+        near = {each.id for each in within_reach_of(fight, figures, Order(action.name, weapon=self.weapon()), foes)}
+        far = [each for each in foes if each.id not in near]
+        return why_out_of_reach(fight, first, far) if far else None
 
     def _why_not(self, figures: list[Figure], orders: tuple[legal.LegalOrder, ...]) -> str | None:
         if refusal := next(filter(None, (each.why_not for each in orders)), None):
             return refusal.rpartition(". ")[0]  # Without its advice, which is for the command.
         return (
-            "there is nobody to name"
+            self._out_of_reach(figures, orders[0].action) or "there is nobody to name"
             if orders[0].action.strikes and not self._targets(figures, orders[0].action)
             else None
         )
@@ -154,6 +175,7 @@ class Picker:
             picking="weapon",
             options=self._weapons(first),
             actions=actions,
+            alone=self._alone(figures),
             repeat=f"{first.name} {self._words(first, repeat)}" if repeat else None,
             back=Draft(self.draft.encounter, self.draft.round) if isinstance(self.who(), Panel) else None,
         )
@@ -253,6 +275,8 @@ class Picker:
         )
         unique = list({option.value: option for option in options}.values())
         panel = self._panel(figures, f"{action.name.capitalize()}{weapon}. {question}")
+        if why := self._out_of_reach(figures, action):
+            panel.lines.append(f"Out of reach: {why}.")
         return replace(panel, options=unique, most=most or len(unique))
 
     def hits(self) -> Panel | None:

@@ -100,6 +100,7 @@ class Panel:
     most: int = 1
     actions: list[Action[Any]] = field(default_factory=list)
     repeat: str | None = None
+    alone: bool = False  # Whether to offer that the GM's figures fight on their own.
     stop: int = 0
     back: Draft | None = None  # The step before.
 

@@ -16,6 +16,7 @@ _SOURCES: dict[Source, str] = {
     "missing": "no order",
     "caller": "by the caller",
     "morale": "morale broke",
+    "tactic": "tactic",
 }
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import click
 
-from tests.bench import heavy, load, report, single
+from tests.bench import heavy, load, report, single, unattended
 from tests.bench.rig import BenchError
 
 RUNS = (
     single.engine,
+    unattended.unattended,
     single.order,
     single.length,
     load.stored,

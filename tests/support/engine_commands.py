@@ -88,6 +88,8 @@ COMMANDS = {
     "init cover": lambda at, who=None, ally=None: OwnCommand(
         ids(at.commanded(who)), "cover", ally and at.figure(ally).id
     ),
+    "init tactics": for_figures(declare.SetTactic),
+    "gm field": lambda at, **options: edit.SetField(**fields(edit.SetField, options)),
     "init roll": lambda at: rounds.RollRound(),
     "init next": go_on,
     "init done": done,

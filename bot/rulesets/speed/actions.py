@@ -6,6 +6,7 @@ from bot.engine import blows
 from bot.engine.action import in_time
 from bot.engine.armoury import Spell
 from bot.engine.events import NAMES, Remark, Turn
+from bot.engine.field import can_reach
 from bot.engine.figure import Figure, whos
 from bot.engine.magic import Cast
 from bot.engine.names import roll_call
@@ -45,7 +46,9 @@ class SpeedFend(Fend[SpeedState]):
         return strikes + len(order.targets or fight.figures) // _WATCHED_A_BLOW, dice
 
     def resolve(self, play: Play[SpeedState], figure: Figure, order: Order, number: int) -> None:
-        first = next((foe.id for foe in play.fight.by_ids(order.targets) if foe.standing), order.targets[0])
+        standing = (foe for foe in play.fight.by_ids(order.targets) if foe.standing)
+        near = (foe.id for foe in standing if can_reach(play.fight, figure, order, foe, now=True))
+        first = next(near, order.targets[0])
         play.fight.rules.actions["attack"].resolve(
             play, figure, replace(order, action="attack", targets=[first], split=False), 1
         )
@@ -55,6 +58,7 @@ class SpeedFend(Fend[SpeedState]):
         held = next((step for step in fight.plan if step.parts[0].figure == figure.id), None)
         reach = fight.weapon_of(foe, attack).length or 0 if fight.action(attack).armed else 0
         watching = foe.id in order.targets and fight.may_fend(figure, foe)
+        watching = watching and can_reach(fight, figure, order, foe, now=True)
         if not (held and watching and reach < (fight.weapon_of(figure, order).length or 0) and in_time(fight, figure)):
             return False
         fight.plan.remove(held)

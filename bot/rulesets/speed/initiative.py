@@ -81,7 +81,7 @@ def plan_round(play: Play[SpeedState]) -> list[Step]:
         for figure in figures:
             step, order = Step(moment, [Part(figure.id)], tie=tie), fight.orders[figure.id]
             action = fight.action(order)
-            if action.strikes:
+            if action.strikes or action.armed:
                 fight.costs[figure.id] = penalties(
                     fight, figure, fight.weapon_of(figure, order) if action.armed else None
                 )

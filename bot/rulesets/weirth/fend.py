@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.engine import blows, harm
 from bot.engine.events import Lapse, Turn
+from bot.engine.field import can_reach
 from bot.engine.figure import Figure, ids
 from bot.engine.orders import Order
 from bot.engine.play import Play
@@ -38,8 +39,11 @@ class WeirthFend(Fend[WeirthState]):
 
     def resolve(self, play: Play[WeirthState], figure: Figure, order: Order, number: int) -> None:
         foes = {place: foe for place, foe in enumerate(play.fight.by_ids(order.targets), 1) if foe.standing}
+        reason = "has no one within reach to fend" if foes else "has no one left to fend"
+        if play.fight.field:
+            foes = {place: foe for place, foe in foes.items() if can_reach(play.fight, figure, order, foe, now=True)}
         if not foes:
-            play.tell_deed(Lapse(figure=figure.who, reason="has no one left to fend"))
+            play.tell_deed(Lapse(figure=figure.who, reason=reason))
         elif play.fight.settings.attacks == "players":
             up = blows.call_up(play, Turn, figure, order, list(foes.values()), [])
             up.reports, up.first = ids(list(foes.values())), True

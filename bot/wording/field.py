@@ -1,0 +1,31 @@
+"""The field and tactics, in words."""
+
+from bot.engine.events import Advance
+from bot.engine.names import roll_call
+from bot.engine.notices import FieldSet, TacticSet
+from bot.engine.ruleset import RuleSet
+from bot.wording.deeds import actor
+from bot.wording.pieces import GLUE, bold, sentence
+
+
+def feet(distance: int) -> str:
+    return f"{distance}{GLUE}ft"
+
+
+@sentence.register
+def _(event: FieldSet, rules: RuleSet) -> str:
+    if event.off:
+        return "The field is off: everyone can reach everyone."
+    lines = f"are {feet(event.distance)} apart" if event.distance else "have met"
+    return f"The lines {lines}, with room for {event.width or 'any number'} abreast."
+
+
+@sentence.register
+def _(deed: Advance, rules: RuleSet) -> str:
+    left = f"{feet(deed.distance)} to go" if deed.distance else "the lines meet"
+    return f"👣 {actor(deed)} leads the line {feet(deed.feet)} forward: {bold(left)}"
+
+
+@sentence.register
+def _(event: TacticSet, rules: RuleSet) -> str:
+    return f"Tactic for {roll_call(event.figures)}: {event.tactic}."
