@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bot.engine import declare as declaring
 from bot.engine import legal, names, waiting
 from bot.engine.armoury import Armoury
-from bot.engine.events import Event
+from bot.engine.events import Event, Remark
 from bot.engine.figure import Figure, ids
 from bot.engine.names import roll_call
 from bot.engine.notices import OrderGiven
@@ -54,7 +54,8 @@ async def _order(change: Change, lookup: Lookup, request: Request) -> tuple[Orde
 def _told(change: Change, events: list[Event]) -> tuple[list[Figure], list[str]]:
     """The figures that were given orders, and those orders in words, with what their giver should know."""
     fight, given = change.fight, view_events((each for each in events if isinstance(each, OrderGiven)), change.viewer)
-    figures, remarks = fight.by_ids(each.figure.id for each in given), []
+    figures = fight.by_ids(each.figure.id for each in given)
+    remarks = [each for each in events if isinstance(each, Remark)]
     lines = [f"{each.figure.name} {order_words(each, fight.rules)}" for each in given[:MOST_LINES]]
     if len(given) > MOST_LINES:
         lines.append(f"…and {len(given) - MOST_LINES} more.")

@@ -16,16 +16,38 @@ FIGHTS, LONGEST, GMS = 100, 50, [9]
 PARTY = [
     {"name": "Brand", "klass": "fighter", "hp": 24, "armor": "heavy", "shield": True, "weapon": "long sword"},
     {"name": "Rook", "klass": "fighter", "hp": 22, "armor": "medium", "weapon": "spear"},
-    {"name": "Cuth", "klass": "cleric", "hp": 18, "armor": "heavy", "weapon": "mace", "spells": "Bless, Cure Light Wounds x2"},
+    {
+        "name": "Cuth",
+        "klass": "cleric",
+        "hp": 18,
+        "armor": "heavy",
+        "weapon": "mace",
+        "spells": "Bless, Cure Light Wounds x2",
+    },
     {"name": "Pell", "klass": "thief", "hp": 12, "armor": "light", "weapon": "short bow", "rank": "rear"},
-    {"name": "Mora", "klass": "magic-user", "hp": 10, "weapon": "dagger", "rank": "rear", "spells": "Magic Missile x2, Sleep, Web"},
-]  # fmt: skip
+    {
+        "name": "Mora",
+        "klass": "magic-user",
+        "hp": 10,
+        "weapon": "dagger",
+        "rank": "rear",
+        "spells": "Magic Missile x2, Sleep, Web",
+    },
+]
 GHOUL = "undead; on hit: paralysed for 2d4 rounds, save paralysis negates"
 FOES = [
     {"name": "Goblin", "count": 12, "hd": "1-1", "ac": "6", "weapon": "short sword", "morale": 7},
     {"name": "Ghoul", "count": 4, "hd": "2", "ac": "6", "damage": "1d3/1d3/1d3", "morale": 9, "special": GHOUL},
-    {"name": "Troll", "count": 2, "hd": "6+3", "ac": "4", "damage": "1d6/1d6/1d10", "morale": 10, "special": "regenerates 3"},
-]  # fmt: skip
+    {
+        "name": "Troll",
+        "count": 2,
+        "hd": "6+3",
+        "ac": "4",
+        "damage": "1d6/1d6/1d10",
+        "morale": 10,
+        "special": "regenerates 3",
+    },
+]
 
 
 def order_for(fight, figure):

@@ -39,6 +39,11 @@ async def test_declare_offers_those_within_reach_and_says_why_not_the_others(fig
     assert (await fight.press("bob", with_spear, "Attack")).options == ["Goblin 1", "Goblin 2", "Brand"]
 
 
+async def test_the_reply_to_a_groups_order_says_who_holds(fight):
+    reply = await fight.do("gm: /init declare who:Goblin action:attack target:party")
+    assert "Goblin 2 attacks Brand" in reply and "Holding, with none of them within reach: Goblin 3, 4." in reply
+
+
 async def test_autocomplete_offers_those_within_reach(fight):
     async def offered(user, command="init declare", option="target", **filled):
         choices = await fight.user(user).autocomplete(fight.channel, command, option, "Gob", **filled)
