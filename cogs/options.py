@@ -102,8 +102,8 @@ _SUGGESTED: dict[str, suggestions.Kind] = {
 def _order_so_far(interaction: discord.Interaction) -> tuple[str, str | None, str | None] | None:
     """The action, figures and weapon of an order for this round that is being typed."""
     command, filled = getattr(interaction.command, "name", ""), interaction.namespace
-    action = {"fend": "fend", "declare": filled.action}.get(command)
-    return (action, filled.who or None, filled.weapon or None) if action else None
+    action = filled.action if command == "declare" else command  # A rule set may give an action its own command.
+    return (action, filled.who or None, filled.weapon or None) if action in ACTIONS else None
 
 
 def _suggester(kind: suggestions.Kind) -> Any:

@@ -146,9 +146,8 @@ async def keep(context: Context, caller: Caller, name: str) -> Receipt:
         raise Refusal("You have no figures in this fight to keep. Add some with ⟦gm add⟧.")
     sheet_of = partial(_sheet_of, opened.fight)
     alike = groupby(monsters, key=lambda each: (each.group, sheet_of([each]).model_dump(exclude={"name", "hp_each"})))
-    prepared = Prepared(name=name, sheets=[sheet_of(list(run)) for _, run in alike], encounter=True)
-    if field := opened.fight.field:
-        prepared.field = field.opening, field.width
+    field = opened.fight.field and (opened.fight.field.opening, opened.fight.field.width)
+    prepared = Prepared(name=name, sheets=[sheet_of(list(run)) for _, run in alike], encounter=True, field=field)
     async with context.db.writing() as connection:
         await _require_free(connection, caller, name)
         return await _store(connection, caller, prepared)

@@ -49,6 +49,7 @@ NOTES = [None, None, "x", "*" * 480, "🐉" * 480, "a\nb ||c|| @here"]
 SIDES = [None, None, None, "party", "foes", "beasts", "Beasts", "_" * 40]
 FAVOURITES = ["spear", "spear", "halberd", "dagger", "dart", "two-handed sword", "staff", "spear +2", "silver dagger"]
 CHANCES = {
+    "field": 3, "tactic": 2,
     "add": 5, "order": 24, "order_all": 10, "standing": 3, "advance": 22, "done": 6, "edit": 7, "hp": 6, "remove": 2,
     "reveal": 1, "condition": 4, "lift": 1, "own_command": 4, "save": 1, "morale": 1, "settings": 2, "repeat": 2,
     "effect": 5, "rule": 3,
@@ -261,3 +262,10 @@ class RandomFight(Game):
     def settings(self):
         name, values = self._pick(*setting_values(self.fight.rules.name).items())
         return edit.ChangeSettings({name: self._pick(*values)})
+
+    def field(self):
+        laid = edit.SetField(self._pick(None, 0, 0, 30, 90), self._pick(None, 1, 2))
+        return self._pick(laid, laid, laid, edit.SetField(off=True))
+
+    def tactic(self):
+        return declare.SetTactic(self._commanding(self._figures()), self._pick("none", "melee", "shoot"))
