@@ -116,7 +116,8 @@ class SetWeapon(Action[F]):
         """The blow lands with the rest of the step, so whether it drops the foe is worked out here."""
         fight, order = play.fight, play.fight.orders[figure.id]
         ready = not order.used and in_time(fight, figure) and figure.id not in fight.thwarted
-        if attack.action != "charge" or not ready or not can_reach(fight, figure, order, foe, now=True):
+        thrust = Order("attack", weapon=fight.weapon_of(figure, order).name)
+        if attack.action != "charge" or not ready or not can_reach(fight, figure, thrust, foe, now=True):
             return False
         order.used, doubled = True, replace(order, multiplier=2, note=None)
         if fight.settings.attacks == "players":

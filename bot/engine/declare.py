@@ -10,7 +10,7 @@ from bot.engine.action import Naming
 from bot.engine.armoury import Armoury
 from bot.engine.effects.language import parse_effect
 from bot.engine.events import NAMES, Remark
-from bot.engine.field_orders import advice, within_reach
+from bot.engine.field_orders import advice, settled_within_reach
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure, whos
 from bot.engine.notices import Away, OrderGiven, TacticSet
@@ -109,7 +109,7 @@ class Give(ForFigures):
         if self.by and not self.by_gm and fight.action(order).thing and any(it.owner is None for it in figures):
             raise Refusal("The spells and powers of the GM's figures are for the GM to use. Choose another action.")
         before = workload.before_order(fight, figures, order)
-        for figure, own in within_reach(fight, legal.settled(fight, figures, order, armoury)):
+        for figure, own in settled_within_reach(fight, figures, order, armoury):
             if why_not := legal.why_forbidden(fight, figure, own):
                 raise Refusal(why_not)
             _put(play, figure, _sign(figure, own, self.by, by_gm=self.by_gm))
@@ -236,7 +236,7 @@ class CarryOver(Command):
         if fight.round != was.round or figure.id not in was.orders:
             raise Refusal("That was for another round.")
         legal.ready_to_act(fight, [figure])
-        order = within_reach(fight, [(figure, self._settled(fight, was.orders[figure.id]))])[0][1]
+        order = settled_within_reach(fight, [figure], self._settled(fight, was.orders[figure.id]))[0][1]
         if why_not := legal.why_forbidden(fight, figure, order):
             raise Refusal(why_not)
         fight.orders[figure.id] = order

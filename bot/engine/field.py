@@ -44,7 +44,7 @@ def exposure(fight: Fight, line: list[str]) -> Reaches:
 def reach(fight: Fight, figure: Figure, order: Order, *, now: bool = False) -> Reaches | None:
     """Whom an order can reach by rank, or with `now` across the distance too. None if that is everyone."""
     field = fight.field
-    if field is None or is_loose(figure) or (action := fight.action(order)).timing != "melee":
+    if field is None or is_loose(figure) or (action := fight.action(order)).timing != "melee" or not action.strikes:
         return None
     exposed, engaged = exposure(fight, field.line), fight.engaged.get(figure.id, ())
     at_front = exposed(figure) or (action.armed and fight.weapon_of(figure, order).long)

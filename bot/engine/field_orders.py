@@ -1,12 +1,12 @@
 """Holding orders to what is within reach."""
 
-from msgspec.structs import replace
-
 from bot.engine.action import Naming
+from bot.engine.armoury import Armoury
 from bot.engine.events import Remark
 from bot.engine.field import WithinReach, can_reach, exposure, reach
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
+from bot.engine.legal import settled
 from bot.engine.names import roll_call
 from bot.engine.orders import Order
 from bot.text import Refusal
@@ -27,27 +27,27 @@ def _refusal(fight: Fight, figure: Figure, order: Order, foes: list[Figure]) -> 
     return Refusal(f"Out of reach: {why_out_of_reach(fight, figure, foes)}. {advice}")
 
 
-def within_reach(fight: Fight, orders: list[tuple[Figure, Order]]) -> list[tuple[Figure, Order]]:
-    """Settled orders, with their targets among those within reach. Those of a group who reach none of them hold."""
-    first, order = orders[0]
+def settled_within_reach(
+    fight: Fight, figures: list[Figure], order: Order, armoury: Armoury | None = None
+) -> list[tuple[Figure, Order]]:
+    """As `settled`, for this round. Those of a group who can reach none of its targets hold."""
     if fight.field is None or not fight.action(order).strikes:
-        return orders
+        return settled(fight, figures, order, armoury)
+    named = Naming(fight).pool(order) or [each for ref in order.named for each in fight.members(ref) if each.can_rise]
+    tests = {figure.id: reach(fight, figure, order) or bool for figure in figures}
+    near = [each for each in figures if any(foe is not each for foe in filter(tests[each.id], named))]
+    orders = {figure.id: own for figure, own in settled(fight, near or figures, order, armoury)}
     for foe in fight.by_ids(ref.key for ref in order.named if ref.kind == "figure"):
-        if not any(can_reach(fight, figure, own, foe) for figure, own in orders):
-            raise _refusal(fight, first, order, [foe])
-    named, kept, place = Naming(fight).pool(order) or fight.by_ids(order.targets), [], order.place
-    for figure, own in orders:
-        reaches = reach(fight, figure, own)
-        if any(foe is not figure for foe in filter(reaches, named)):
-            own = replace(own, place=place)
-            own.targets = fight.action(own).targets(WithinReach(fight, reaches or bool), figure, own)
-            kept.append((figure, own))
-            place += 1
-        elif orders[1:]:
-            kept.append((figure, Order("hold", out_of_reach=True)))
-        else:
-            raise _refusal(fight, figure, own, named)
-    return kept
+        if not any(reaches(foe) for reaches in tests.values()):
+            raise _refusal(fight, figures[0], order, [foe])
+    if not near and len(figures) == 1:
+        raise _refusal(fight, figures[0], order, named)
+    for figure in near:
+        own = orders[figure.id]
+        own.targets = fight.action(own).targets(WithinReach(fight, tests[figure.id]), figure, own)
+    return [
+        (each, orders[each.id] if near and each.id in orders else Order("hold", out_of_reach=True)) for each in figures
+    ]
 
 
 def advice(fight: Fight, figure: Figure, order: Order) -> list[Remark]:

@@ -181,7 +181,10 @@ async def test_several_figures_are_picked_at_once_and_back_retraces_each_step(fi
 
 async def test_a_missing_action_is_explained(fight):
     panel = await declare(fight, "bob")
-    assert "No attack or charge: Mora's sling is no melee weapon." in panel and "No fend: Mora's sling has no reach" in panel
+    assert (
+        "No attack or charge: Mora's sling is no melee weapon." in panel
+        and "No fend: Mora's sling has no reach" in panel
+    )
 
 
 async def test_weapons_that_it_has_used_come_first_each_with_its_cost(table):

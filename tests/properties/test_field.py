@@ -18,6 +18,8 @@ from bot.rulesets.registry import RULE_SETS, new_fight
 from bot.storage.codec import dump, load_fight
 from tests.properties.random_fight import RandomFight
 from tests.properties.test_properties import FIGHTS, MANY, MOVES
+from tests.support.engine_table import GM
+from tests.support.limits import check_rendered
 
 pytestmark = pytest.mark.parametrize("rules", RULE_SETS)
 
@@ -106,3 +108,17 @@ def test_two_sides_with_tactics_come_to_blows(rules, seed):
     apply(fight, rounds.Begin(), dice)
     # The slowest lines close 20 feet a round.
     assert any(isinstance(event, Blow) for _ in range(12) for event in apply(fight, rounds.RollRound(), dice))
+
+
+@pytest.mark.parametrize("letter", ["🐉", "_"])
+def test_a_field_of_many_sides_with_the_longest_names_fits(rules, letter):
+    game = RandomFight(rules, 1, tactics="melee")
+    for number in range(120):
+        sheet = Sheet(
+            name=f"{number:03}{letter * 37}", side=f"side {number % 5}", rank="loose" if number > 99 else None
+        )
+        apply(game.fight, roster.Add(sheet), game.dice)
+    game.apply(SetField(9999, 10))
+    game.apply(rounds.Begin())
+    for message in game.public_messages(*game.changes[-1]) + game.status(GM):
+        check_rendered(message)

@@ -183,7 +183,7 @@ def test_an_order_is_accepted_just_when_legal_orders_has_it(rules, setup):
 
 @pytest.mark.parametrize(("letter", "attacks"), [("🐉", "bot"), ("_", "players")])
 def test_300_figures_with_the_longest_names_and_notes_fit(rules, letter, attacks):
-    game = RandomFight(rules, 1, attacks=attacks)
+    game = RandomFight(rules, 1, attacks=attacks, tactics="none")
     fight, stats = game.fight, {"weapon": "spear", "hp": 2, "to_hit": 5}
 
     def check(commands):

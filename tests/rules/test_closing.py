@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.dice.keyed import keyed_dice
+from bot.hosting.verify import verify_log
 from bot.rulesets.registry import RULE_SETS
 
 APART = """
@@ -103,6 +105,31 @@ def test_a_charge_needs_the_line_and_the_right_distance(apart):
         refused bob: /init declare action:charge target:Orc 1
         refused ann: /init standing action:charge target:Orc 1
     """)
+
+
+def test_of_a_group_that_charges_those_who_can_reach_nobody_hold(apart):
+    apart("""
+        gm: /gm field width:1
+        gm: /init declare who:Orc action:charge target:party
+        replied Holding, with none of them within reach: Orc 2.
+        gm: /init roll
+        count 1 attack action:charge
+    """)
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_the_dice_of_a_charge_and_a_set_weapon_can_be_verified(play, table, rules):
+    table.dice = keyed_dice(table.seed)
+    play(f"""
+        gm: /init start rules:{rules} auto_roll:false
+        {APART}
+        ann: /init edit to_hit:30 attacks:2
+        ann: /init declare action:set
+        gm: /init declare who:Orc action:charge target:Brand
+        gm: /init roll
+        count 1 attack action:set hit:true
+    """)
+    assert verify_log(table.logs(table.viewer("gm"))["json"].encode()).faults == []
 
 
 def test_with_no_field_anyone_unengaged_may_charge(apart):
