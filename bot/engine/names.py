@@ -59,7 +59,7 @@ def _spans(numbers: list[int]) -> list[str]:
 
 
 def group_call(group: str, names: list[str], most: int = 8) -> str:
-    """`Goblin 1–4, 7`, which a `who` option takes back; or a count, where the numbers would be a blur."""
+    """`Goblin 1–4, 7`, which a `who` option takes back; or a count, where there are too many numbers to read."""
     if len(names) == 1:
         return names[0]
     numbers = {name: number_in(group, name) for name in names}

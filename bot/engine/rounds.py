@@ -1,4 +1,4 @@
-"""The life of a round: opened, rolled, played step by step, stopped, and carried on."""
+"""Opening a round, rolling it, playing its steps, stopping and going on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

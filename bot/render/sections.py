@@ -12,7 +12,7 @@ from bot.engine.ruleset import RuleSet
 from bot.render.markup import Markup
 from bot.render.pages import Colour, Section
 from bot.wording import sentence
-from bot.wording.deeds import deed_lines
+from bot.wording.results import deed_lines
 from bot.wording.rolls import save_summary
 from bot.wording.schedule import schedule_lines
 

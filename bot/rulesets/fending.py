@@ -9,8 +9,8 @@ from bot.engine.play import F
 from bot.engine.ruleset import RuleSet
 from bot.engine.strikes import OTHER_WEAPON, Strike
 from bot.text import Refusal, counted
-from bot.wording.deeds import actor, blow_line
 from bot.wording.pieces import GLUE, UNDER, bold, die, sentence
+from bot.wording.results import actor, blow_line
 
 FEND_LENGTH = 5
 

@@ -26,8 +26,8 @@ from bot.views.events import view_event
 from bot.views.fight import FightView, FigureView
 from bot.views.viewer import CHANNEL
 from bot.wording import sentence
-from bot.wording.deeds import lapse_reason
 from bot.wording.pieces import unstyled
+from bot.wording.results import lapse_reason
 
 FORMAT = 1
 

@@ -6,8 +6,8 @@ from bot.engine.events import Save
 from bot.engine.names import group_call, round_in_words
 from bot.engine.ruleset import RuleSet
 from bot.text import counted, signed
-from bot.wording.deeds import actor, hit_or_miss, horde_key, horde_line
 from bot.wording.pieces import GLUE, UNDER, bold, faces, modifiers, note, phrase, sentence
+from bot.wording.results import actor, hit_or_miss, horde_key, horde_line
 
 
 @sentence.register

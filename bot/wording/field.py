@@ -4,8 +4,8 @@ from bot.engine.events import Advance
 from bot.engine.names import roll_call
 from bot.engine.notices import FieldSet, TacticSet
 from bot.engine.ruleset import RuleSet
-from bot.wording.deeds import actor
 from bot.wording.pieces import GLUE, bold, sentence
+from bot.wording.results import actor
 
 
 def feet(distance: int) -> str:

@@ -193,3 +193,13 @@ async def test_the_closing_post_tells_nothing_of_the_hidden_or_of_a_sleepers_hp(
     post = text_of(closing_post(table)).partition("The dice seed")[0]
     assert "Experience: 25 XP\n10 XP each" in post
     assert not any(secret in post for secret in ("Lurker", "Spy", "63", "most damage", "Fled"))
+
+
+async def test_ranks_and_tactics_come_to_the_next_fight(table):
+    await table.do(FIGHT + "ann: /init edit rank:rear \n bob: /init edit who:Porter rank:loose")
+    await table.do("bob: /init tactics who:Brand tactic:melee")
+    await table.end()
+    await table.do("gm: /init start party:true \n gm: /gm add name:Orc hp:4 \n gm: /init begin surprised:none")
+    assert [(await table.figure(name))["rank"] for name in ("Mora", "Brand", "Porter")] == ["rear", "front", "loose"]
+    await table.do("gm: /init roll")
+    assert await table.events("attack", name="Brand", target="Orc")

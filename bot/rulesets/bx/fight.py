@@ -1,4 +1,4 @@
-"""The Basic/Expert rules, as the engine meets them."""
+"""The Basic/Expert rules: what the engine asks of a rule set."""
 
 from typing import Annotated, Any
 

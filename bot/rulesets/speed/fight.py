@@ -1,4 +1,4 @@
-"""The weapon speed rules, as the engine meets them."""
+"""The weapon speed rules: what the engine asks of a rule set."""
 
 from fractions import Fraction
 from typing import Any

@@ -1,4 +1,4 @@
-"""The Weirth rules, as the engine meets them."""
+"""The Weirth rules: what the engine asks of a rule set."""
 
 from typing import Any
 

@@ -6,8 +6,8 @@ from bot.engine.ruleset import RuleSet
 from bot.rulesets.weirth.initiative import SIDES
 from bot.rulesets.weirth.state import Covering, Jostled, NotCovering, SegmentOrder, TimedSpell, VolleyBlow, VolleyTurn
 from bot.text import times
-from bot.wording.deeds import asides, spell_line
 from bot.wording.pieces import GLUE, UNDER, bold, die, modifiers, sentence
+from bot.wording.results import asides, spell_line
 from bot.wording.schedule import alike, schedule_lines, slot_line, who_acts
 
 _SHOTS = {2: "second", 3: "third"}
