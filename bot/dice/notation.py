@@ -132,7 +132,7 @@ def parse_damage(text: str) -> str:
         dice = _spanning(int(span[1]), int(span[2])) if span else parse(part or text)
         if not dice.pools and not part.isdecimal():
             raise Refusal(f"{quote(text)} is neither dice nor a range. Write it like 1d8, 2-7 or 1d3/1d3/1d6.")
-        if not any(pool.sign > 0 for pool in dice.pools) and dice.bonus < 1:
+        if not any(pool.sign > 0 for pool in dice.pools) and dice.bonus < 1 and part != "0":
             raise Refusal(f"{quote(text)} does no damage. Write it like 1d8, 2-7 or 1d3/1d3/1d6.")
         attacks.append(str(dice))
     return "/".join(attacks)

@@ -131,7 +131,7 @@ def roll_blow(
         event.natural = event.hit != (total >= ac)
     if not event.hit:
         event.defence = None
-    elif weapon and damage:
+    elif weapon and damage and damage != "0":
         _roll_damage(play, event, figure, order, weapon, number, damage)
     play.tell_deed(event)
     play.swings.append(Swing(figure, target, event, place))

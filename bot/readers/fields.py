@@ -5,40 +5,57 @@ so the cuts are made at the labels.
 """
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 
 from bot.readers.brackets import masked, pairs
-from bot.text import clean, plain_dashes
+from bot.readers.layout import flattened, is_starred
+from bot.text import clean
 
 # Each kind of field, with its abbreviations and then its labels that are also ordinary words.
 _LABELS = {
-    "ac": ("ac|armou?r class", ""),
+    "ac": ("ac|armou?r[ _]class", ""),
     "aac": ("aac", ""),
-    "hd": ("hd|hit di(?:ce|e)", ""),
-    "hp": ("hps?|hit points?", ""),
+    "hd": ("hd|hit[ _]di(?:ce|e)", ""),
+    "hp": ("hps?|hit[ _]points?", ""),
     "thac0": ("thac[0oø]", ""),
     "to_hit": ("b?ab|at(?:tack|k) bonus", "to[ -]hit"),
-    "attacks": (r"(?:# ?|no\.? of |number of )at(?:tacks?|ks?|t)?|atts?|atks?|at", "attacks?"),
+    "attacks": (r"(?:# ?|no\.? of |number of )at(?:tacks?|ks?|t)?|atts?|atks?|at", "(?:melee )?attacks?"),
     "damage": ("damage/attacks?|dmg|dam|dg|d", "damage"),
-    "morale": ("ml|mor", "morale"),
+    "morale": ("ml|mor", "morale?"),
     "dex": ("dex|dx", "dexterity"),
     "strength": ("str", "strength"),
     "level": ("lvl", "level"),
+    "klass": ("class(?=:)", ""),
+    "name": ("name(?=:)", ""),
+    "saves": ("sv|jds", r"(?:saves?(?: as)?|saving throws?)(?! (?:vs|or|v|versus|against|for)\b)"),
+    "move": ("mv", "move(?:ment)?|speed"),
+    "xp": (r"(?:cl|(?:challenge )?level)/x\.?p(?: value)?|xp value|xpv?|exp", "experience(?: points)?"),
     "other": (
-        r"mv|sv|al|cl/xp|cl|xpv?|exp|na|tt|sz|mr|int|wis|con|cha|init|(?:no\.?|number) appearing|% in lair",
-        "move(?:ment)?|speed|saves?(?: as)?|saving throws?|alignment|treasure(?: type)?|size|frequency"
-        "|intelligence|wisdom|constitution|charisma|challenge level(?:/xp)?|magic resistance|experience",
+        r"al|cl|na|tt|sz|int|wis|con|cha|init|(?:no\.?|number) (?:appearing|encountered)|% in lair|climate/terrain",
+        "alignment|treasure(?: type)?|size|frequency|organi[sz]ation|activity cycle|diet|lair probability"
+        "|intelligence|wisdom|constitution|charisma|challenge level",
     ),
-    "prose": ("sa|sd", "special(?: attacks?| defen[cs]es?| abilities)?|spells?|notes?|equipment|gear"),
+    "prose": (
+        "sa|sd",
+        "special(?: attacks?| defen[cs]es?| abilities| qualities)?|spells?|notes?|equipment|gear|traits|description",
+    ),
+    # These mean nothing without their label.
+    "aside": ("mr", "magic resistance|(?:missile|ranged) attacks?"),
+    # Only front matter, which has a name label, is trusted to mark every key with a colon.
+    "unknown": ("[a-z_]{2,20}(?=:)", ""),
 }
+# "Level/XP" must be tried before "Level".
 _GROUPS = "|".join(
-    f"(?P<{kind}>{short})" + (f"|(?P<{kind}_word>{words})" if words else "") for kind, (short, words) in _LABELS.items()
+    f"(?P<{kind}>{short})" + (f"|(?P<{kind}_word>{words})" if words else "")
+    for kind, (short, words) in ({"xp": _LABELS["xp"]} | _LABELS).items()
 )
 _LABEL = re.compile(rf"(?<![\w'’])(?:{_GROUPS})(?![^\W0-9½¼]|['’])\.?(?P<colon> ?[:=]|;(?= [0-9]))? ?", re.IGNORECASE)
 _NUMBER = re.compile(r"\[?[+-]?[0-9½¼]")
 _DICE = re.compile(r"[0-9]{1,3} ?[-dD] ?[0-9]")
 _DIE = re.compile(r"d(?:4|6|8|10|12|20)-[1-3](?![0-9])", re.IGNORECASE)
-_MARKUP = re.compile(r"[*`†‡☐□❑❏▢]|(?<![^\W_])_|_(?![^\W_])")
+_SENTENCE = re.compile(r"(?:;|(?<!vs)(?<!ft)(?<!no)\.) (?=[^\W0-9])", re.IGNORECASE)
+_ATTACK = re.compile(r"[^;.]{0,40}[0-9][d-][0-9]", re.IGNORECASE)
 _SEPARATORS = ",;.|•"
 
 
@@ -61,7 +78,9 @@ def _opens(label: re.Match[str]) -> bool:
     """Whether the stats begin here, and this is not part of a name such as Attack Dog."""
     kind, text, end = _kind(label), label.string, label.end()
     apart = _before(label) in set(",;:([")
-    if kind in ("ac", "hd", "thac0"):
+    if kind == "unknown":
+        return False
+    if kind in ("ac", "hd", "thac0", "name"):
         return True
     if label[kind].lower() in ("d", "at", "level") and not (apart or label["colon"]):
         return False
@@ -71,18 +90,22 @@ def _opens(label: re.Match[str]) -> bool:
     return has_value and bool(label["colon"] or (apart and not kind.endswith("_word")))
 
 
-def _continues(label: re.Match[str], last: re.Match[str], seen: set[str]) -> bool:
+def _continues(label: re.Match[str], last: re.Match[str], seen: set[str], in_prose: bool) -> bool:
     """Whether a new field begins here, and this is not a word in the value that follows `last`."""
     kind, text, end = _kind(label), label.string, label.end()
-    inside = _kind(last).removesuffix("_word")
+    inside = "prose" if in_prose else _kind(last).removesuffix("_word")
     apart = _before(label) in set(_SEPARATORS)
     number = bool(_NUMBER.match(text, end))
+    if kind == "unknown":
+        return "name" in seen and not (inside == "saves" and last.end() == label.start())
+    if not (number or label["colon"]) and re.search(r"(?i)(?:\bno|[+-][0-9]) $", text[max(label.start() - 4, 0) : label.start()]):
+        return False
     if label[kind].lower() == "d":
         # D is also a die, a saving throw, a dwarf and dexterity.
         if last.end() == label.start() or _DIE.match(text, label.start()):
             return False
         return bool(_DICE.match(text, end)) or (len(label[0]) > 1 and (inside == "attacks" or (apart and not number)))
-    if label["colon"] or _before(label) == ";":
+    if label["colon"] or _before(label) == ";" or (_before(label) == "." and number):
         return True
     if label[kind].lower() == "at":
         return number and inside != "prose" and "attacks" not in seen
@@ -94,13 +117,21 @@ def _continues(label: re.Match[str], last: re.Match[str], seen: set[str]) -> boo
         return False
     if kind == "prose_word":
         return inside not in ("attacks", "damage")
-    return kind == "other_word" or kind.removesuffix("_word") not in seen
+    return kind in ("other_word", "aside_word") or kind.removesuffix("_word") not in seen
+
+
+def _fields(label: re.Match[str], value: str) -> list[Field]:
+    """The field, and any sentences that follow its value."""
+    kind, value = _kind(label).removesuffix("_word"), value.rstrip(f" {_SEPARATORS}").lstrip(" |")
+    for mark in _SENTENCE.finditer(masked(value)) if kind != "prose" else ():
+        if not (kind in ("attacks", "damage") and mark[0][0] == ";" and _ATTACK.match(value, mark.end())):
+            return [Field(kind, label[_kind(label)], value[: mark.start()]), Field("prose", "", value[mark.end() :])]
+    return [Field(kind, label[_kind(label)], value)]
 
 
 def cut(line: str) -> tuple[str, list[Field]]:
     """The text before the first field, and the fields."""
-    starless = re.sub(r"(?<=[0-9])\*(?=[0-9])", "×", plain_dashes(line))
-    text = clean(_MARKUP.sub("", starless))
+    text = flattened(line, _LABEL.fullmatch)
     first = next(filter(_opens, _LABEL.finditer(text)), None)
     if first is None:
         return text, []
@@ -114,16 +145,45 @@ def cut(line: str) -> tuple[str, list[Field]]:
 
     labels: list[re.Match[str]] = []
     seen: set[str] = set()
-    for label in _LABEL.finditer(masked(body)):
-        if not labels or _continues(label, labels[-1], seen):
+    outside = masked(body)
+    sentences = [mark.end() for mark in _SENTENCE.finditer(outside)]
+    for label in _LABEL.finditer(outside):
+        in_prose = bool(labels) and bisect_left(sentences, label.start()) > bisect_left(sentences, labels[-1].end() + 1)
+        if not labels or _continues(label, labels[-1], seen, in_prose):
             labels.append(label)
             seen.add(_kind(label).removesuffix("_word"))
     ends = [label.start() for label in labels[1:]] + [len(body)]
-    return clean(heading), [
-        Field(
-            _kind(label).removesuffix("_word"),
-            label[_kind(label)],
-            body[label.end() : end].rstrip(f" {_SEPARATORS}").lstrip(),
-        )
-        for label, end in zip(labels, ends, strict=False)
-    ]
+    fields = [each for label, end in zip(labels, ends, strict=False) for each in _fields(label, body[label.end() : end])]
+    return clean(heading), [*fields, Field("starred", "", "")] if is_starred(line) else fields
+
+
+def _numbered(text: str) -> set[str]:
+    return {field.kind for field in cut(text)[1] if _NUMBER.match(field.value)}
+
+
+def _is_heading(line: str) -> bool:
+    plain = flattened(line, _LABEL.fullmatch)
+    if plain.lower().startswith("name:") or line.lstrip().startswith("# "):
+        return True
+    labelled = re.search(r": \S|\|", plain) or (_LABEL.match(plain) and re.search("[0-9]", plain))
+    first = _LABEL.match(plain)
+    return any(each.isalpha() for each in plain) and not labelled and not (first and _kind(first) == "other_word")
+
+
+def blocks(text: str) -> list[str]:
+    """Each monster's lines. One begins at the last heading before its armour class."""
+    lines, starts, heading = text.splitlines(), [], None
+    for number, line in enumerate(lines):
+        if _numbered(line) & {"ac", "aac"}:
+            named = any(each.isalpha() for each in cut(line)[0])
+            starts.append(number if named or heading is None else heading)
+            heading = None
+        elif _is_heading(line):
+            heading = number
+    found: list[list[str]] = []
+    for start, end in zip([0, *starts[1:]], [*starts[1:], len(lines)], strict=True):
+        # An armour class alone is a remark in the description of the monster before.
+        if not found or _numbered("\n".join(lines[start:end])) & {"hd", "hp", "level"}:
+            found.append([])
+        found[-1] += lines[start:end]
+    return ["\n".join(each) for each in found]

@@ -14,6 +14,8 @@ class Notes:
     assumed: list[str] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
+    special: list[str] = field(default_factory=list)  # Text that may hold traits.
+    kept: list[str] = field(default_factory=list)  # For the figure's note.
 
     def cannot_read(self, what: str, text: str, why: str = "") -> None:
         self.unread.append(f"{what} {quote(text) if text else 'with no value'}{f': {why}' if why else ''}")

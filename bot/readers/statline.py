@@ -1,4 +1,4 @@
-"""Reading a one-line stat block, as the common books and modules print it."""
+"""Reading a stat block, as the common books and modules print it."""
 
 import re
 from collections import Counter
@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from functools import partial
 
 from bot.engine.armoury import Armoury
-from bot.engine.sheet import RANGES, Sheet
+from bot.engine.classes import saves_in_letters
+from bot.engine.sheet import Sheet
 from bot.readers import thousands, values
 from bot.readers.attacks import read_attacks
 from bot.readers.fields import Field, cut
 from bot.readers.heading import read_heading
 from bot.readers.notes import Notes, brief
-from bot.readers.values import Stats
-from bot.text import Refusal, listed, quote, signed
+from bot.readers.specials import as_special, read_traits
+from bot.readers.values import CLASS_NAMES, Stats
+from bot.text import Refusal, clip, listed, quote, signed
 
 _EXAMPLE = "Mire Imp: AC 6 [13], HD 1-1 (3hp), Att 1 × bite (1d6), ML 7"
 
@@ -33,6 +35,12 @@ _TITLES = {
     "dex": "DEX",
     "strength": "STR",
     "morale": "morale",
+    "klass": "class",
+    "level": "level",
+    "saves": "saves",
+    "attacks": "attacks",
+    "move": "movement",
+    "xp": "XP",
 }
 # A later reader wins, so HP under its own label beats the average beside the hit dice.
 _READERS: dict[str, Callable[[str, Notes], Stats]] = {
@@ -40,8 +48,18 @@ _READERS: dict[str, Callable[[str, Notes], Stats]] = {
     "hd": values.hit_dice,
     "hp": values.hit_points,
     "thac0": values.thac0,
-    **{field: partial(values.number, field, _TITLES[field]) for field in ("to_hit", "dex", "strength", "morale")},
+    **{field: partial(values.number, field, _TITLES[field]) for field in ("to_hit", "dex", "strength", "level")},
+    "morale": values.morale,
+    "saves": values.saves,
+    "move": values.movement,
+    "xp": values.experience,
+    "klass": values.class_and_level,
 }
+_BLANK = ("-", "n/a", "none", "nil")
+_CLASS_IN_HEADING = re.compile(rf"(?:\(|[,:] | (?=[a-z]{{2}}))((?:{CLASS_NAMES}) ?[0-9]{{1,2}})\)?[ ,;:.(-]*$", re.I)
+_HD_IN_HEADING = re.compile(r"[ ,(]{1,3}([0-9]{1,2}(?:[+-][0-9])?)$")
+_AFTER_AC = re.compile(r"(-?[0-9]{1,2}(?: ?\[[0-9]{1,2}\])?),? (?![(\[]-?[0-9]|or |to |/)(.+)")
+_SAVES_LAST = re.compile(rf"(?:^| )((?:{CLASS_NAMES})[0-9]{{1,2}})$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -51,6 +69,32 @@ class Reading:
     assumed: list[str]
     ignored: list[str]
     unread: list[str]
+
+
+def _unlabelled(heading: str, fields: list[Field]) -> tuple[str, list[Field]]:
+    """Make fields of the stats that are known by their place or shape."""
+    kinds, found = {field.kind for field in fields}, []
+    if fields and fields[0].kind == "hd" and not fields[0].value.strip("):") and (hd := _HD_IN_HEADING.search(heading)):
+        heading, fields = heading[: hd.start()], fields[1:]
+        found += [] if any(field.kind == "hd" for field in fields) else [Field("hd", "HD", hd[1])]
+    named = next((field for field in fields if field.kind == "name"), None)
+    for field in fields:
+        if field is named:
+            heading = field.value
+        elif field.kind == "ac" and not kinds & {"attacks", "damage"} and (terse := _AFTER_AC.fullmatch(field.value)):
+            saves = _SAVES_LAST.search(terse[2])
+            damage = terse[2][: saves.start() if saves else None].strip(" ,")
+            if saves or re.match("[0-9]{0,2}[dD][0-9]|[0-9]{1,2}-[0-9]", damage):
+                found += [Field("ac", field.label, terse[1]), Field("damage", "damage", damage or "-")]
+                found += [Field("saves", "saves", saves[1])] if saves else []
+            else:
+                found.append(field)
+        else:
+            found.append(field)
+    if klass := _CLASS_IN_HEADING.search(heading[-60:]):
+        heading = heading[: -len(klass[0])]
+        found.append(Field("klass", "class", klass[1]))
+    return heading, found
 
 
 def _sorted(fields: list[Field], notes: Notes) -> dict[str, str]:
@@ -66,15 +110,24 @@ def _sorted(fields: list[Field], notes: Notes) -> dict[str, str]:
         elif kind == "attacks" and re.fullmatch(r"[+-][0-9]{1,2}", value):
             kind = "to_hit"
             notes.assumed.append(f"{field.label} {value} is the bonus to hit")
-        elif kind == "level" and not kinds["hd"] and value.isdigit():
+        elif kind == "level" and not kinds["hd"] and not kinds["klass"] and value.isdigit():
             kind = "hd"
             notes.assumed.append(f"level {quote(value)} is its hit dice")
-        if kind in texts:
+        elif kind == "xp" and "/" in field.label:
+            value = value.partition("/")[2].strip() or value
+        if kind == "prose":
+            notes.special.append(f"{field.label} {value}" if field.label.lower().startswith("spell") else value)
+        elif value.lower() in _BLANK and kind not in ("ac", "hd", "hp", "attacks", "damage"):
+            continue
+        elif kind == "aside":
+            notes.kept += [] if value.lower() == "standard" else [f"{field.label} {value}"]
+        elif kind in texts:
             notes.cannot_read(f"a second {field.label}", value)
-        elif kind in _READERS or kind in ("attacks", "damage"):
+        elif kind in _READERS or kind in ("attacks", "damage", "starred"):
             texts[kind] = value
-        elif value or field.label != "notes":
-            notes.ignored.append(quote(value if field.label == "notes" else f"{field.label} {value}"))
+        else:
+            # A long value may have swallowed something that matters.
+            notes.ignored.append(quote(f"{field.label} {value}") if len(value) > 40 else field.label)
     return texts
 
 
@@ -84,12 +137,11 @@ def _stats(texts: dict[str, str], notes: Notes) -> Stats:
         if kind not in texts:
             continue
         try:
-            found = reader(texts[kind] if kind in ("hd", "hp") else thousands.plain(texts[kind]), notes)
+            found = reader(texts[kind] if kind in ("hd", "hp", "saves") else thousands.plain(texts[kind]), notes)
         except thousands.Ambiguous:
             raise
         except Refusal:
-            span = "one number from {} to {} is needed".format(*RANGES[kind]) if kind == "morale" else ""
-            notes.cannot_read(_TITLES[kind], texts[kind], span)
+            notes.cannot_read(_TITLES[kind], texts[kind])
             continue
         if kind == "hp" and (stats.pop("hp", None) or stats.pop("hp_each", None)):
             notes.ignored.append("the HP beside HD")
@@ -104,12 +156,14 @@ def _shown(field: str, value: object) -> str:
         value = listed(map(str, value), 20)
     elif field == "to_hit" and isinstance(value, int):
         value = signed(value)
+    elif field == "saves":
+        value = saves_in_letters(tuple(map(int, str(value).split())))
     return f"{_TITLES[field]} {value}"
 
 
 def read_stat_line(line: str, armoury: Armoury) -> Reading:
     notes = Notes()
-    heading, fields = cut(line)
+    heading, fields = _unlabelled(*cut(line))
     texts = _sorted(fields, notes)
     stats = _stats(texts, notes)
     if not stats.keys() & {"ac", "hd", "hp", "hp_each"}:
@@ -118,7 +172,15 @@ def read_stat_line(line: str, armoury: Armoury) -> Reading:
             raise Refusal(f"That line could not be read: {faults}. Write it like this: {_EXAMPLE}")
         raise Refusal(f"{quote(line)} is not a stat line: it has no AC, HD or HP. Paste one like this: {_EXAMPLE}")
     blows = {kind: thousands.plain(texts[kind]) for kind in texts.keys() & {"attacks", "damage"}}
-    stats |= read_attacks(blows.get("attacks"), blows.get("damage"), armoury, notes)
+    routine = read_attacks(blows.get("attacks"), blows.get("damage"), armoury, notes)
+    stats |= routine.stats
+    traits = read_traits(routine.riders, notes)
+    if "starred" in texts and not traits:
+        traits.append("starred")
+        notes.assumed.append("its starred HD may hide an immunity, so a condition such as sleep will wait for you")
+    traits += [f"{kind} {stats.pop(kind)}" for kind in ("move", "xp") if kind in stats]
+    stats["special"] = as_special(traits + routine.powers, notes) or None
     stats["name"], stats["count"] = read_heading(heading, len(stats.get("hp_each", ())), notes)
     read = [_shown(field, stats[field]) for field in _TITLES if stats.get(field) is not None]
+    read += [clip(trait, 200) for trait in (stats["special"] or "").split("; ") if trait]
     return Reading(Sheet(**stats), read, brief(notes.assumed), brief(notes.ignored), brief(notes.unread))

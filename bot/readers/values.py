@@ -4,9 +4,11 @@ Each reader returns the stats that it found, or raises `Refusal` to have the who
 """
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from bot.dice.notation import parse_damage
+from bot.engine.classes import FAMILY, TABLES, read_class
 from bot.engine.sheet import checked
 from bot.readers.notes import Notes
 from bot.readers.thousands import GROUP, plain_hit_points
@@ -32,13 +34,23 @@ _HP_BESIDE = re.compile(
     rf"|(?P<before>[0-9][0-9 ,/x×]{{0,1500}}){_POINTS}(?: each)?)[)\]]?",
     re.IGNORECASE,
 )
-_IN_BRACKETS = re.compile(r" ?[(\[]([+-]?[0-9]{1,6})[)\]]")
+_IN_BRACKETS = re.compile(r" ?[(\[](?:ab )?([+-]?[0-9]{1,6})[)\]]", re.IGNORECASE)
 _HP = re.compile(rf"([0-9]{{1,6}}){_END}(?: ?[x×] ?([0-9]{{1,3}})(?![0-9]))?", re.IGNORECASE)
 _HP_GAP = re.compile(r",? (?:and|&) | ?[,/] ?| ", re.IGNORECASE)
 _HP_WORD = re.compile(rf" ?(?:{_POINTS} ?)?(?:\(?(?:each|ea)\b\)?)?", re.IGNORECASE)
 _HP_AVERAGE = re.compile(r"[0-9]{1,3}d[0-9]{1,2}(?:[+-][0-9]{1,3})? ?\(([0-9]{1,6})\)", re.IGNORECASE)
 _THAC0 = re.compile(rf"(?:{_SMALL} ?)?(?:\[ ?({_SMALL}) ?\]|\(([+-][0-9]{{1,3}})\))|({_SMALL}){_END}")
 _PLAIN = re.compile(rf"{_SMALL}{_END}")
+_MORALE = re.compile(rf"([0-9]{{1,3}})(?: ?(%)|{_END})|[a-z ]{{3,20}}\(([0-9]{{1,2}})(?: ?- ?[0-9]{{1,2}})?\)", re.I)
+_WAYS_ON_2D6 = dict(zip(range(2, 13), (1, 3, 6, 10, 15, 21, 26, 30, 33, 35, 36), strict=True))
+_FEET = r"['’′]| ?(?:ft|feet)\b\.?"
+_MOVE = re.compile(
+    rf"(?P<mode>[a-z -]{{0,12}})(?P<rate>[0-9]{{1,3}})(?![0-9d])(?:(?P<inches>[\"”″]|'')|(?P<feet>{_FEET}))?"
+    rf"(?: ?\((?P<round>[0-9]{{1,3}})(?:{_FEET})?\))?",
+    re.IGNORECASE,
+)
+_XP = re.compile(r"[0-9]{1,6}(?![0-9])")
+CLASS_NAMES = "|".join([*FAMILY, *(short for table in TABLES.values() for short in table["short"])])
 _ALTERNATIVE = re.compile(r" ?/| or ", re.IGNORECASE)
 
 
@@ -60,6 +72,10 @@ def armour_class(text: str, notes: Notes) -> Stats:
     found = _start(_AC, text)
     descending, ascending, bare, unarmoured = found.groups()
     ac = checked("ac", bare or f"{descending or ''} [{ascending}]")
+    if mark := re.match(r" ?\(([ms])\)", text[found.end() :], re.IGNORECASE):
+        # Basic Fantasy's marks.
+        notes.special.append("needs magic" if mark[1].lower() == "m" else "needs silver")
+        return {"ac": ac}
     if unarmoured:
         notes.ignored.append(f"unarmoured AC {unarmoured}")
     _rest(found, "AC", notes)
@@ -84,6 +100,8 @@ def hit_dice(text: str, notes: Notes) -> Stats:
     stats: Stats = {"hd": checked("hd", hd)}
 
     rest = plain_hit_points(text[found.end() :])
+    if hd_of_half := stats["hd"] == "½" and re.match(rf" ?\(1d4 {_POINTS}\)", rest, re.IGNORECASE):
+        rest = rest[hd_of_half.end() :]
     try:
         if beside := _IN_BRACKETS.match(rest):
             # Basic Fantasy prints a large monster's attack bonus here.
@@ -129,6 +147,70 @@ def thac0(text: str, notes: Notes) -> Stats:
     value = checked(field, int(found[1] or found[2] or found[3]))
     _rest(found, "THAC0", notes)
     return {field: value}
+
+
+def morale(text: str, notes: Notes) -> Stats:
+    """A score on a d20 or d100 becomes the one on 2d6 that holds as often."""
+    found = _start(_MORALE, text)
+    score = int(found[1] or found[3])
+    sides = 100 if found[2] or score > 20 else 20 if found[3] or score > 12 else None
+    if sides and 0 < score <= sides:
+        chance = score / sides
+        score = min(_WAYS_ON_2D6, key=lambda each: abs(_WAYS_ON_2D6[each] / 36 - chance))
+        notes.assumed.append(f"morale {quote(found[0])} on a d{sides} is {score} on 2d6")
+    stats = {"morale": checked("morale", score)}
+    if rest := text[found.end() :].strip(" ,"):
+        notes.kept.append(f"morale {found[0]} {rest}")
+    return stats
+
+
+def saves(text: str, notes: Notes) -> Stats:
+    """The longest start of the text that is saves."""
+    if re.match(r"[+-]|[0-9]+[d%-]", text):
+        raise Refusal("That is a modifier or a range.")
+    for word in reversed(list(re.finditer(r"[^\W_]+\]?", text[:60]))):
+        with suppress(Refusal):
+            if found := checked("saves", text[: word.end()]):
+                # After five numbers, the brackets only say where they came from.
+                rest, five = text[word.end() :], len(re.findall("[0-9]+", text[: word.end()])) == 5
+                notes.left_over(re.sub(r"^ ?\([^()]*\)", "", rest) if five else rest, "saves")
+                return {"saves": found}
+    raise Refusal("Those are not saves.")
+
+
+def movement(text: str, notes: Notes) -> Stats:
+    """Feet a round."""
+    found = _start(_MOVE, text)
+    rate, bracketed = int(found["rate"]), int(found["round"] or 0)
+    if bracketed and abs(rate - 3 * bracketed) < 3:
+        feet = bracketed
+    elif found["inches"] or (not found["feet"] and rate < 50):
+        feet = round(rate * 10 / 3)
+        if not found["inches"] and rate >= 20 and rate % 10 == 0:
+            notes.assumed.append(f"movement {rate} is in inches")
+    else:
+        feet = round(rate / 3) if rate > 60 else rate
+    if any(each.isalnum() for each in found["mode"] + text[found.end() :]):
+        notes.kept.append(f"moves {text}")
+    return {"move": feet}
+
+
+def experience(text: str, notes: Notes) -> Stats:
+    found = _start(_XP, text)
+    rest = text[found.end() :]
+    if re.match(" ?[,/+]", rest):
+        notes.assumed.append(f"XP is the first number of {quote(text)}")
+    elif re.match(r" [^\W0-9]", rest):
+        notes.special.append(rest)
+    else:
+        notes.left_over(rest, "XP")
+    return {"xp": int(found[0])}
+
+
+def class_and_level(text: str, notes: Notes) -> Stats:
+    found = _start(re.compile(rf"({CLASS_NAMES})(?![a-z])[ :]{{0,2}}([0-9]{{1,2}}(?![0-9]))?", re.IGNORECASE), text)
+    notes.left_over(text[found.end() :], "class")
+    return {"klass": read_class(found[1])} | ({"level": int(found[2])} if found[2] else {})
 
 
 def number(field: str, what: str, text: str, notes: Notes) -> Stats:

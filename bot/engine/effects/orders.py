@@ -9,7 +9,7 @@ from bot.dice.notation import MAX_DICE
 from bot.engine.action import Action, Naming
 from bot.engine.effects.applying import apply_effect
 from bot.engine.effects.language import Effect, parse_effect
-from bot.engine.effects.targets import taken_by
+from bot.engine.effects.targets import taken_by, touching
 from bot.engine.events import NAMES, Lapse, Remark, Ruling, Who
 from bot.engine.fight import Fight, Working
 from bot.engine.figure import Figure, whos
@@ -50,6 +50,15 @@ def leave_to_gm(play: Play[Any], figure: Figure, order: Order, targets: list[Who
 def _applied(fight: Fight, order: Order) -> bool:
     """What the GM has typed or ruled is applied at any table."""
     return bool(fight.settings.applies_effects or order.ruling or order.typed_by == "gm")
+
+
+def _may_be_immune(fight: Fight, working: Working) -> bool:
+    """Whether it would put a condition on a monster whose abilities only the GM knows."""
+    effect = parse_effect(working.effect)
+    if not (effect.condition and effect.harmful):
+        return False
+    unknown = (each for each in taken_by(fight, effect, working) if each.traits.starred and each.traits.undead is None)
+    return any(touching(effect, each) for each in unknown)
 
 
 class Works(Action[F]):
@@ -117,7 +126,7 @@ class Works(Action[F]):
         if not (working and applied):
             if order.ruling != PASSES and not (fight.passing and self.timing == "other"):
                 leave_to_gm(play, figure, order, targets, doubt)
-        elif not order.ruling and (doubt or order.typed_by == "player"):
+        elif not order.ruling and (doubt or order.typed_by == "player" or _may_be_immune(fight, working)):
             leave_to_gm(play, figure, order, targets, doubt).waits = True
             play.stop.waiting.append(working)
         elif self.timing == "spell":

@@ -13,7 +13,7 @@ from bot.text import Refusal, limited, listed, plain_dashes, quote
 DAMAGE_KINDS = (*KINDS, "edged", "blunt", "natural")
 FORMS = (
     "on hit: EFFECT", "on hit 3: ask", "power Breath x3: EFFECT", "immune fire, asleep", "resists edged, cold",
-    "needs silver", "needs magic", "needs +2", "regenerates 3", "undead", "beast", "move 40", "xp 65", "half share",
+    "needs silver", "needs magic", "needs +2", "regenerates 3", "undead", "beast", "starred", "move 40", "xp 65", "half share",
     "note: anything",
 )  # fmt: skip
 EXAMPLES = (
@@ -49,6 +49,7 @@ class Traits:
     regenerates: int = 0
     undead: int | None = None  # Its rank for turning, or 0 if that follows from its level.
     beast: bool = False
+    starred: bool = False  # Its book marks abilities that were not read.
     move: int | None = None
     xp: int | None = None
     half_share: bool = False
@@ -107,7 +108,7 @@ def _add(traits: Traits, part: str) -> bool:
         traits.undead, traits.immune = int(found[1] or 0), traits.immune | _UNDEAD_IMMUNE
     elif found := fits(r"(move|xp):? ([0-9]{1,6}|[0-9]{1,3},[0-9]{3})"):
         setattr(traits, found[1].lower(), int(found[2].replace(",", "")))
-    elif found := fits("beast|half share"):
+    elif found := fits("beast|starred|half share"):
         setattr(traits, found[0].lower().replace(" ", "_"), True)
     elif found := fits(r"note ?: ?(.+)"):
         traits.notes.append(found[1])

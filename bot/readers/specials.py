@@ -1,0 +1,132 @@
+"""A stat block's riders and special text, as traits. What cannot be applied asks the GM, or is kept as a note."""
+
+import re
+from contextlib import suppress
+
+from bot.engine import limits
+from bot.engine.effects.language import KINDS
+from bot.engine.effects.traits import read_special
+from bot.readers.brackets import split
+from bot.readers.notes import Notes
+from bot.text import Refusal, quote
+
+ASK = "ask"
+_POISON, _DRAIN = "dies, save poison negates", "drain 1"
+# How books name the classic riders, and what each does if the book says no more.
+_CLASSICS = {
+    r"(?:lethal |deadly )?(?:poison(?:ous)?|venom(?:ous)?)": _POISON,
+    r"paraly[sz](?:is|ation|es?|ing)": "paralysed for 2d4 rounds, save paralysis negates",
+    r"petrif(?:y|ies|ying|ication|action)|turns? to stone": "petrified, save petrification negates",
+    r"(?:energy|level) drain|^drain$": _DRAIN,
+}
+_LEVELS = re.compile(r"(?:(?:energy|level) )?drains?:? \(?([1-9]) levels?\b\)?(?:(?:/| per )(?:touch|hit))?")
+_FILLER = re.compile(r"\b(?:bites?|stings?|touch|claws?|attacks?|on|a|hit|each|all|save (?:vs\.? poison )?or die)\b|\W")
+_EXTRA = re.compile(rf"([0-9]{{1,2}}d[0-9]{{1,2}})(?: ({'|'.join(KINDS)}))?(?: damage)?")
+_AT_RANGE = re.compile(r"\b(?:gaze|breath|gas|cloud|aura|air|spit|spray|sees?|immun|resist)")
+_ON_HIT = re.compile(r"\bwhen (?:hit|bit|stung|both)|\bon (?:a |their first )?hit\b")
+_CLAUSES = re.compile(r";|(?<!vs)(?<!ft)\. |, (?=immun|regenerat|undead|only |hit only|poison$|paraly|energy drain)", re.I)
+_HEDGED = re.compile(r"\b(?:half|except|unless|if|when|while|not|non)\b")
+_NEEDS = re.compile(
+    r"only (?:be )?(?:hit|harmed|hurt|damaged|struck)|(?:hit|harmed|hurt|damaged|struck) only|weapons? (?:\w+ ){0,3}to hit"
+    r"|^(?:needs|requires) "
+)
+_MUNDANE = re.compile(r"immun\w+ to (?:normal|mundane|non-?magical) (?:weapons|damage|attacks)|mundane damage immunity")
+_IMMUNITIES = {kind: kind for kind in KINDS if kind != "magic"} | {
+    "sleep": "asleep",
+    "charm": "charmed",
+    "hold": "held",
+    "paralysis": "paralysed",
+    "petrification": "petrified",
+    "electricity": "lightning",
+}
+_NOTHING = ("none", "nil", "n/a", "no", "see below", "standard", "")
+
+
+def rider_effect(rider: str) -> str:
+    """The effect of a rider that says nothing more than the effect does."""
+    text = rider.lower()
+    if found := _LEVELS.fullmatch(text):
+        return f"drain {found[1]}"
+    if found := _EXTRA.fullmatch(text):
+        with suppress(Refusal):
+            return read_special(f"on hit: {found[1]} {found[2] or ''}").removeprefix("on hit: ")
+    for pattern, effect in _CLASSICS.items():
+        rest, named = re.subn(pattern, "", text)
+        if named and not _FILLER.sub("", rest):
+            return effect
+    return ASK
+
+
+def _defence(text: str) -> tuple[str | None, bool]:
+    """The trait that a clause gives, and whether that is all it says."""
+    if re.fullmatch(r"(?:is )?undead(?: immunities)?", text):
+        return "undead", True
+    if found := re.match(r"regenerat\w+:? \(?([1-9][0-9]?)(?![0-9d-])(?: ?(?:hp|hit points?|points?))?", text):
+        rest = re.sub(r"(?:/|per |a |each )(?:round|rd)\b|[ ,)]", "", text[found.end() :])
+        return (None if re.search("turn|hour|day", rest) else f"regenerates {found[1]}"), not rest
+    if _MUNDANE.match(text):
+        return "needs silver" if "silver" in text else "needs magic", False
+    if _HEDGED.search(text):
+        return None, False
+    if _NEEDS.search(text):
+        plus = re.search(r"\+([1-9])", text)
+        need = "silver" if "silver" in text else plus[0] if plus else "magic" if "magic" in text else None
+        return need and f"needs {need}", not re.search("fire|cold|acid|iron|holy", text)
+    if found := re.match(r"(?:immun\w+(?: to|:)|unaffected by) ", text):
+        items = [re.sub(r" (?:person|spells?)$", "", each) for each in re.split(r",? and |, | or ", text[found.end() :])]
+        known = dict.fromkeys(_IMMUNITIES[each] for each in items if each in _IMMUNITIES)
+        return f"immune {', '.join(known)}" if known else None, len(known) == len(items)
+    return None, False
+
+
+def _on_hit(blows: list[list[str]]) -> list[str]:
+    traits = []
+    for effect in dict.fromkeys(effect for blow in blows for effect in blow):
+        places = [place for place, blow in enumerate(blows, 1) if effect in blow]
+        traits += [f"on hit: {effect}"] if len(places) == len(blows) else [f"on hit {at}: {effect}" for at in places]
+    return traits
+
+
+def read_traits(riders: list[list[str]], notes: Notes) -> list[str]:
+    """The traits from the riders of each blow and from `notes.special`. Text that is not used up goes to `notes.kept`."""
+    blows = [[rider_effect(rider) for rider in blow] for blow in riders] or [[]]
+    notes.kept += [rider for blow in riders for rider in blow if rider_effect(rider) == ASK]
+    traits = []
+    for clause in (each.strip(" .") for text in notes.special for each in split(text, _CLAUSES)):
+        text = clause.lower()
+        trait, whole = _defence(text)
+        if trait:
+            traits.append(trait)
+        elif (effect := rider_effect(text)) != ASK and not text[0].isdigit():
+            whole = True
+            if not any(effect in blow for blow in blows):
+                blows = [[*blow, effect] for blow in blows]
+        elif not _AT_RANGE.search(text):
+            named = [effect for pattern, effect in _CLASSICS.items() if re.search(pattern, text)]
+            if any(effect in blow for effect in named for blow in blows):
+                # The book has its own version, such as a poison that only weakens.
+                if not text.endswith("poison or die"):
+                    blows = [[ASK if effect in named else effect for effect in blow] for blow in blows]
+            elif not any(blows) and (named or _ON_HIT.search(text)):
+                blows = [[ASK] for _ in blows]
+        if text.startswith("regenerat") and not trait:
+            notes.cannot_read("regeneration", clause, "it needs HP a round, as in regenerates 3")
+        if not whole and text not in _NOTHING:
+            notes.kept.append(clause)
+    if any(effect in _CLASSICS.values() for blow in blows for effect in blow):
+        notes.assumed.append("the usual figures for what its hits bring")
+    return list(dict.fromkeys([*_on_hit(blows), *traits]))
+
+
+def as_special(traits: list[str], notes: Notes) -> str:
+    """As many traits as a figure can have, and one note with the rest of the text."""
+    kept: list[str] = []
+    for trait in traits:
+        if len(kept) < limits.TRAITS - 1 and len("; ".join([*kept, trait])) < limits.SPECIAL - limits.NOTE - 10:
+            kept.append(trait)
+        else:
+            notes.cannot_read("trait", trait, "there are too many")
+    note = ", ".join(dict.fromkeys(notes.kept)).replace(";", ",")
+    if len(note) > limits.NOTE:
+        notes.ignored.append(f"the notes from {quote(note[limits.NOTE :])} on")
+    return read_special("; ".join([*kept, f"note: {note[: limits.NOTE]}"] if note else kept))
