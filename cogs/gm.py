@@ -12,6 +12,7 @@ from bot.service import clock, field, figures, gm, monsters, party, undo
 from bot.service.context import Caller, Context
 from bot.text import Refusal
 from bot.views.replies import Receipt
+from cogs import paste
 from cogs.options import MONSTER_STATS, WEAPON_NUMBERS, given, options
 from cogs.responder import AnsweringGroup
 
@@ -57,11 +58,14 @@ class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands")
     @app_commands.command(description="Add monsters from a book's stat line")
     @options(
         stats=("name", "count", "side", "hidden"),
-        line="Such as: Orc: AC 6 [13], HD 1, Att 1 × weapon (1d6), ML 8",
+        line="Such as Orc: AC 6, HD 1, Att 1 × spear (1d6). Leave it out for a form that takes several",
         name="In place of the line's name",
     )
-    async def paste(self, interaction: Interaction, line: str, **stats: Any) -> None:
-        await self.answer(interaction, monsters.paste, line, Sheet(**stats))
+    async def paste(self, interaction: Interaction, line: str | None = None, **stats: Any) -> None:
+        if line is None:
+            await interaction.response.send_modal(paste.form(Sheet(**stats)))
+        else:
+            await self.answer(interaction, monsters.paste, line, Sheet(**stats))
 
     @app_commands.command(name="import", description="Add monsters from a spreadsheet")
     @options(file="A CSV or xlsx file, with a figure or group on each row")

@@ -18,7 +18,7 @@ from bot.service.context import Caller, Context
 from bot.service.open_fight import for_draft
 from bot.text import Refusal, clean, quote
 from bot.views.replies import Receipt
-from cogs import access
+from cogs import access, paste
 from cogs.responder import Answer, Answering
 
 log = logging.getLogger(__name__)
@@ -102,7 +102,9 @@ class Presses(Answering):
             return
         data: dict[str, Any] = dict(interaction.data or {})
         press, values = Press.parse(data.get("custom_id", "")), data.get("values", [])
-        if press is None:
+        if data.get("custom_id", "").startswith(paste.PREFIX):
+            await self.answer(interaction, paste.submitted, data["custom_id"], dict(_typed(data["components"])))
+        elif press is None:
             await self.answer(interaction, _unknown)
         elif interaction.type is discord.InteractionType.modal_submit:
             await self.answer(interaction, _submitted, press, dict(_typed(data["components"])), in_place=True)

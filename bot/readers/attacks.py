@@ -8,28 +8,29 @@ from bot.engine.armoury import Armoury, Weapon
 from bot.engine.names import fold
 from bot.readers.brackets import masked, outermost, split, unwrapped
 from bot.readers.notes import Notes
-from bot.readers.specials import ASK, rider_effect
 from bot.readers.values import Stats
 from bot.text import Refusal, counted, quote
 
 _OR = re.compile(r"\bor\b", re.IGNORECASE)
 _PER = r"(?:round|rd|turn|day|touch|hit)\b"
-_PARTS = re.compile(rf"[,;&]|/(?! ?{_PER})", re.IGNORECASE)
+_PARTS = re.compile(rf"[,;&]|/(?! ?{_PER})|\band(?= [0-9]{{1,2}}[d-][0-9]{{1,2}}\b(?! vs))", re.IGNORECASE)
 # A plus joins two attacks in "claw (1d4) + bite (1d6)", but not in "bite + poison" or "sword +1 (1d8+1)".
 # A slash does not in "1 × tusk/bite (2d6)", and the end of a bracket is enough before more dice.
 _ATTACKS = re.compile(
-    rf"[,;&]|/(?! ?{_PER})|\band\b|(?:(?<=\)) \+|(?<=\))(?= )|\+(?= [0-9]{{1,2}} ?[×x] ))"
+    rf"[,;&]|/(?! ?{_PER})|\band\b(?! poison| paraly)|(?:(?<=\)) \+|(?<=\))(?= )|\+(?= [0-9]{{1,2}} ?[×x] ))"
     r"(?= (?:[0-9]{1,2} ?[×x]? ?)?[a-z][a-z ]{1,30}\()",
     re.IGNORECASE,
 )
 _EITHER = re.compile(r"((?:×|\bx) ?[a-z]{1,20})(?:/| or )(?=[a-z]{1,20} \()", re.IGNORECASE)
 _SEE = re.compile(r",? ?(?:and |or )?\(?(?:special, )?(?:see|as given) below\)?", re.IGNORECASE)
-_PLUS = re.compile(r"\+(?! ?[0-9]{1,2}(?: ?$| ?\(| attack| to hit))|\bplus\b|\bwith\b", re.IGNORECASE)
+_PLUS = re.compile(r"\+(?! ?[0-9]{1,2}(?: ?$| ?\(| attack| to hit))|\b(?:plus|with|and)\b", re.IGNORECASE)
 _FOR_ALL = re.compile(r"(?:all |each )?(?:\+|plus\b)", re.IGNORECASE)
 _SCORE = r"(?:points? (?:of )?)?(?:(?:str|dex|con|int|wis|cha|levels?)\b|stren|dexter|constit|intell|wisdom|charis)"
 _EACH_ROUND = r" ?(?:/ ?|per |each |a )(?:round|rd|turn)\b"
 _LASTING = re.compile(rf"[0-9d+-]{{1,10}}{_EACH_ROUND}", re.IGNORECASE)
 _NO_ATTACK = re.compile(r"(?:-|none|nil|no damage|n/a|0)?", re.IGNORECASE)
+_AFFLICTS = re.compile(r"\b(?:save|poison|venom|paraly|petrif|drain|disease|stun|curse|rot\b|special)", re.IGNORECASE)
+_REMARK = re.compile(r"[0-9] ?(?:['’′]|ft|feet)|^range|^thrown$|attack bonus|to hit", re.IGNORECASE)
 _PLAIN_WORDS = {"each", "damage", "hp", "per", "all", "by", "or", "and", "of", "point", "points"}
 _DIE = r"[0-9]{0,3}d[0-9]{1,4}"
 _DAMAGE = re.compile(
@@ -120,6 +121,7 @@ class _Reader:
     def __init__(self, armoury: Armoury, notes: Notes) -> None:
         self.notes = notes
         self.weapons = {_squeezed(name): weapon for name, weapon in armoury.weapons.items()}
+        self.kinds = {name.split()[-1] for name in armoury.weapons if " " in name}  # "Sword" is a weapon, but which?
 
     def weapon(self, text: str) -> Weapon | None:
         """Whole names only: the armoury's own matching would take a "spike" for a campaign's spiked club."""
@@ -150,12 +152,15 @@ class _Reader:
         first, *others = split(inside, _OR) or [""]
         first, *remarks = split(first, re.compile("[,;]")) or [""]
         parts = [self.part(each) for each in split(first, _PARTS)]
+        self.notes.kept += [part.text for part in parts if part.dice and _words(part.name) and not part.riders]
         beside, more = _riders(after)
         riders += [rider for part in parts for rider in part.riders] + more
         riders += [each for each in [*remarks, beside] if _words(each) and not self.weapon(each)]
         if _MAGIC.search(name) or any(not _BY_WEAPON.match(each) for each in others):
             self.notes.kept.append(text)
-        return Attack(text, name, count, [dice for part in parts for dice in part.dice], weapon, riders)
+        dice = [dice for part in parts for dice in part.dice]
+        vague = not (dice or weapon) and name.lower() in self.kinds
+        return Attack(text, "weapon" if vague else name, count, dice, weapon, riders)
 
     def part(self, text: str) -> Attack:
         """Damage, the name of its attack, and its riders."""
@@ -173,11 +178,11 @@ class _Reader:
         name, riders = _riders(rest)
         by_weapon = _BY_WEAPON.match(name)
         weapon = self.weapon(name[by_weapon.end() :] if by_weapon else name)
-        if by_weapon and not hit:
+        if not hit and (by_weapon or (not weapon and name.lower() in self.kinds)):
             name = "weapon"
-        elif not weapon and name and (not hit or rider_effect(name) != ASK):
+        elif not weapon and name and (not hit or _AFFLICTS.search(name)):
             riders = [name, *riders]
-        if re.search(r"[0-9(]", name) and name not in riders and not self.weapon(name):
+        if re.search(r"[0-9(]", name) and name not in riders and not weapon:
             self.notes.kept.append(text)
         return Attack(text, name, int(times[1]) if times else 1, dice, weapon, riders)
 
@@ -190,7 +195,11 @@ class _Reader:
             elif parts and _LASTING.match(text):
                 parts[-1] = replace(parts[-1], riders=[*parts[-1].riders, text])
             else:
-                named = self.attack(text) if re.match(r"(?:[0-9]{1,2} )?[a-zA-Z ]{3,30} \(?[0-9]+[dD-][0-9]", text) else None
+                named = (
+                    self.attack(text)
+                    if re.match(r"(?:[0-9]{1,2} )?[a-zA-Z ]{3,30} \(?[0-9]+[dD-][0-9]", text)
+                    else None
+                )
                 part = named if named and named.dice else self.part(text)
                 parts += [replace(part, count=1)] * part.times
         return parts[: 2 * MAX_ATTACKS]
@@ -223,6 +232,12 @@ class _Reader:
                 self.notes.assumed.append(f"the rest of {quote(attack.text)} do {quote(found[0].text)}")
             for part in [found[0]] * (attack.times - len(found)) + found:
                 own = _words(attack.name)
+                if (
+                    part.dice
+                    and _words(part.name) - {"weapo"}
+                    and not (_words(part.name) & own or part.weapon or part.riders)
+                ):
+                    self.notes.kept.append(part.text)
                 riders = [" ".join(w for w in each.split() if not _words(w) & own) or each for each in part.riders]
                 riders += [each for each in attack.riders if not any(_words(each) & _words(it) for it in riders)]
                 name = part.name if _BY_WEAPON.fullmatch(part.name) else attack.name or part.name
@@ -232,15 +247,25 @@ class _Reader:
 
     def attacks(self, texts: list[str]) -> list[Attack]:
         attacks = [self.attack(text) for text in texts[: 2 * MAX_ATTACKS] if not _FOR_ALL.match(text)]
+        passive = [each for each in attacks if each.name.lower().startswith("defensive")]
+        self.notes.kept += [each.text for each in passive]
         riders = [rider for text in texts if _FOR_ALL.match(text) for rider in _riders(text)[1]]
-        return [replace(each, riders=each.riders + riders) for each in attacks if each.count != 0]
+        return [
+            replace(each, riders=each.riders + riders) for each in attacks if each.count != 0 and each not in passive
+        ]
 
-    def choice(self, attacks: list[Attack], damage: list[list[Attack]], place: int) -> list[Attack]:
+    def choice(self, choices: list[list[Attack]], damage: list[list[Attack]], place: int) -> list[Attack]:
+        attacks = choices[place] if choices else []
         if not damage or any(each.dice for each in attacks):
             return attacks
         parts = damage[place if place < len(damage) else 0]
+        # Damage that is named for another of the alternatives is not dealt out by order.
+        elsewhere = {word for each in choices if each is not attacks for attack in each for word in _words(attack.name)}
+        elsewhere -= {word for attack in attacks for word in _words(attack.name)}
+        own = [part for part in parts if not (part.dice and _words(part.name) and _words(part.name) <= elsewhere)]
+        self.notes.kept += [part.text for part in parts if part not in own]
         others = [part for each in damage if each is not parts for part in each]
-        return self.paired(attacks, parts, others) if attacks else parts
+        return self.paired(attacks, own or parts, others) if attacks else parts
 
     def routine(self, blows: list[Attack]) -> Routine:
         routine, dice = Routine(), []
@@ -249,7 +274,11 @@ class _Reader:
         # With a sword and a bite, neither stands for the routine.
         weapon = weapons.pop() if len(weapons) == 1 else None
         for blow in blows:
-            own, riders = blow.dice, blow.riders
+            own, riders = blow.dice, [each for each in blow.riders if not _REMARK.search(each)]
+            self.notes.kept += [each for each in blow.riders if each not in riders]
+            if not blow.harms and any(re.fullmatch("[0-9dD+ -]+", each) for each in riders):
+                self.notes.cannot_read("damage in", blow.text)
+                continue
             if not own and blow.weapon:
                 own = [blow.weapon.damage]
                 self.notes.assumed.append(f"{blow.weapon.name} does {own[0]}")
@@ -317,22 +346,27 @@ def read_attacks(attack_text: str | None, damage_text: str | None, armoury: Armo
 
     texts, place = attack_texts or damage_texts, 0
     for place in [*range(len(texts)), 0]:
-        trial = _Reader(armoury, Notes()).choice(attacks[place] if attacks else [], damage, place)
+        trial = _Reader(armoury, Notes()).choice(attacks, damage, place)
         if any(blow.harms for blow in trial):
             break
     chosen = attacks[place] if attacks else []
-    routine = reader.routine(reader.choice(chosen, damage, place))
+    routine = reader.routine(reader.choice(attacks, damage, place))
     routine.stats |= rate
     for each in chosen:
         if each.count is None:
             notes.cannot_read("number of attacks", each.text, "counted as one")
-    if damage and any(each.dice for each in chosen) and any(part.text not in attack_text for part in damage[0]):
+    own = {dice for each in attacks for attack in each for dice in attack.dice}
+    if damage and any(each.dice for each in chosen) and any(set(part.dice) - own for part in damage[0]):
         notes.cannot_read("damage", damage_text, "the attacks have their own")
     for other in (at for at in range(len(texts)) if at != place):
         if not _BY_WEAPON.match(texts[other][0]):
             name = attacks[other][0].name if attacks and attacks[other] else ""
             routine.powers += reader.power(name, f"or {', '.join(texts[other])}")
     if attacks and damage[1:]:
-        notes.kept += [f"or {', '.join(each)}" for at, each in enumerate(damage_texts) if at != place and not _BY_WEAPON.match(each[0])]
+        notes.kept += [
+            f"or {', '.join(each)}"
+            for at, each in enumerate(damage_texts)
+            if at != place and not _BY_WEAPON.match(each[0])
+        ]
     routine.powers = list(dict.fromkeys(routine.powers))
     return routine

@@ -54,8 +54,10 @@ _LABEL = re.compile(rf"(?<![\w'’])(?:{_GROUPS})(?![^\W0-9½¼]|['’])\.?(?P<c
 _NUMBER = re.compile(r"\[?[+-]?[0-9½¼]")
 _DICE = re.compile(r"[0-9]{1,3} ?[-dD] ?[0-9]")
 _DIE = re.compile(r"d(?:4|6|8|10|12|20)-[1-3](?![0-9])", re.IGNORECASE)
-_SENTENCE = re.compile(r"(?:;|(?<!vs)(?<!ft)(?<!no)\.) (?=[^\W0-9])", re.IGNORECASE)
-_ATTACK = re.compile(r"[^;.]{0,40}[0-9][d-][0-9]", re.IGNORECASE)
+_SENTENCE = re.compile(r"(?:;|(?<!vs)(?<!ft)(?<!no)\.) (?=[^\W0-9]|[0-9]{1,3} ?(?!hp|hit)[a-z]{2})", re.IGNORECASE)
+_ATTACK = re.compile(r"[0-9]|[^;.]{0,40}[0-9][d-][0-9]", re.IGNORECASE)
+_SCORE = re.compile("str|dex|con|int|wis|cha|strength|dexterity|constitution|intelligence|wisdom|charisma", re.I)
+_FIRST_WORDS = re.compile("frequency |climate/terrain|alignment |size (?:small|medium|large|huge)", re.IGNORECASE)
 _SEPARATORS = ",;.|•"
 
 
@@ -80,7 +82,7 @@ def _opens(label: re.Match[str]) -> bool:
     apart = _before(label) in set(",;:([")
     if kind == "unknown":
         return False
-    if kind in ("ac", "hd", "thac0", "name"):
+    if kind in ("ac", "hd", "thac0", "name") or _FIRST_WORDS.match(text, label.start()):
         return True
     if label[kind].lower() in ("d", "at", "level") and not (apart or label["colon"]):
         return False
@@ -98,13 +100,21 @@ def _continues(label: re.Match[str], last: re.Match[str], seen: set[str], in_pro
     number = bool(_NUMBER.match(text, end))
     if kind == "unknown":
         return "name" in seen and not (inside == "saves" and last.end() == label.start())
-    if not (number or label["colon"]) and re.search(r"(?i)(?:\bno|[+-][0-9]) $", text[max(label.start() - 4, 0) : label.start()]):
+    before = text[max(label.start() - 4, 0) : label.start()].lower()
+    if not (number or label["colon"]):
+        # As in "no damage", "+4 to hit" and "1 point of Wisdom".
+        score = _SCORE.fullmatch(label[kind]) and inside in ("ac", "attacks", "damage") and not apart
+        if score or re.search(r"(?:\bno|[+-][0-9]) $", before):
+            return False
+    if before.endswith(("vs. ", " vs ")):
         return False
     if label[kind].lower() == "d":
         # D is also a die, a saving throw, a dwarf and dexterity.
         if last.end() == label.start() or _DIE.match(text, label.start()):
             return False
-        return bool(_DICE.match(text, end)) or (len(label[0]) > 1 and (inside == "attacks" or (apart and not number)))
+        return bool(_DICE.match(text, end)) or (
+            len(label[0]) > 1 and (inside == "attacks" or (apart and not number and inside not in ("other", "unknown")))
+        )
     if label["colon"] or _before(label) == ";" or (_before(label) == "." and number):
         return True
     if label[kind].lower() == "at":
@@ -153,7 +163,9 @@ def cut(line: str) -> tuple[str, list[Field]]:
             labels.append(label)
             seen.add(_kind(label).removesuffix("_word"))
     ends = [label.start() for label in labels[1:]] + [len(body)]
-    fields = [each for label, end in zip(labels, ends, strict=False) for each in _fields(label, body[label.end() : end])]
+    fields = [
+        each for label, end in zip(labels, ends, strict=False) for each in _fields(label, body[label.end() : end])
+    ]
     return clean(heading), [*fields, Field("starred", "", "")] if is_starred(line) else fields
 
 
@@ -174,7 +186,8 @@ def blocks(text: str) -> list[str]:
     """Each monster's lines. One begins at the last heading before its armour class."""
     lines, starts, heading = text.splitlines(), [], None
     for number, line in enumerate(lines):
-        if _numbered(line) & {"ac", "aac"}:
+        first = _LABEL.match(flattened(line, _LABEL.fullmatch).lstrip("| "))
+        if (first and _kind(first) == "ac") or _numbered(line) & {"ac", "aac"}:
             named = any(each.isalpha() for each in cut(line)[0])
             starts.append(number if named or heading is None else heading)
             heading = None

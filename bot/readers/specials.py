@@ -24,11 +24,13 @@ _FILLER = re.compile(r"\b(?:bites?|stings?|touch|claws?|attacks?|on|a|hit|each|a
 _EXTRA = re.compile(rf"([0-9]{{1,2}}d[0-9]{{1,2}})(?: ({'|'.join(KINDS)}))?(?: damage)?")
 _AT_RANGE = re.compile(r"\b(?:gaze|breath|gas|cloud|aura|air|spit|spray|sees?|immun|resist)")
 _ON_HIT = re.compile(r"\bwhen (?:hit|bit|stung|both)|\bon (?:a |their first )?hit\b")
-_CLAUSES = re.compile(r";|(?<!vs)(?<!ft)\. |, (?=immun|regenerat|undead|only |hit only|poison$|paraly|energy drain)", re.I)
+_CLAUSES = re.compile(
+    r";|(?<!vs)(?<!ft)\. |, (?=immun|regenerat|undead|only |hit only|poison$|paraly|energy drain)", re.I
+)
 _HEDGED = re.compile(r"\b(?:half|except|unless|if|when|while|not|non)\b")
 _NEEDS = re.compile(
-    r"only (?:be )?(?:hit|harmed|hurt|damaged|struck)|(?:hit|harmed|hurt|damaged|struck) only|weapons? (?:\w+ ){0,3}to hit"
-    r"|^(?:needs|requires) "
+    r"only (?:be )?(?:hit|harmed|hurt|damaged|struck)|(?:hit|harmed|hurt|damaged|struck) only"
+    r"|weapons? (?:\w+ ){0,3}to hit|^(?:needs|requires) "
 )
 _MUNDANE = re.compile(r"immun\w+ to (?:normal|mundane|non-?magical) (?:weapons|damage|attacks)|mundane damage immunity")
 _IMMUNITIES = {kind: kind for kind in KINDS if kind != "magic"} | {
@@ -39,7 +41,7 @@ _IMMUNITIES = {kind: kind for kind in KINDS if kind != "magic"} | {
     "petrification": "petrified",
     "electricity": "lightning",
 }
-_NOTHING = ("none", "nil", "n/a", "no", "see below", "standard", "")
+_NOTHING = ("none", "nil", "n/a", "no", "see below", "standard", "-", "")
 
 
 def rider_effect(rider: str) -> str:
@@ -59,7 +61,7 @@ def rider_effect(rider: str) -> str:
 
 def _defence(text: str) -> tuple[str | None, bool]:
     """The trait that a clause gives, and whether that is all it says."""
-    if re.fullmatch(r"(?:is )?undead(?: immunities)?", text):
+    if re.fullmatch(r"(?:(?:\w+ ){0,2}(?:is|are) )?undead(?: immunities)?", text):
         return "undead", True
     if found := re.match(r"regenerat\w+:? \(?([1-9][0-9]?)(?![0-9d-])(?: ?(?:hp|hit points?|points?))?", text):
         rest = re.sub(r"(?:/|per |a |each )(?:round|rd)\b|[ ,)]", "", text[found.end() :])
@@ -73,7 +75,9 @@ def _defence(text: str) -> tuple[str | None, bool]:
         need = "silver" if "silver" in text else plus[0] if plus else "magic" if "magic" in text else None
         return need and f"needs {need}", not re.search("fire|cold|acid|iron|holy", text)
     if found := re.match(r"(?:immun\w+(?: to|:)|unaffected by) ", text):
-        items = [re.sub(r" (?:person|spells?)$", "", each) for each in re.split(r",? and |, | or ", text[found.end() :])]
+        items = [
+            re.sub(r" (?:person|spells?)$", "", each) for each in re.split(r",? and |, | or ", text[found.end() :])
+        ]
         known = dict.fromkeys(_IMMUNITIES[each] for each in items if each in _IMMUNITIES)
         return f"immune {', '.join(known)}" if known else None, len(known) == len(items)
     return None, False
@@ -88,9 +92,14 @@ def _on_hit(blows: list[list[str]]) -> list[str]:
 
 
 def read_traits(riders: list[list[str]], notes: Notes) -> list[str]:
-    """The traits from the riders of each blow and from `notes.special`. Text that is not used up goes to `notes.kept`."""
-    blows = [[rider_effect(rider) for rider in blow] for blow in riders] or [[]]
-    notes.kept += [rider for blow in riders for rider in blow if rider_effect(rider) == ASK]
+    """From each blow's riders and from `notes.special`. Text that is not used up goes to `notes.kept`."""
+    blows: list[list[str]] = []
+    for blow in riders or [[]]:
+        # A save of the book's own replaces the usual one.
+        own_save = any("save" in rider.lower() and rider_effect(rider) == ASK for rider in blow)
+        blows.append([ASK if own_save else rider_effect(rider) for rider in blow])
+        notes.kept += [rider for rider, effect in zip(blow, blows[-1], strict=True) if effect == ASK]
+    printed = " ".join(rider for blow in riders for rider in blow).lower()
     traits = []
     for clause in (each.strip(" .") for text in notes.special for each in split(text, _CLAUSES)):
         text = clause.lower()
@@ -99,7 +108,8 @@ def read_traits(riders: list[list[str]], notes: Notes) -> list[str]:
             traits.append(trait)
         elif (effect := rider_effect(text)) != ASK and not text[0].isdigit():
             whole = True
-            if not any(effect in blow for blow in blows):
+            told = any(re.search(pattern, printed) for pattern, each in _CLASSICS.items() if each == effect)
+            if not told and not any(effect in blow for blow in blows):
                 blows = [[*blow, effect] for blow in blows]
         elif not _AT_RANGE.search(text):
             named = [effect for pattern, effect in _CLASSICS.items() if re.search(pattern, text)]

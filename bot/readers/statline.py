@@ -115,6 +115,8 @@ def _sorted(fields: list[Field], notes: Notes) -> dict[str, str]:
             notes.assumed.append(f"level {quote(value)} is its hit dice")
         elif kind == "xp" and "/" in field.label:
             value = value.partition("/")[2].strip() or value
+        if not value and kinds[kind] > 1:
+            continue
         if kind == "prose":
             notes.special.append(f"{field.label} {value}" if field.label.lower().startswith("spell") else value)
         elif value.lower() in _BLANK and kind not in ("ac", "hd", "hp", "attacks", "damage"):
@@ -127,7 +129,8 @@ def _sorted(fields: list[Field], notes: Notes) -> dict[str, str]:
             texts[kind] = value
         else:
             # A long value may have swallowed something that matters.
-            notes.ignored.append(quote(f"{field.label} {value}") if len(value) > 40 else field.label)
+            swollen = len(value) > 40 and kind != "unknown"
+            notes.ignored.append(quote(f"{field.label} {value}") if swollen else field.label)
     return texts
 
 
@@ -177,7 +180,7 @@ def read_stat_line(line: str, armoury: Armoury) -> Reading:
     traits = read_traits(routine.riders, notes)
     if "starred" in texts and not traits:
         traits.append("starred")
-        notes.assumed.append("its starred HD may hide an immunity, so a condition such as sleep will wait for you")
+        notes.assumed.append("starred HD, so a condition such as sleep waits for you")
     traits += [f"{kind} {stats.pop(kind)}" for kind in ("move", "xp") if kind in stats]
     stats["special"] = as_special(traits + routine.powers, notes) or None
     stats["name"], stats["count"] = read_heading(heading, len(stats.get("hp_each", ())), notes)

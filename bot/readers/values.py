@@ -184,6 +184,8 @@ def movement(text: str, notes: Notes) -> Stats:
     rate, bracketed = int(found["rate"]), int(found["round"] or 0)
     if bracketed and abs(rate - 3 * bracketed) < 3:
         feet = bracketed
+    elif 0 < bracketed <= 20 and found["feet"]:
+        feet = rate  # Basic Fantasy's brackets hold a turning distance.
     elif found["inches"] or (not found["feet"] and rate < 50):
         feet = round(rate * 10 / 3)
         if not found["inches"] and rate >= 20 and rate % 10 == 0:
@@ -198,6 +200,9 @@ def movement(text: str, notes: Notes) -> Stats:
 def experience(text: str, notes: Notes) -> Stats:
     found = _start(_XP, text)
     rest = text[found.end() :]
+    if each_hp := re.match(r" ?\+ ?[0-9]{1,3} ?(?:/|per) ?hp", rest, re.IGNORECASE):
+        notes.ignored.append("the XP for each HP")
+        rest = rest[each_hp.end() :]
     if re.match(" ?[,/+]", rest):
         notes.assumed.append(f"XP is the first number of {quote(text)}")
     elif re.match(r" [^\W0-9]", rest):

@@ -1,5 +1,7 @@
 """The GM's figures coming in: typed, saved, pasted or imported."""
 
+from itertools import zip_longest
+
 from bot.engine import limits, names, roster
 from bot.engine.book_numbers import both_acs
 from bot.engine.classes import saves_in_letters
@@ -8,16 +10,18 @@ from bot.engine.figure import Figure
 from bot.engine.names import roll_call
 from bot.engine.notices import FieldSet
 from bot.engine.sheet import Sheet
+from bot.readers.fields import blocks
 from bot.readers.statline import read_stat_line
 from bot.service import bestiary, reading
 from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
 from bot.service.figures import added, late_notes
 from bot.service.open_fight import looking
-from bot.text import Refusal, listed, signed
+from bot.text import Refusal, listed, quote, signed
 from bot.views.replies import Receipt
 
 MOST_FAULTS = 10
+MOST_PASTED = 20
 
 
 def _summary(change: Change, figures: list[Figure]) -> str:
@@ -92,23 +96,37 @@ async def add(context: Context, caller: Caller, given: Sheet) -> Receipt:
 
 def _assumed(sheet: Sheet, figure: Figure) -> list[str]:
     defaults = {
-        "1 hit die": sheet.hd,
+        "1 hit die": sheet.hd or sheet.level,
         f"HP rolled from HD {figure.hd}": sheet.hp or sheet.hp_each or figure.hp is None,
         f"ascending AC {figure.ac}": sheet.ac,
-        f"to hit {signed(figure.to_hit)} from its hit dice": sheet.to_hit is not None or sheet.thac0 is not None,
+        f"to hit {signed(figure.to_hit)} from its {'class' if figure.klass else 'hit dice'}": sheet.to_hit is not None
+        or sheet.thac0 is not None,
         "one natural attack for 1d6": sheet.damage or sheet.weapon,
     }
     return [text for text, given in defaults.items() if not given]
 
 
-async def paste(context: Context, caller: Caller, line: str, given: Sheet) -> Receipt:
+async def paste(context: Context, caller: Caller, text: str, given: Sheet) -> Receipt:
     async with changing(context, caller, gm=True) as change:
-        armoury = await change.armoury()
-        read = read_stat_line(line, armoury)
-        sheet = read.sheet.under(given)
-        figures = added(change, roster.Add(sheet, armoury))
-        lines = _record(change, [figures])
-    return change.receipt(*lines, *reading.report(read, *_assumed(sheet, figures[0])))
+        armoury, texts = await change.armoury(), blocks(text)
+        if len(texts) > MOST_PASTED:
+            raise Refusal(f"That is {len(texts)} monsters. Paste at most {MOST_PASTED} at once.")
+        if given.name and texts[1:]:
+            raise Refusal(f"That is {len(texts)} monsters, and one name. Leave out the name, or paste one.")
+        groups, reports = [], []
+        for number, block in enumerate(texts, 1):
+            try:
+                read = read_stat_line(block, armoury)
+                sheet = read.sheet.under(given)
+                groups.append(added(change, roster.Add(sheet, armoury)))
+            except Refusal as refusal:
+                if texts[1:]:
+                    raise Refusal(f"Nothing was added. Monster {number}, {quote(block)}: {refusal}") from None
+                raise
+            reports.append(reading.report(read, *_assumed(sheet, groups[-1][0]), read=False))
+        summaries = _record(change, groups)
+    lines = [line for summary, report in zip_longest(summaries, reports) for line in (summary, *(report or ()))]
+    return change.receipt(*lines)
 
 
 async def may_import(context: Context, caller: Caller, size: int) -> None:

@@ -24,9 +24,9 @@ def ignored(roster: Roster) -> list[str]:
     return [f"Ignored: {listed(roster.ignored)}."] if roster.ignored else []
 
 
-def report(reading: Reading, *assumed: str) -> list[str]:
+def report(reading: Reading, *assumed: str, read: bool = True) -> list[str]:
     parts = {
-        "Read": reading.read,
+        "Read": reading.read if read else [],
         "Assumed": [*reading.assumed, *assumed],
         "Ignored": reading.ignored,
         "⚠️ Unread": reading.unread,

@@ -63,13 +63,15 @@ async def test_the_speed_card_gives_each_weapons_chance_of_the_penalty(table):
     assert "41.7% to be at −4 to hit when Able rolls d12 +1 (50% on an unmodified roll)" in card
 
 
-async def test_a_paste_says_what_was_read_assumed_ignored_and_unread(table):
+async def test_a_paste_shows_the_figure_and_what_was_assumed_ignored_and_unread(table):
     await table.do("gm: /init start")
-    reply = await table.do("gm: /gm paste count:2 line:`Mire Imp: AC 6 [13], HD 2, MV 60', THAC0 who knows, ML 7`")
+    reply = await table.do(
+        "gm: /gm paste count:2 line:`Mire Imp: AC 6 [13], HD 2, MV 60', AL C, THAC0 who knows, ML 7`"
+    )
     assert reply.private and "AC 6 [13] · to hit +2" in reply
     lines = {line.partition(":")[0]: line for line in reply.text.splitlines()}
-    assert "AC" in lines["Read"] and "HP rolled from HD 2" in lines["Assumed"] and "1d6" in lines["Assumed"]
-    assert "MV" in lines["Ignored"] and "who knows" in lines["⚠️ Unread"]
+    assert "move 60" in reply and "HP rolled from HD 2" in lines["Assumed"] and "1d6" in lines["Assumed"]
+    assert "AL" in lines["Ignored"] and "who knows" in lines["⚠️ Unread"]
     assert "name option" in await table.refused("gm: /gm paste line:`AC 6, HD 1`")
 
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 from bot.content import STANDARD
 from bot.dice.notation import parse, parse_damage
 from bot.engine.names import fold
+from bot.readers.fields import blocks
 from bot.readers.roster import read_roster
 from bot.readers.statline import read_stat_line
 from bot.text import Refusal
@@ -53,6 +54,11 @@ CASES = {
     "line: plus signs": (stat_line, line("AC 5, Att ", "+ a a a ")),
     "line: routine": (stat_line, line("AC 5, #AT 2, D ", "1-4/")),
     "line: effects": (stat_line, line("AC 5, Att bite (", "1d4/x, ", ")")),
+    "line: table": (stat_line, line("# Imp | AC | 5 | | --- | --- | ", "| ML | 7 | ")),
+    "line: front matter": (stat_line, line("name: Imp ac: 5 ", 'key: "a ')),
+    "line: sentences": (stat_line, line("AC 5, XP 5; ", "immune to fire; move on. ")),
+    "line: riders": (stat_line, line("AC 5, #AT 2 claws, D 1d4 claw ", "+ poison ")),
+    "line: blocks": (blocks, line("", "Imp\nAC 5\nHD 1\n")),
     "dice: sum": (parse, lambda scale: "+".join(["2d6"] * 5 * scale)),
     "dice: digits": (parse, lambda scale: "1" * 19 * scale + "x"),
     "dice: routine": (parse_damage, lambda scale: "/".join(f"2-{7 + each}" for each in range(scale))),

@@ -17,8 +17,26 @@ seeded = settings(derandomize=True, database=None, deadline=None, suppress_healt
 NUMBERS = ["0", "1", "2", "13", "100", "999", "46024", "9" * 5000, "½", "²", "٣", "1d6", "2-7", "1/2", "0d0", "1e99"]
 NUMBERS += ["1,200", "95 102"]
 MARKS = [*" ,;:./+-–×x*()[]\"'=%#\n\0", "d", "kh", "kl", " or ", " and ", "⟦", "\u202e", "İ", "ſ"]
-LABELS = ["AC", "HD", "hp", "Att", "#AT", "D", "Dam", "THAC0", "ML", "SV", "Special", "Level", "AAC", "Dex"]
-WORDS = ["Imps", "claw", "spear", "short bow", "by weapon", "each", "yes", "Jan"]
+LABELS = [
+    "AC",
+    "HD",
+    "hp",
+    "Att",
+    "#AT",
+    "D",
+    "Dam",
+    "THAC0",
+    "ML",
+    "SV",
+    "Special",
+    "Level",
+    "AAC",
+    "Dex",
+    "MV",
+    "XP",
+    "Class:",
+]
+WORDS = ["Imps", "claw", "spear", "short bow", "by weapon", "each", "yes", "Jan", " + poison", " or ", "F2"]
 
 scraps = st.lists(st.sampled_from(NUMBERS) | st.sampled_from(MARKS) | st.sampled_from(WORDS), max_size=6).map("".join)
 fields = st.builds("{} {}".format, st.sampled_from(LABELS), scraps)

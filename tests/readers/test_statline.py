@@ -14,7 +14,7 @@ def read(line):
 def stats(line):
     reading = read(line)
     assert reading.unread == []
-    return reading.sheet.given()
+    return reading.sheet.but(special=None, saves=None).given()
 
 
 BOOKS = [
@@ -208,15 +208,26 @@ def test_names_and_counts(heading, name, count):
 def test_the_whole_account():
     line = "4 Reavers (AC 14 (11); MV 9; HD 1; hp 5, 4, 8; #AT 1 or net; D Battle axe; ML high)"
     assert read(line) == Reading(
-        Sheet(name="Reaver", count=3, ac="14", hd="1", hp_each=[5, 4, 8], weapon="battle axe"),
-        read=["name Reaver", "count 3", "AC 14", "HD 1", "HP 5, 4 and 8", "weapon battle axe"],
+        Sheet(
+            name="Reaver",
+            count=3,
+            ac="14",
+            hd="1",
+            hp_each=[5, 4, 8],
+            weapon="battle axe",
+            special="move 30; power Net: ask; note: or net",
+        ),
+        read=[
+            *["name Reaver", "count 3", "AC 14", "HD 1", "HP 5, 4 and 8", "weapon battle axe"],
+            *["move 30", "power Net: ask", "note: or net"],
+        ],
         assumed=[
             "battle axe does 1d8",
             "3 figures, one for each HP listed, though the line counts 4",
             "each of the “Reavers” is called “Reaver”",
         ],
-        ignored=["“MV 9”", "unarmoured AC 11", "the other attack “net”"],
-        unread=["morale “high”: one number from 2 to 12 is needed"],
+        ignored=["unarmoured AC 11"],
+        unread=["morale “high”"],
     )
 
 
@@ -233,11 +244,8 @@ def test_the_whole_account():
         ("AC 5, HD 1 (0hp)", "hp", "HP “(0hp)”"),
         ("AC 5, hp 2-5", "hp", "HP “2-5”"),
         ("AC 5, THAC0 nineteen", "thac0", "THAC0 “nineteen”"),
-        ("AC 5, ML 14", "morale", "morale “14”: one number from 2 to 12 is needed"),
-        ("AC 5, #AT 3/2", "damage", "attacks “3/2”"),
-        ("AC 5, #AT 1, D sword", "weapon", "damage in “sword”: no dice or known weapon"),
-        ("AC 5, Att touch (2d4 turns)", "damage", "damage in “touch (2d4 turns)”: no dice or known weapon"),
-        ("AC 5, Att ram (3d6 × 10)", "damage", "damage in “ram (3d6 × 10)”: no dice or known weapon"),
+        ("AC 5, ML 140", "morale", "morale “140”"),
+        ("AC 5, Save +2", "saves", "saves “+2”"),
         ("AC 5, F 3", "hd", "“F 3” beside AC"),
         ("1d6 Reavers: AC 5", "count", "count “1d6”: give count as one number, up to 300"),
         (f"{'o' * 41}: AC 5", "name", f"name “{'o' * 41}”: give a name of up to 40 characters"),
@@ -255,10 +263,10 @@ def test_what_cannot_be_read_is_named_and_left_out(line, field, phrase):
         ("AC 2/4", {"ac": "2"}, "AC is the first of “2/4”"),
         ("HD 8+2-7", {"hd": "8"}, "“+2-7” beside HD"),
         ("AC 5, AC 7", {"ac": "5"}, "a second AC “7”"),
-        ("AC 5, #AT 1, D 1-6/1-8", {"damage": "1d6"}, "1 attack: the line counts 1 and gives damage for 2"),
-        ("AC 5, D 1d6 + 2d8 hug", {"damage": "1d6"}, "“+ 2d8 hug” beside damage"),
-        ("AC 5, Att sling (1d4,120 ft)", {"damage": "1d4"}, "“120 ft” beside damage"),
-        ("AC 5, D 1d6, 5 gp", {"damage": "1d6"}, "damage in “5 gp”: no dice or known weapon"),
+        ("AC 5, #AT 1, D 1-6/1-8", {"damage": "1d6"}, "the line counts 1 attack and gives damage for 2"),
+        ("AC 5, #AT 1, D sword", {"damage": "1d6"}, "1d6 for a weapon that is not named"),
+        ("AC 5, Att touch (2d4 turns)", {"damage": "0"}, "“touch (2d4 turns)” does no damage, as it has no dice"),
+        ("AC 5, D 1d6, 5 gp", {"damage": "1d6"}, "“5 gp” is no blow, as it has no dice"),
         ("AC 5, Att 1-4 bites (1d6)", {"damage": "1d6"}, "number of attacks “1-4 bites (1d6)”: counted as one"),
         ("AC 5, Att 20 × arm (1)", {"damage": "/".join("1" * 12)}, "attacks past the first 12"),
     ],
@@ -344,4 +352,4 @@ def test_no_stat_is_the_first_digits_of_a_number_in_the_thousands(line, field):
 
 def test_the_account_of_a_long_line_is_short():
     reading = read("AC 5, " + ", ".join(f"XP {number}" for number in range(700)))
-    assert reading.ignored[-2:] == ["“XP 10”", "689 more"]
+    assert reading.unread[-2:] == ["a second XP “11”", "688 more"]

@@ -49,7 +49,7 @@ def test_a_range_becomes_dice_with_that_least_and_most():
         assert (dice.roll(lambda *_: 1).total, dice.roll(lambda _, sides: sides).total) == (low, high)
 
 
-@pytest.mark.parametrize("text", ["", "0", "7-2", "1d6/", "sharp", "-1d6", "/".join(["1d4"] * 13)])
+@pytest.mark.parametrize("text", ["", "0-0", "7-2", "1d6/", "sharp", "-1d6", "/".join(["1d4"] * 13)])
 def test_bad_damage_is_refused(text):
     with pytest.raises(Refusal):
         parse_damage(text)

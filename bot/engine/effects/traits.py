@@ -13,12 +13,12 @@ from bot.text import Refusal, limited, listed, plain_dashes, quote
 DAMAGE_KINDS = (*KINDS, "edged", "blunt", "natural")
 FORMS = (
     "on hit: EFFECT", "on hit 3: ask", "power Breath x3: EFFECT", "immune fire, asleep", "resists edged, cold",
-    "needs silver", "needs magic", "needs +2", "regenerates 3", "undead", "beast", "starred", "move 40", "xp 65", "half share",
-    "note: anything",
+    "needs silver", "needs magic", "needs +2", "regenerates 3", "undead", "beast", "move 40", "xp 65", "half share",
+    "starred", "note: anything",
 )  # fmt: skip
 EXAMPLES = (
     "on hit: paralysed for 2d4 rounds, save paralysis negates", "on hit: dies, save poison negates", "on hit: drain 1",
-    "on hit: ask", "power Breath x3: 6d6 fire, save breath half, up to 6, area", *FORMS[3:-1],
+    "on hit: ask", "power Breath x3: 6d6 fire, save breath half, up to 6, area", *FORMS[3:-2],
 )  # fmt: skip
 _UNDEAD_IMMUNE = {"poison", "asleep", "held", "paralysed"}
 

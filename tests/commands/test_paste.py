@@ -1,0 +1,51 @@
+import pytest
+
+TWO = "Fen Hag\nAC 5\nHD 3 (13hp)\nAtt 2 × nail (1d4)\n\nMoor Cat\nAC 6\nHD 2 (9hp)\nAtt 1 × fang (1d8)"
+
+
+async def test_the_form_takes_several_monsters_with_the_commands_options(table):
+    form = await table.do("gm: /init start \n gm: /gm paste count:2 hidden:true")
+    reply = await table.submit("gm", form, blocks=TWO, side="bog")
+    assert reply.private and "HP 13 each" in reply and "HP 9 each" in reply
+    assert reply.text.count("(bog, hidden)") == 2
+
+
+async def test_one_bad_block_adds_nothing(table):
+    form = await table.do("gm: /init start \n gm: /gm paste")
+    reply = await table.submit("gm", form, blocks=f"{TWO}\nAC 4, HD 1")
+    assert reply.refused and "Monster 3" in reply
+    assert "Fen Hag" not in await table.do("gm: /init status")
+
+
+async def test_only_a_gm_may_send_the_form(table):
+    form = await table.do("gm: /init start \n ann: /gm paste")
+    assert (await table.submit("ann", form, blocks=TWO)).refused
+
+
+@pytest.mark.parametrize(("word", "sleeps"), [("", True), ("fails:Mora", False)])
+async def test_sleep_on_a_starred_monster_waits_for_the_gm(table, word, sleeps):
+    await table.do(
+        """gm: /init start auto_roll:false
+        ann: /init join name:Mora hp:9 class:magic-user
+        gm: /gm paste line:`Gloom: AC 7, HD 1* (4hp), Att none`
+        gm: /init begin surprised:none
+        ann: /init declare action:cast spell:Sleep target:Gloom
+        gm: /init roll"""
+    )
+    assert "Continue lets it work" in table.last_post()
+    await table.do(f"gm: /init next {word}")
+    assert ("asleep" in await table.do("gm: /init status")) == sleeps
+
+
+async def test_an_attack_with_no_dice_brings_only_its_rider(table):
+    table.faces |= {"1/attack/Frond/1": 20, "1/save/Rook/1": 1}
+    await table.do(
+        """gm: /init start auto_roll:false
+        ann: /init join name:Rook hp:9
+        gm: /gm paste line:`Frond: AC 7, HD 1 (40hp), Att 1 × touch (paralysis)`
+        gm: /init begin surprised:none
+        gm: /init declare who:Frond action:attack target:Rook
+        gm: /init roll"""
+    )
+    status = await table.do("ann: /init status")
+    assert "paralysed" in status and "9/9" in status

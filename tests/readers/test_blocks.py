@@ -1,0 +1,106 @@
+"""Whole stat blocks. The monsters are made up."""
+
+import pytest
+
+from bot.content import STANDARD
+from bot.readers.fields import blocks
+from bot.readers.statline import read_stat_line
+
+POISON = "dies, save poison negates"
+PARALYSIS = "paralysed for 2d4 rounds, save paralysis negates"
+LAYOUTS = [
+    "# Fen Hag\n| Armour Class | 5 |\n| --- | --- |\n| Hit Dice | 3 |\n| Attacks | 2 × nail (1d4) |\n| Morale | 8 |",
+    "## Fen Hag\n| AC | HD | Att | ML |\n|---|---|---|---|\n| 5 | 3 | 2 nails (1d4) | 8 |",
+    '---\nname: Fen Hag\nkind: Bog\nac: 5\nhit_dice: 3\nattack: "2 nails"\ndamage: "1d4"\nmoral: "8"\nloot: "D"\n---',
+    "Fen Hag\nFREQUENCY: Rare\nARMOR CLASS: 5\nHIT DICE: 3\nNO. OF ATTACKS: 2\nDAMAGE/ATTACK: 1-4/1-4\n"
+    "SPECIAL ATTACKS: Nil\nMAGIC RESISTANCE: Standard\nMORALE: Elite (14)",
+    "Fen Hag\nFREQUENCY Rare\nSIZE Large\nARMOUR CLASS 5\nHIT DICE 3\nMELEE ATTACKS 2 nails (1d4)\nMORALE 70",
+    "Fen Hag, 3 HD\nArmor Class: 5\nHit Dice: 3\nNo. of Attacks: 2 nails\nDamage: 1d4 nail\nMorale: 8",
+    "Fen Hag: HD 3 AC 5 1d4/1d4 ML 8",
+]
+
+
+def sheet(text):
+    reading = read_stat_line(text, STANDARD)
+    assert reading.unread == []
+    return reading.sheet
+
+
+@pytest.mark.parametrize("text", LAYOUTS)
+def test_every_layout_gives_the_same_monster(text):
+    assert sheet(text).given() == {"name": "Fen Hag", "ac": "5", "hd": "3", "damage": "1d4/1d4", "morale": 8}
+
+
+@pytest.mark.parametrize("text", LAYOUTS)
+def test_a_paste_is_cut_into_its_monsters(text):
+    found = blocks("\n\n".join(text.replace("Fen Hag", name) for name in ("Imp", "Mite", "Newt")))
+    assert [sheet(each).but(name="Fen Hag") for each in found] == [sheet(text)] * 3
+    assert [sheet(each).name for each in found] == ["Imp", "Mite", "Newt"]
+
+
+@pytest.mark.parametrize(
+    ("text", "damage", "special"),
+    [
+        ("#AT 2 paws, 1 fang; D 1d6 fang, 1d3 paw", "1d3/1d3/1d6", None),
+        ("#AT 2 hooves, 1 stinger; D 1d6 + poison sting, 1d4 hoof", "1d4/1d4/1d6", f"on hit 3: {POISON}"),
+        ("#AT 2 paws, 1 fang; D 1d3 paw, 1d6 fang, all plus paralysis", "1d3/1d3/1d6", f"on hit: {PARALYSIS}"),
+        ("#AT 1 fang or spit, 1 tail; D 1d6 or spit/1d8", "1d6/1d8", "power Spit: ask; note: or spit"),
+        ("Att 2x Paw (1d4) Fang (1d8)", "1d4/1d4/1d8", None),
+        ("Att 1 × tusk/fang (2d6)", "2d6", None),
+        ("Att 3 × frond (paralysis)", "0/0/0", f"on hit: {PARALYSIS}"),
+        ("Att 1 × fang (1d4), 1 × stare (fear)", "1d4", "power Stare: ask; note: 1 × stare (fear)"),
+        ("Att 1 × wing (1d2 + amnesia)", "1d2", "on hit: ask; note: amnesia"),
+        ("Att 1 × paw (1d8 + 1d6 fire)", "1d8", "on hit: 1d6 fire"),
+        ("Att touch (1d6 + energy drain (2 levels))", "1d6", "on hit: drain 2"),
+        ("Att sling (1d4, 120 ft)", "1d4", "note: 120 ft"),
+        ("D 1d6 + 1 point of Wisdom", "1d6", "on hit: ask; note: 1 point of Wisdom"),
+        ("D 1d4, 1d4/round", "1d4", "on hit: ask; note: 1d4/round"),
+        ("D 1d4 + poison; the poison only itches", "1d4", "on hit: ask; note: the poison only itches"),
+        ("D 1d4; Special: poison bite", "1d4", f"on hit: {POISON}"),
+        ("D 1d4; Special: poison gas", "1d4", "note: poison gas"),
+        ("D 1d4. Regenerates 2hp per round.", "1d4", "regenerates 2"),
+        ("D 1d4; undead; immune to fire and sleep", "1d4", "undead; immune fire, asleep"),
+        ("D 1d4; SD +2 or better weapon to hit", "1d4", "needs +2"),
+        ("D 1d4; only hurt by silver or magic", "1d4", "needs silver"),
+        ("D 1d4; hates the undead", "1d4", "note: hates the undead"),
+        ("#AT 2, D 1d6 and 1d8", "1d6/1d8", None),
+        ("D 1d6 and paralysis", "1d6", f"on hit: {PARALYSIS}"),
+        ("Att fang (1d6 and poison)", "1d6", f"on hit: {POISON}"),
+        ("D 1d6 disease", "1d6", "on hit: ask; note: disease"),
+        ("#AT 1, D 1d6 itching", "1d6", "note: 1d6 itching"),
+        ("Att fang (1d6 + poison, save at -2); SA poison", "1d6", "on hit: ask; note: poison, save at -2"),
+        ("Att none", "0", None),
+    ],
+)
+def test_attacks_and_specials(text, damage, special):
+    found = sheet(f"HD 1, {text}")
+    assert (found.damage, found.special) == (damage, special)
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "value"),
+    [
+        ("HD 1, SV D12 W13 P14 B15 S16 (3)", "saves", "12 13 14 15 16"),
+        ("HD 1, Save As: Fighter: 4", "saves", "10 11 12 13 14"),
+        ("HD 1, Save 9", "saves", "9 9 9 9 9"),
+        ("HD 1 AC 7 1d6 D1 MV 6", "saves", "8 9 10 13 12"),
+        ("HD 1, MV 120' (40')", "special", "move 40"),
+        ("HD 1, MV 90'", "special", "move 30"),
+        ("HD 1, MV 60'", "special", "move 60"),
+        ("HD 1, MV 80' (10')", "special", "move 80"),
+        ('HD 1, MV 12"', "special", "move 40"),
+        ("HD 1, MV 15", "special", "move 50"),
+        ("HD 1, XP 1,100", "special", "xp 1100"),
+        ("HD 1, CL/XP 8/800", "special", "xp 800"),
+        ("HD 1, ML 50%", "morale", 6),
+        ("HD 1, ML 20", "morale", 12),
+        ("HD 1, #AT 3/2, D 1d8", "attacks", "3/2"),
+        ("Sir Odo (Ftr7): hp 44", "level", 7),
+        ("Sir Odo (Ftr7): hp 44", "klass", "fighter"),
+        ("AC 15 (m), HD 2*", "special", "needs magic"),
+        ("**HD** 2*", "special", "starred"),
+        ("**HD 2** AC 5", "special", None),
+    ],
+)
+def test_other_stats(text, field, value):
+    assert getattr(sheet(text), field) == value
