@@ -42,6 +42,8 @@ async def test_every_command_of_a_fight_needs_one_and_every_gm_command_needs_the
         if any(each.type.name == "attachment" for each in required):
             return await table.attempt(f"ann: /{name}", file=("a.csv", b"name\nOrc"))
         values = {each.name: each.choices[0].value if each.choices else samples[each.type.name] for each in required}
+        if name == "gm paste":
+            values["line"] = "Orc: HD 1"  # Without it a form opens, which is checked when it is sent.
         return await table.attempt(f"ann: /{name}", **values | ({"time": "1h"} if "time" in values else {}))
 
     names = [name for name in table.commands() if name.split()[0] in ("init", "fend", "gm") and name != "init start"]
