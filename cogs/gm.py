@@ -48,12 +48,16 @@ async def _share(context: Context, caller: Caller, user: discord.User, *, remove
 
 
 class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands"):
-    @app_commands.command(description="Add a monster, a group of them, or something from your bestiary")
+    @app_commands.command(description="Add monsters: standard ones, your own, or something from your bestiary")
     @options(
-        {"name": "prepared"}, MONSTER_STATS, name="Its name, such as Goblin", hp="Hit points of each. Default: rolled"
+        {"name": "monster", "like": "monster"},
+        MONSTER_STATS,
+        name="Its name. A standard one, such as Ghoul, needs no stats",
+        like="A standard monster whose stats it has, but for those that you give",
+        hp="Hit points of each. Default: rolled",
     )
-    async def add(self, interaction: Interaction, name: str, **stats: Any) -> None:
-        await self.answer(interaction, monsters.add, Sheet(name=name, **stats))
+    async def add(self, interaction: Interaction, name: str, *, like: str | None = None, **stats: Any) -> None:
+        await self.answer(interaction, monsters.add, Sheet(name=name, **stats), like)
 
     @app_commands.command(description="Add monsters from a book's stat line")
     @options(

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from pydantic import BaseModel
 
+from bot.content.monsters import with_nature
 from bot.engine import limits, names, roster
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
@@ -101,6 +102,9 @@ async def save(context: Context, caller: Caller, given: Sheet, line: str | None,
         if line:
             read = read_stat_line(line, await armouries.of_guild(connection, caller.guild))
             sheet, notes = read.sheet.under(given), reading.report(read)
+        if line or not old:
+            sheet, nature = with_nature(sheet)
+            notes += nature
         if encounter is None:
             return await _store(
                 connection, caller, Prepared(name=sheet.name or "", sheets=[sheet], encounter=False), *notes

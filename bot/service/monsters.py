@@ -69,26 +69,59 @@ def _lay_field(change: Change, distance: int, width: int | None) -> list[str]:
     return change.said(change.apply(SetField(distance, width or limits.FIGURES)), FieldSet)
 
 
-async def add(context: Context, caller: Caller, given: Sheet) -> Receipt:
-    """Add figures. With no stat, they are like those of their name in the fight, or else as the bestiary has them."""
+async def _like(change: Change, given: Sheet, text: str) -> tuple[Sheet, list[str]]:
+    """A monster of the GM's, or else a standard one, under another name or with changes."""
+    saved = await bestiary.saved(change.connection, change.caller)
+    own = {name: each.sheets[0] for name, each in saved.items() if not each.encounter}
+    advice = "Pick one from the list that like offers."
+    model = names.exactly(text, own) or standard_monster(text) or names.choose(text, MONSTERS | own, "monster", advice)
+    whose = "your bestiary's" if model in own.values() else "the standard"
+    if given.hd and given.hd != model.hd:
+        model = model.but(saves=None)
+    if given.armor:
+        model = model.but(ac=None)
+    sheet, notes = with_nature(model.under(given), model)
+    return sheet, [f"It is like {whose} {model.name}.", *notes]
+
+
+async def _new(change: Change, given: Sheet) -> tuple[Sheet, list[str]]:
+    """A monster that is neither in the fight nor in the bestiary."""
+    if given.has_stats:
+        return with_nature(given)
+    name = given.name or ""
+    if not names.exactly(name, MONSTERS):
+        await _not_a_typo(change, name)
+    if standard := standard_monster(name):
+        return standard.under(given), [f"The stats are the standard {standard.name}'s."]
+    sheet, notes = with_nature(given)
+    if near := names.closest(name, MONSTERS, cutoff=0.75) or names.starting(name, MONSTERS, any_word=True)[:3]:
+        notes.append(f"It has default stats. For the standard {listed(near, last='or')}, ⟦gm undo⟧ and use that name.")
+    return sheet, notes
+
+
+async def add(context: Context, caller: Caller, given: Sheet, like: str | None = None) -> Receipt:
+    """Add figures. With no stat, they are like their namesakes in the fight, the bestiary or the standard monsters."""
     given = given.checked()
     async with changing(context, caller, gm=True) as change:
         prepared = await bestiary.named(change.connection, caller, given.name or "")
         first = None if given.has_stats else roster.first_of_group(change.fight, given.name or "")
-        sheets, notes = [given], []
-        if prepared and prepared.encounter and given.count:
+        if like is not None:
+            sheet, notes = await _like(change, given, like)
+            sheets = [sheet]
+        elif prepared and prepared.encounter and given.count:
             raise Refusal(f"{prepared.name} is a prepared encounter, with its own numbers. Leave out count.")
-        if first and not (prepared and prepared.encounter):
+        elif first and not (prepared and prepared.encounter):
             count = Sheet(count=prepared.sheets[0].count if prepared else None)
             sheets, notes = [roster.sheet_of(first).under(count).under(given)], [f"The stats are {first.name}'s."]
         elif prepared:
             sheets = [each.under(given.but(name=None)) for each in prepared.sheets]
             notes = ["The stats are from your bestiary."]
-        elif not given.has_stats:
-            await _not_a_typo(change, given.name or "")
+        else:
+            sheet, notes = await _new(change, given)
+            sheets = [sheet]
         armoury = await change.armoury()
         groups = [added(change, roster.Add(sheet, armoury)) for sheet in sheets]
-        if prepared and prepared.field:
+        if like is None and prepared and prepared.field:
             notes += _lay_field(change, *prepared.field)
         lines = _record(change, groups)
     return change.receipt(*lines, *notes)
@@ -117,13 +150,13 @@ async def paste(context: Context, caller: Caller, text: str, given: Sheet) -> Re
         for number, block in enumerate(texts, 1):
             try:
                 read = read_stat_line(block, armoury)
-                sheet = read.sheet.under(given)
+                sheet, nature = with_nature(read.sheet.under(given))
                 groups.append(added(change, roster.Add(sheet, armoury)))
             except Refusal as refusal:
                 if texts[1:]:
                     raise Refusal(f"Nothing was added. Monster {number}, {quote(block)}: {refusal}") from None
                 raise
-            reports.append(reading.report(read, *_assumed(sheet, groups[-1][0]), read=False))
+            reports.append([*nature, *reading.report(read, *_assumed(sheet, groups[-1][0]), read=False)])
         summaries = _record(change, groups)
     lines = [line for summary, report in zip_longest(summaries, reports) for line in (summary, *(report or ()))]
     return change.receipt(*lines)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
+from bot.content.monsters import MONSTERS
 from bot.engine import names
 from bot.engine.classes import FAMILY, SAVE_WORDS
 from bot.engine.conditions import DISABLING
@@ -20,7 +21,7 @@ from bot.views.viewer import Viewer
 
 Kind = Literal[
     "target", "who", "hidden", "surprised", "side", "condition", "weapon", "weapons", "spell", "character", "prepared",
-    "fight", "topic", "spells", "item", "class", "special", "save", "group",
+    "fight", "topic", "spells", "item", "class", "special", "save", "group", "monster",
 ]  # fmt: skip
 
 MOST, LONGEST = 25, 100
@@ -46,6 +47,8 @@ async def _in_fight(connection: Connection, caller: Caller, kind: Kind) -> list[
             return [name for figure in own for name in figure.spells_left]
         case "item":
             return [name for figure in own for name in figure.traits.powers]
+        case "monster":
+            return sorted(MONSTERS) if lookup.viewer.gm else []
         case "special":
             return list(EXAMPLES) if lookup.viewer.gm else []
     return lookup.offered(commanded=kind == "who", hidden=kind == "hidden")
@@ -57,6 +60,8 @@ async def _names(connection: Connection, caller: Caller, kind: Kind) -> list[str
             return list(await characters.saved(connection, caller))
         case "prepared":
             return list(await bestiary.saved(connection, caller))
+        case "monster":
+            return [*await bestiary.saved(connection, caller), *await _in_fight(connection, caller, kind)]
         case "fight":
             return list(await logs.fights_in(connection, caller.channel))
         case "weapons":

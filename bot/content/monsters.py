@@ -1,0 +1,61 @@
+"""The standard monsters, and what a name says about any other."""
+
+import re
+
+from bot.content import read_toml
+from bot.engine import limits
+from bot.engine.effects.traits import parse_traits
+from bot.engine.names import fold
+from bot.engine.sheet import Sheet
+
+MONSTERS = {name: Sheet(name=name, **row).checked() for name, row in read_toml("bot.content", "monsters").items()}
+
+_SPELLINGS = {"gray": "grey", "specter": "spectre", "mold": "mould", "saber": "sabre", "doppelgänger": "doppelganger"}
+_PLURALS = {"ves": "f", "men": "man", "ies": "y", "ie": "y", "ches": "ch", "s": ""}
+
+
+def _words(name: str) -> list[str]:
+    """Its words, spelled so that singular and plural agree. `Rats, Giant` is `giant rat`."""
+    words = re.findall(r"\w+", " ".join(reversed(fold(name).split(",", 1))))
+    stems = [re.sub(f"(?:{'|'.join(_PLURALS)})$", lambda end: _PLURALS[end[0]], word) for word in words]
+    return [_SPELLINGS.get(stem, stem) for stem in stems]
+
+
+_BY_KEY = {"".join(_words(name)): sheet for name, sheet in MONSTERS.items()}
+_BY_LAST_WORD = {_words(name)[-1]: sheet for name, sheet in reversed(MONSTERS.items())}
+
+
+def standard_monster(name: str) -> Sheet | None:
+    """The sheet of that name, in any usual spelling: `owlbear`, `Wolves`, `Rat, Giant`."""
+    found = _BY_KEY.get("".join(_words(name)))
+    return found.but() if found else None
+
+
+def _nature(sheet: Sheet) -> str | None:
+    traits = parse_traits(sheet.special or "")
+    if traits.undead is not None:
+        return "undead"
+    return "beast" if traits.beast else None
+
+
+def _namesake(name: str) -> Sheet | None:
+    """The standard monster that a longer name holds. A Zombie Wolf is undead, and an Orc Wolf Rider is a person."""
+    words = _words(name)
+    runs = ("".join(words[start : start + size]) for size in (3, 2, 1) for start in range(len(words)))
+    found = [_BY_KEY[run] for run in runs if run in _BY_KEY]
+    if words and not found:
+        return _BY_LAST_WORD.get(words[-1])
+    return min(found, key=lambda each: ("undead", None, "beast").index(_nature(each)), default=None)
+
+
+def with_nature(sheet: Sheet, like: Sheet | None = None) -> tuple[Sheet, list[str]]:
+    """The sheet, undead or a beast if `like` or its namesake is, and a line to say so. `special:none` prevents it."""
+    model = like or _namesake(sheet.name or "")
+    nature = _nature(model) if model else None
+    if not (model and nature) or sheet.special == "" or _nature(sheet) or (nature == "beast" and sheet.klass):
+        return sheet, []
+    special = f"{nature}; {sheet.special}" if sheet.special else nature
+    if special.count(";") >= limits.TRAITS or len(special) > limits.SPECIAL:
+        return sheet, []
+    told = f"{sheet.name} is {'undead' if nature == 'undead' else 'a beast'}, like the {model.name}."
+    return sheet.but(special=special), [f"{told} If not, change its special."]
