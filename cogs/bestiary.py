@@ -48,7 +48,7 @@ class Bestiary(AnsweringGroup, group_name="bestiary", group_description="Your ow
         await self.answer(interaction, bestiary.listing)
 
     @app_commands.command(description="See a monster's stats, or each group of an encounter")
-    @options({"name": "prepared"}, name="One of yours")
+    @options({"name": "monster"}, name="One of yours, or a standard monster")
     async def show(self, interaction: Interaction, name: str) -> None:
         await self.answer(interaction, bestiary.show, name)
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from pydantic import BaseModel
 
-from bot.content.monsters import with_nature
+from bot.content.monsters import MONSTERS, standard_monster, with_nature
 from bot.engine import limits, names, roster
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
@@ -22,6 +22,7 @@ from bot.views.replies import Receipt
 from bot.wording.sheets import sheet_words
 
 MOST_SAVED = 1000
+_LISTED = "⟦bestiary list⟧ shows yours."
 
 
 class Prepared(BaseModel):
@@ -166,12 +167,19 @@ async def listing(context: Context, caller: Caller) -> Receipt:
 
 
 async def _chosen(connection: Connection, caller: Caller, text: str) -> Prepared:
-    return names.choose(text, await saved(connection, caller), "entry of yours", "⟦bestiary list⟧ shows them.")
+    return names.choose(text, await saved(connection, caller), "entry of yours", _LISTED)
 
 
 async def show(context: Context, caller: Caller, text: str) -> Receipt:
     async with context.db.reading() as connection:
-        found = await _chosen(connection, caller, text)
+        own = await saved(connection, caller)
+    standard = None if names.exactly(text, own) else standard_monster(text)
+    if not (standard or names.starting(text, own)):
+        standard = names.choose(text, MONSTERS | dict.fromkeys(own), "entry or standard monster", _LISTED)
+    if standard:
+        line = f"{standard.name}, a standard monster: {sheet_words(standard)}"
+        return Receipt([line], f"In a fight, ⟦gm add⟧ with name:{standard.name}", done=False)
+    found = names.choose(text, own, "entry of yours", _LISTED)
     lines = [f"{label}: {sheet_words(found.sheets[place])}" for label, place in found.groups().items()]
     if found.field:
         lines.append(f"The field: distance {found.field[0]} ft · width {found.field[1] or 'any'}")

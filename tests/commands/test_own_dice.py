@@ -6,7 +6,7 @@ FIGHT = """
 gm: /init start attacks:players auto_roll:false
 ann: /init join name:Brand level:3 weapon:spear
 bob: /init join name:Pell weapon:light crossbow
-gm: /gm add name:Orc count:2
+gm: /gm add name:Orc count:2 ac:10
 gm: /init begin surprised:none
 ann: /fend targets:Orc
 bob: /init declare action:aim target:Orc 2

@@ -83,7 +83,7 @@ async def test_a_man_at_arms_of_level_0_has_no_bonus_to_hit(table):
 async def test_a_saved_monster_is_private_and_comes_in_by_name(table):
     await table.do("gm: /bestiary save name:Mire Imp line:`AC 6 [13], HD 1-1 (3hp), Att 1 × bite (1d4)`")
     await table.do("gm: /bestiary save name:mire imp hp:4 \n gm: /init start \n gm: /gm share user:cat")
-    assert await table.suggestions("cat", "gm add", "name") == []
+    assert "Mire Imp" not in await table.suggestions("cat", "gm add", "name", "Mire")
     assert "from your bestiary" in await table.do("gm: /gm add name:Mire Imp count:2 to_hit:3")
     assert {"hp": 4, "ac": 13, "damage": "1d4", "to_hit": 3}.items() <= (await table.figure("Mire Imp 2")).items()
     await table.do("gm: /bestiary delete name:Mire Imp")

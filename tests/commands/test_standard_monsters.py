@@ -85,3 +85,20 @@ async def test_they_autocomplete_for_the_gm_alone(table):
     for option in ("name", "like"):
         assert await table.suggestions("gm", "gm add", option, "gho") == ["Ghoul"]
         assert await table.suggestions("ann", "gm add", option, "gho") == []
+
+
+async def test_the_bestiary_shows_a_standard_monster_unless_it_has_its_own(table):
+    assert "1d3/1d3/1d3" in await table.do("gm: /bestiary show name:ghoul")
+    assert "HD 9" in await table.do("gm: /bestiary save name:Ghoul hd:9 \n gm: /bestiary show name:ghoul")
+
+
+async def test_the_readmes_first_fight(table):
+    await table.do("gm: /init start \n ann: /init join name:Able hp:9 ac:5 weapon:spear")
+    table.faces["0/surprise/party"] = table.faces["0/surprise/foes"] = 6
+    await table.do("gm: /gm add name:Ghoul count:3 \n gm: /init begin")
+    panel = await table.press("ann", table.tracker(), "Declare")
+    await table.pick("ann", await table.press("ann", panel, "Attack"), "Ghoul 1")
+    groups = await table.press("gm", table.tracker(), "Declare")
+    panel = await table.pick("gm", groups, groups.options[0])
+    await table.pick("gm", await table.press("gm", panel, "Attack"), "Able")
+    assert len(await table.events("attack", target="Able")) == 9
