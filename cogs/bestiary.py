@@ -14,8 +14,10 @@ from cogs.options import MONSTER_STATS, options
 from cogs.responder import AnsweringGroup
 
 
-async def _import(context: Context, caller: Caller, name: str, file: discord.Attachment) -> Receipt:
+async def _import(context: Context, caller: Caller, name: str | None, file: discord.Attachment) -> Receipt:
     reading.require_small(file.size)
+    if name is None:
+        return await bestiary.import_list(context, caller, file.filename, await download(file))
     return await bestiary.import_roster(context, caller, name, file.filename, await download(file))
 
 
@@ -33,9 +35,12 @@ class Bestiary(AnsweringGroup, group_name="bestiary", group_description="Your ow
     ) -> None:
         await self.answer(interaction, bestiary.save, Sheet(name=name, **stats), line, encounter)
 
-    @app_commands.command(name="import", description="Save a spreadsheet as a prepared encounter")
-    @options(name="What to call the encounter", file="A CSV or xlsx file, with a figure or group on each row")
-    async def import_(self, interaction: Interaction, name: str, file: discord.Attachment) -> None:
+    @app_commands.command(name="import", description="Save a spreadsheet as a list of monsters, or an encounter")
+    @options(
+        file="A CSV or xlsx file, with a monster or group on each row",
+        name="Save it as one prepared encounter of this name. Default: each row is a monster",
+    )
+    async def import_(self, interaction: Interaction, file: discord.Attachment, name: str | None = None) -> None:
         await self.answer(interaction, _import, name, file)
 
     @app_commands.command(description="Save your figures in this fight as a prepared encounter")

@@ -92,7 +92,7 @@ _BONUS = (-limits.BONUS, limits.BONUS)
 
 class Stats(Struct, kw_only=True, omit_defaults=True):
     dex: Annotated[int, Stat("DEX", (1, 25), columns="dex, dexterity, dx")] = 10
-    strength: Annotated[int | None, Stat("STR", (1, 25), columns="str, strength")] = None
+    strength: Annotated[int | None, Stat("STR", (1, 50), columns="str, strength")] = None
     level: Annotated[int, Stat("level", (0, 100), columns=None)] = 1
     hd: Annotated[
         str | None, Stat("HD", read=lambda text: parse_hit_dice(text).text, columns="hd, hit dice, hit die, level, lvl")
@@ -118,7 +118,7 @@ class Stats(Struct, kw_only=True, omit_defaults=True):
     encumbered: Annotated[bool, Stat("encumbered", columns="encumbered, enc")] = False
     morale: Annotated[int | None, Stat("morale", (2, 12), columns="morale, ml, mor")] = None
     klass: Annotated[str, Stat("class", read=_or_none(read_class), columns="class")] = ""
-    saves: Annotated[str, Stat("saves", read=_or_none(read_saves), columns="saves, saving throws, save as, sv")] = ""
+    saves: Annotated[str, Stat("saves", read=_or_none(read_saves), columns="saves, saving throws, save as, sv, save")] = ""
     attacks: Annotated[str, Stat("attacks", read=_read_attacks, columns=None)] = "1"
     special: Annotated[str, Stat("special", read=read_special, columns="traits")] = ""
     spells: Annotated[

@@ -7,9 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 
+from bot.dice.notation import parse_damage
 from bot.engine.armoury import Armoury
 from bot.engine.names import closest, fold
-from bot.engine.sheet import RANGES, checked
+from bot.engine.sheet import RANGES, checked, option_name
 from bot.engine.stats import TYPES
 from bot.readers.thousands import Ambiguous, plain_hit_points
 from bot.readers.values import Stats
@@ -44,6 +45,13 @@ _ERROR = re.compile(r"#(?:[A-Z/0]{2,12}[!?]|N/A|#+)")
 _NUMBER = re.compile(r"[+-]?[0-9]{1,9}(?:[.,](?![0-9]{3}$)[0-9]{1,15})?(?:e[+-]?[0-9]{1,2})?")
 _THAC0_AND_BONUS = re.compile(r"-?[0-9]{1,2} ?\[([+-]?[0-9]{1,2})\]")
 _RANGE_AND_BONUS = re.compile(r"(?:^|/) ?[0-9]{1,4} ?- ?[0-9]{1,4} ?[+-]")
+_DICE = re.compile(r"[0-9]{0,3}d[0-9]{1,3}(?: ?[+-] ?[0-9]{1,3})?|[0-9]{1,3} ?- ?[0-9]{1,3}")
+_AVERAGE = re.compile(r"[0-9]{1,3}d[0-9]{1,2}(?: ?[+-] ?[0-9]{1,3})? ?[(\[]([0-9]{1,6})[)\]]")
+_HD_AND_HP = re.compile(r"([^(]{1,12})\(([0-9]{1,6}) ?hp\)")
+_PERCENTILE = re.compile(r"(18) ?([/(][0-9]{2,3}\)?)")
+# A number in square brackets, as in `5 [14]`, may be part of the value.
+_NOTE = re.compile(r"([^(\[]+(?:\[[0-9 +-]{1,5}\] ?)?)([(\[].*[)\]])")
+_NOTED = ("count", "hd", "hp", "ac", "thac0", "to_hit", "morale", "dex", "strength")
 
 _YES = ("yes", "y", "true", "t", "1", "x", "on", "✓", "✔", "✅", "☑")
 _NO = ("no", "n", "false", "f", "0", "off", "none", "☐")
@@ -110,6 +118,8 @@ def _stat(field: str, text: str, armoury: Armoury, count: int | None) -> Stats:
         return {field: kind}
     if field == "weapon":
         return {field: _weapon(text, armoury)}
+    if field == "count" and _DICE.fullmatch(text):
+        return {"count_dice": parse_damage(text)}
     if field == "hp":
         return _hit_points(text, count)
     if field == "thac0" and (both := _THAC0_AND_BONUS.fullmatch(text)):
@@ -119,23 +129,59 @@ def _stat(field: str, text: str, armoury: Armoury, count: int | None) -> Stats:
     return _number(field, text) if field in RANGES else {field: checked(field, text)}
 
 
-def read_cell(field: str, cell: Cell, armoury: Armoury, count: int | None) -> Stats:
-    """The stats in a cell of the column for `field`, in a row that gives this count."""
+def _beside_a_note(field: str, text: str, armoury: Armoury, count: int | None, notes: list[str]) -> Stats:
+    """A value, even with a note after it: `5 (chain)`, `9 [2d8]`, or a STR of `18/76`."""
+    if field == "hp" and (average := _AVERAGE.fullmatch(text)):
+        return _number(field, average[1])
+    if field == "hd" and (both := _HD_AND_HP.fullmatch(text)):
+        return {"hd": checked("hd", both[1]), "hp_beside": checked("hp", int(both[2]))}
+    try:
+        return _stat(field, text, armoury, count)
+    except Refusal:
+        noted = (field == "strength" and _PERCENTILE.fullmatch(text)) or (field in _NOTED and _NOTE.fullmatch(text))
+        if not noted:
+            raise
+    stats = _stat(field, noted[1].strip(), armoury, count)
+    notes.append(f"ignored {quote(noted[2])} beside {option_name(field)}")
+    return stats
+
+
+def text_of(cell: Cell) -> str:
+    """What was typed in a cell, or a refusal if the spreadsheet has lost it."""
     if isinstance(cell, Unusable):
         raise Refusal(cell.why)
-    # 1 January is the one date that is safe: 2 January was 1/2 in America, and 2-1 elsewhere.
     if isinstance(cell, datetime.date):
-        if field == "hd" and (cell.month, cell.day) == (1, 1):
-            return {"hd": "1-1"}
         raise Refusal(DATED)
     text = limited(cell, MAX_LENGTH, "A cell")
     if _ERROR.fullmatch(text):
         raise Refusal(f"The cell shows the error {quote(text)}. Mend its formula, or type the value.")
     if not plain_dashes(text).strip("-"):
-        return {}
+        return ""
     if text.startswith("=") and not text.startswith('="'):
         raise Refusal(f"{quote(text)} is a formula, not its result. Type the value.")
-    if field in ("name", "side"):
+    return text
+
+
+def book_text(field: str, cell: Cell) -> str:
+    """A cell for the reader of stat lines."""
+    text = text_of(cell).lstrip("'=")
+    text = text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
+    if field in ("routine", "damage") and (_DATE.fullmatch(text.lower()) or _DATE_SERIAL.fullmatch(text)):
+        raise Refusal(DATED)
+    if text.lower() in ("none", "nil", "n/a") and field != "routine":
+        return ""
+    whole = _whole(text)
+    return text if whole is None or text.startswith("+") else str(whole)
+
+
+def read_cell(field: str, cell: Cell, armoury: Armoury, count: int | None, notes: list[str]) -> Stats:
+    """The stats in a cell of the column for `field`, in a row that gives this count."""
+    # 1 January is the one date that is safe: 2 January was 1/2 in America, and 2-1 elsewhere.
+    if field == "hd" and isinstance(cell, datetime.date) and (cell.month, cell.day) == (1, 1):
+        return {"hd": "1-1"}
+    if not (text := text_of(cell)):
+        return {}
+    if field in ("name", "side", "special"):
         return {field: checked(field, text)}
 
     # People write '1-1 or ="1-1" to keep a spreadsheet from making a date of it.
@@ -147,4 +193,4 @@ def read_cell(field: str, cell: Cell, armoury: Armoury, count: int | None) -> St
         raise Refusal(DATED)
     if field != "hp" and (whole := _whole(text)) is not None:
         text = str(whole)
-    return _stat(field, text, armoury, count)
+    return _beside_a_note(field, text, armoury, count, notes)

@@ -26,6 +26,12 @@ _HEADINGS = {
     "thac0": "thac0, thaco",
     "weapon": "weapon, weapons, weapon in hand",
     "damage": "damage, dmg, dam, damage dice, damage/attack",
+    "routine": "attacks, no of attacks, number of attacks, # attacks, #at, #att, att, atts, at, atks, attack, atk",
+    "move": "move, movement, mv, movement rate",
+    "xp": "xp, xp value, xpv, experience, exp, xp each",
+    "special_attacks": "special attacks, special attack, sa",
+    "special_defences": "special defences, special defenses, special defence, special defense, sd",
+    "abilities": "special, specials, special abilities, abilities",
 } | {name: stat.columns or name for name, stat in STATS.items() if stat.columns is not None}
 
 

@@ -11,13 +11,15 @@ from typing import Any
 from openpyxl import load_workbook
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import column_index_from_string
+from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
 from bot.readers.cells import DATED, Cell, Unusable
 from bot.readers.columns import Line
 from bot.text import Refusal
 
-MAX_UNPACKED = 4 * 1024 * 1024
-MAX_TAGS = 150_000  # Time goes by XML tags, not bytes. A full roster has about 25,000.
+MAX_INFLATED = 32 * 1024 * 1024
+MAX_UNPACKED = 4 * 1024 * 1024  # This and the next leave out cells that have only a format.
+MAX_TAGS = 300_000  # Time goes by XML tags, not bytes. A list of 1,000 monsters has about 100,000.
 MAX_SHEETS = 30
 MAX_CELLS = 1_500_000  # Empty cells and rows count, since openpyxl fills in the gaps.
 
@@ -29,18 +31,36 @@ _NO_RESULT = Unusable(
 _SHEET = re.compile(rb"[<:]sheet\s")
 _FORMULA = re.compile(rb"[<:]f[ >]")
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})([0-9]{1,7}):[A-Z]{1,3}([0-9]{1,7})"')
+# Google Sheets writes 26,000 of these for a tab that is formatted and empty.
+_ONLY_FORMAT = re.compile(rb'<c r="[A-Z]{1,3}[0-9]{1,7}" s="[0-9]{1,6}"(?: t="n")?(?: ?/>|></c>)')
+_EMPTY_ROW = re.compile(rb'<row r="[0-9]{1,7}"[^<>/]{0,300}(?:/>|></row>)')
+# Strict Open XML differs, as far as cells go, only in these names.
+_STRICT = {
+    b"http://purl.oclc.org/ooxml/spreadsheetml/main": SHEET_MAIN_NS.encode(),
+    b"http://purl.oclc.org/ooxml/officeDocument/relationships": REL_NS.encode(),
+}
+
+
+def _plain(part: bytes) -> bytes:
+    for strict, usual in _STRICT.items():
+        part = part.replace(strict, usual)
+    return _EMPTY_ROW.sub(b"", _ONLY_FORMAT.sub(b"", part))
 
 
 def _unpacked(data: bytes) -> io.BytesIO:
     """The archive stored flat, so that openpyxl inflates nothing. The sizes that a zip file states may be lies."""
     flat = io.BytesIO()
-    room, tags, sheets = MAX_UNPACKED, 0, 0
+    inflated, room, tags, sheets = 0, MAX_UNPACKED, 0, 0
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(flat, "w") as plain:
         for member in {each.filename: each for each in packed.infolist()}.values():
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise Refusal(_DAMAGED)
             with packed.open(member) as source:
-                part = source.read(room + 1)
+                part = source.read(MAX_INFLATED - inflated + 1)
+            inflated += len(part)
+            if inflated > MAX_INFLATED:
+                raise Refusal(_TOO_BIG)
+            part = _plain(part)
             room -= len(part)
             tags += part.count(b"<")
             sheets += len(_SHEET.findall(part))

@@ -11,13 +11,14 @@ from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.engine.play import apply
 from bot.engine.sheet import Sheet
+from bot.readers.roster import Roster
 from bot.readers.statline import read_stat_line
 from bot.service import armouries, defaults, reading
 from bot.service.context import Caller, Context
 from bot.service.open_fight import looking
 from bot.storage.database import Connection
 from bot.storage.records import Shelf
-from bot.text import Refusal, listed, quote
+from bot.text import Refusal, counted, listed, quote
 from bot.views.replies import Receipt
 from bot.wording.sheets import sheet_words
 
@@ -124,13 +125,58 @@ async def save(context: Context, caller: Caller, given: Sheet, line: str | None,
         return await _store(connection, caller, prepared, *notes)
 
 
+async def completed(connection: Connection, caller: Caller, found: Roster) -> tuple[list[Sheet], list[str]]:
+    """Each row's sheet, with what its name brings, and all that the GM should know of the file."""
+    sheets, known, kin = [], [], []
+    bodies = await _shelf(caller).all(connection)
+    for sheet in (row.sheet for row in found.rows):
+        model, name = None, sheet.name or ""
+        if not sheet.has_stats:
+            own = Prepared.model_validate_json(body) if (body := bodies.get(names.fold(name))) else None
+            model = own.sheets[0] if own and not own.encounter else standard_monster(name)
+        whole, told = (model.under(sheet), []) if model else with_nature(sheet)
+        sheets.append(whole)
+        known += [name] if model else []
+        kin += [name] if told else []
+    about = {"With the stats of a saved or standard monster": known, "Undead or beasts, as their namesakes are": kin}
+    notes = [f"{what}: {listed(which, 20)}." for what, which in about.items() if which]
+    return sheets, notes + reading.roster_notes(found)
+
+
+async def import_list(context: Context, caller: Caller, filename: str, data: bytes) -> Receipt:
+    """Save each row as a monster. A name that is taken keeps what it has."""
+    found = await reading.roster_file(context, caller, filename, data, as_list=True)
+    async with context.db.writing() as connection:
+        sheets, notes = await completed(connection, caller, found)
+        taken, new, repeated = set(await _shelf(caller).all(connection)), [], []
+        for sheet in sheets:
+            name = sheet.name or ""
+            if names.fold(name) in taken:
+                repeated.append(name)
+            else:
+                taken.add(names.fold(name))
+                new.append(Prepared(name=name, sheets=[sheet], encounter=False))
+        if not new:
+            raise Refusal("You have saved all of those already. To replace one, ⟦bestiary delete⟧ it first.")
+        if len(taken) > MOST_SAVED:
+            raise Refusal(
+                f"That would make {len(taken):,} entries, and a bestiary holds {MOST_SAVED:,}. "
+                "Shorten the list, or make room with ⟦bestiary delete⟧."
+            )
+        await _shelf(caller).add_all(connection, {names.fold(each.name): each.model_dump_json() for each in new})
+    lines = [f"Saved {counted(len(new), 'monster')}, for your eyes only: {listed((each.name for each in new), 10)}."]
+    if repeated:
+        lines.append(f"Left out, since the name is taken: {listed(repeated, 10)}.")
+    return Receipt([*lines, *notes], "⟦bestiary show⟧ gives one's stats. In a fight, ⟦gm add⟧ with its name")
+
+
 async def import_roster(context: Context, caller: Caller, name: str, filename: str, data: bytes) -> Receipt:
     name = names.valid_name(name)
     found = await reading.roster_file(context, caller, filename, data)
     async with context.db.writing() as connection:
         await _require_free(connection, caller, name)
-        prepared = Prepared(name=name, sheets=[row.sheet for row in found.rows], encounter=True)
-        return await _store(connection, caller, prepared, *reading.ignored(found))
+        sheets, notes = await completed(connection, caller, found)
+        return await _store(connection, caller, Prepared(name=name, sheets=sheets, encounter=True), *notes)
 
 
 def _sheet_of(fight: Fight, figures: list[Figure]) -> Sheet:

@@ -172,13 +172,14 @@ async def import_roster(context: Context, caller: Caller, filename: str, data: b
     found = await reading.roster_file(context, caller, filename, data)
     async with changing(context, caller, gm=True) as change:
         armoury, groups, faults = await change.armoury(), [], []
-        for row in found.rows:
+        sheets, notes = await bestiary.completed(change.connection, caller, found)
+        for row, sheet in zip(found.rows, sheets, strict=True):
             try:
-                groups.append(added(change, roster.Add(row.sheet, armoury)))
+                groups.append(added(change, roster.Add(sheet, armoury)))
             except Refusal as refusal:
                 faults.append(f"Row {row.number}, column {refusal.option or 'name'}: {refusal}")
         if faults:
             more = [f"…and {len(faults) - MOST_FAULTS} more."] if faults[MOST_FAULTS:] else []
             raise Refusal("\n".join(["Nothing was imported.", *faults[:MOST_FAULTS], *more]))
         lines = _record(change, groups)
-    return change.receipt(*lines, *reading.ignored(found))
+    return change.receipt(*lines, *notes)

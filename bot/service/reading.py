@@ -14,14 +14,14 @@ def require_small(size: int) -> None:
         raise Refusal(f"A roster can be at most 1 MB, and that file is {size / 2**20:.1f} MB. Save just its one sheet.")
 
 
-async def roster_file(context: Context, caller: Caller, filename: str, data: bytes) -> Roster:
+async def roster_file(context: Context, caller: Caller, filename: str, data: bytes, *, as_list: bool = False) -> Roster:
     async with context.db.reading() as connection:
         armoury = await armouries.of_guild(connection, caller.guild)
-    return await asyncio.to_thread(read_roster, filename, data, armoury)
+    return await asyncio.to_thread(read_roster, filename, data, armoury, context.dice, as_list=as_list)
 
 
-def ignored(roster: Roster) -> list[str]:
-    return [f"Ignored: {listed(roster.ignored)}."] if roster.ignored else []
+def roster_notes(roster: Roster) -> list[str]:
+    return [*roster.notes, f"Ignored: {listed(roster.ignored)}."] if roster.ignored else roster.notes
 
 
 def report(reading: Reading, *assumed: str, read: bool = True) -> list[str]:

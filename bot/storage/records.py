@@ -42,5 +42,11 @@ class Shelf:
         )
         await connection.execute(row.on_conflict_do_update(index_elements=records.primary_key, set_={"body": body}))
 
+    async def add_all(self, connection: Connection, bodies: dict[str, str]) -> None:
+        """Store many in one statement. A key that is taken keeps what it has."""
+        mine = {"guild_id": self.guild, "user_id": self.user, "kind": self.kind}
+        rows = [mine | {"key": key, "body": body} for key, body in bodies.items()]
+        await connection.execute(upsert(connection, records).values(rows).on_conflict_do_nothing())
+
     async def remove(self, connection: Connection, key: str) -> None:
         await connection.execute(delete(records).where(self._mine(), records.c.key == key))

@@ -1,0 +1,62 @@
+"""The cells of a roster that are written as a book prints them. The reader of stat lines does the reading."""
+
+import re
+from contextlib import suppress
+
+from bot.engine.armoury import Armoury
+from bot.engine.sheet import checked
+from bot.readers.statline import read_stat_line
+from bot.readers.values import Stats
+from bot.text import Refusal, quote
+
+# Each column's label in a stat line. Prose comes last, since it may hold words that look like labels.
+LABELS = {
+    "routine": "Attacks",
+    "damage": "Damage",
+    "saves": "Save",
+    "move": "Move",
+    "xp": "XP",
+    "special_attacks": "Special Attacks",
+    "special_defences": "Special Defenses",
+    "abilities": "Special",
+}
+
+
+def _plain(texts: dict[str, str], stats: Stats) -> None:
+    """Move into `stats` whatever is written as the bot's own options are."""
+    routine = texts.get("routine", "")
+    if re.fullmatch(r"\+[0-9]{1,2}", routine):
+        bonus = checked("to_hit", int(texts.pop("routine")))
+        if "thac0" not in stats:
+            stats.setdefault("to_hit", bonus)
+    elif re.fullmatch(r"[0-9]/2", routine) or (routine.isdecimal() and not texts.keys() & {"damage"}):
+        stats["attacks"] = checked("attacks", texts.pop("routine"))
+    if "routine" not in texts and "damage" in stats:
+        texts.pop("damage", None)
+    with suppress(Refusal):
+        if typed := checked("special", texts.get("abilities", "")):
+            stats["special"] = "; ".join(filter(None, (stats.get("special"), typed)))
+            del texts["abilities"]
+
+
+def read_book_cells(texts: dict[str, str], stats: Stats, armoury: Armoury) -> list[str]:
+    """Add to a row's `stats` what these cells give, and return what the GM should check."""
+    texts = dict(texts)
+    _plain(texts, stats)
+    if not texts:
+        return []
+    fields = [f"{label}: {texts[field]}" for field, label in LABELS.items() if field in texts]
+    reading = read_stat_line("; ".join([f"Figure: AC 9; HD {stats.get('hd', '1')}", *fields]), armoury)
+    found = reading.sheet.given()
+    for field, gives in {"damage": {"damage", "weapon", "special"}, "saves": {"saves"}}.items():
+        if field in texts and field not in stats and not found.keys() & gives:
+            raise Refusal(f"{quote(texts[field])} cannot be read as {field}. Mend it, or leave it empty.", field)
+    stats |= {field: found[field] for field in ("damage", "attacks") if field in found}
+    if "saves" in texts:
+        stats["saves"] = found["saves"]
+    stats |= {field: found[field] for field in ("weapon", "kit") if field in found and "weapon" not in stats}
+    if "special" in found:
+        parts = dict.fromkeys(f"{found['special']}; {stats.get('special', '')}".split("; "))
+        stats["special"] = checked("special", "; ".join(parts))
+    kinds = {"⚠️ unread": reading.unread, "assumed": reading.assumed, "ignored": reading.ignored}
+    return [f"{kind} {note}" for kind, notes in kinds.items() for note in notes]

@@ -1,0 +1,32 @@
+from tests.readers.files import as_csv, as_xlsx
+
+HEADINGS = ["Monster", "No. Appearing", "HD", "AC", "Attacks", "Damage"]
+
+
+def monsters(count):
+    return [HEADINGS, *([f"Kind {number}", "1d6", 2, "6 (hide)", 2, "1d4"] for number in range(count))]
+
+
+async def test_a_list_of_a_thousand_fills_the_bestiary(any_table):
+    table = any_table
+    assert "Saved 1000 monsters" in await table.do("gm: /bestiary import", file=("all.xlsx", as_xlsx(monsters(1000))))
+    await table.do("gm: /init start \n gm: /gm add name:Kind 999")
+    assert {"hd": "2", "ac": 13, "damage": "1d4/1d4"}.items() <= (await table.figure("Kind 999")).items()
+    assert "1,001 entries" in await table.refused("gm: /bestiary import", file=("one.csv", b"name,hd\nImp,1"))
+    assert "1,001 rows" in await table.refused("gm: /bestiary import", file=("all.csv", as_csv(monsters(1001))))
+
+
+async def test_a_list_does_not_replace_what_is_saved(table):
+    await table.do("gm: /bestiary save name:Kind 0 hd:9")
+    reply = await table.do("gm: /bestiary import", file=("all.csv", as_csv(monsters(2))))
+    assert "Saved 1 monster" in reply and "name is taken: Kind 0" in reply
+    assert "HD 9" in await table.do("gm: /bestiary show name:Kind 0")
+
+
+async def test_a_roster_rolls_its_counts_and_knows_the_standard_monsters(table):
+    await table.do("gm: /init start")
+    table.faces["count/2/1"] = 3
+    reply = await table.do("gm: /gm import", file=("crypt.csv", b"name,count,hd\nGhoul,1d6,\nSkeleton Lord,,5\nWight,,"))
+    assert "rolled 3 on 1d6" in reply and "namesakes are: Skeleton Lord" in reply
+    assert [each["hd"] for each in (await table.log())["figures"]] == ["2", "2", "2", "5", "3"]
+    assert (await table.figure("Skeleton Lord"))["special"] == "undead"

@@ -1,0 +1,95 @@
+"""Rosters as GMs keep them: with a book's attacks and specials, notes in cells, and formatted tabs."""
+
+import io
+import zipfile
+
+import pytest
+
+from bot.content import STANDARD
+from bot.readers.roster import read_roster
+from bot.text import Refusal
+from tests.readers.files import TABLE, as_csv, as_xlsx, book, saved
+
+
+def read(data, **options):
+    return read_roster("roster", data, STANDARD, lambda _, sides: sides, **options)
+
+
+def row(save, cells):
+    return read(save([["name", *cells], ["Imp", *cells.values()]]))
+
+
+def rewritten(data, change):
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as copy:
+        for name in source.namelist():
+            copy.writestr(name, change(source.read(name)))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("save", [as_csv, as_xlsx])
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ({"Attacks": 5, "Damage": "1d10"}, {"damage": "1d10/1d10/1d10/1d10/1d10"}),
+        ({"Attacks": "5 × bite (1d10)"}, {"damage": "1d10/1d10/1d10/1d10/1d10"}),
+        ({"#AT": 3, "Damage": "1-3/1-3/1-6"}, {"damage": "1d3/1d3/1d6"}),
+        ({"No. of Attacks": "2 claws, 1 bite", "Dmg": "1d3/1d3/1d6"}, {"damage": "1d3/1d3/1d6"}),
+        ({"Attacks": "3/2", "Damage": "1d8"}, {"attacks": "3/2", "damage": "1d8"}),
+        ({"Attacks": 2, "Weapon": "spear"}, {"attacks": "2", "weapon": "spear"}),
+        ({"Attack": "+3"}, {"to_hit": 3}),
+        ({"AC": "5 (chain)"}, {"ac": "5"}),
+        ({"AC": "5 [14] (7 without shield)"}, {"ac": "5 [14]"}),
+        ({"AC": "5 [chain]"}, {"ac": "5"}),
+        ({"HP": "9 (2d8)"}, {"hp": 9}),
+        ({"HP": "2d8 (9)"}, {"hp": 9}),
+        ({"HP": "3, 4, 5 (the last is lame)"}, {"hp_each": [3, 4, 5], "count": 3}),
+        ({"HD": "2* (9hp)"}, {"hd": "2", "hp": 9}),
+        ({"STR": 29}, {"strength": 29}),
+        ({"STR": "18/76"}, {"strength": 18}),
+        ({"Number": "2d4+1"}, {"count": 9}),
+        ({"Number": "1d6 (3d10)"}, {"count": 6}),
+        ({"Number": "1d6", "HP": "3, 4, 5"}, {"hp_each": [3, 4, 5], "count": 3}),
+        ({"Save": "F2"}, {"saves": "12 13 14 15 16"}),
+        ({"Traits": "power Breath: 2d6 fire", "Special": "undead"}, {"special": "power Breath: 2d6 fire; undead"}),
+    ],
+)
+def test_cells(save, cells, expected):
+    assert row(save, cells).rows[0].sheet.given() == {"name": "Imp"} | expected
+
+
+def test_a_roll_and_a_dropped_note_are_told():
+    notes = ["Row 2, Imp: rolled 8 on 2d4 for the count; ignored “(chain)” beside ac."]
+    assert row(as_csv, {"count": "2-8", "ac": "5 (chain)"}).notes == notes
+
+
+@pytest.mark.parametrize(("heading", "cell"), [("attacks", "2-Mar"), ("damage", "lots"), ("saves", "good")])
+def test_a_book_cell_that_cannot_be_read_is_a_fault(heading, cell):
+    with pytest.raises(Refusal, match=rf"Row 2, column B \({heading}\)"):
+        row(as_csv, {heading: cell})
+
+
+def test_strict_open_xml():
+    def strict(part):
+        usual, own = b"http://schemas.openxmlformats.org/", b"http://purl.oclc.org/ooxml/"
+        part = part.replace(usual + b"spreadsheetml/2006/main", own + b"spreadsheetml/main")
+        return part.replace(usual + b"officeDocument/2006/relationships", own + b"officeDocument/relationships")
+
+    assert read(rewritten(as_xlsx(TABLE), strict)) == read(as_xlsx(TABLE))
+
+
+def test_tabs_whose_empty_cells_are_formatted():
+    letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+    empty = "".join(
+        f'<row r="{number}" ht="15.75">' + "".join(f'<c r="{each}{number}" s="0"/>' for each in letters) + "</row>"
+        for number in range(10, 1001)
+    )
+    tabs = saved(book(Foes=TABLE, **{f"Notes {number}": [["a note"]] for number in range(8)}))
+    data = rewritten(tabs, lambda part: part.replace(b"</sheetData>", f"{empty}</sheetData>".encode()))
+    assert read(data).rows == read(as_xlsx(TABLE)).rows
+
+
+def test_a_list_has_no_counts_and_names_the_rows_that_it_leaves_out():
+    found = read(b"name,number,hd\nImp,1d6,1\nMite,2,varies\n", as_list=True)
+    assert [each.sheet.given() for each in found.rows] == [{"name": "Imp", "hd": "1"}]
+    assert found.notes[0] == "⚠️ Left out: 1 row." and found.notes[1].startswith("Row 3, column C (hd)")
