@@ -118,7 +118,9 @@ class Stats(Struct, kw_only=True, omit_defaults=True):
     encumbered: Annotated[bool, Stat("encumbered", columns="encumbered, enc")] = False
     morale: Annotated[int | None, Stat("morale", (2, 12), columns="morale, ml, mor")] = None
     klass: Annotated[str, Stat("class", read=_or_none(read_class), columns="class")] = ""
-    saves: Annotated[str, Stat("saves", read=_or_none(read_saves), columns="saves, saving throws, save as, sv, save")] = ""
+    saves: Annotated[
+        str, Stat("saves", read=_or_none(read_saves), columns="saves, saving throws, save as, sv, save")
+    ] = ""
     attacks: Annotated[str, Stat("attacks", read=_read_attacks, columns=None)] = "1"
     special: Annotated[str, Stat("special", read=read_special, columns="traits")] = ""
     spells: Annotated[

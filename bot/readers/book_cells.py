@@ -25,11 +25,11 @@ LABELS = {
 def _plain(texts: dict[str, str], stats: Stats) -> None:
     """Move into `stats` whatever is written as the bot's own options are."""
     routine = texts.get("routine", "")
-    if re.fullmatch(r"\+[0-9]{1,2}", routine):
+    if re.fullmatch(r"[+-][0-9]{1,2}", routine):
         bonus = checked("to_hit", int(texts.pop("routine")))
         if "thac0" not in stats:
             stats.setdefault("to_hit", bonus)
-    elif re.fullmatch(r"[0-9]/2", routine) or (routine.isdecimal() and not texts.keys() & {"damage"}):
+    elif re.fullmatch(r"[0-9]/2", routine) or (re.fullmatch("[1-9][0-9]?", routine) and "damage" not in texts):
         stats["attacks"] = checked("attacks", texts.pop("routine"))
     if "routine" not in texts and "damage" in stats:
         texts.pop("damage", None)

@@ -100,12 +100,18 @@ class _RowReader:
             letter, title = _letter(self.header.places[field][0]), _title(field)
             self.faults.append(f"Row {self.number}, column {letter} ({title}): {refusal}")
 
+    def _heading(self, field: str) -> str:
+        return fold(str(self.header.cells[self.header.places[field][0]]))
+
     def _cell(self, field: str, cell: Cell) -> None:
         text = book_text(field, cell) if field in LABELS else ""
         if field in LABELS and not text:
             return
         if text and field != "saves":
             self.texts[field] = text
+        # A spreadsheet drops the plus from a bonus, and then only the heading tells it from a number of blows.
+        if field == "routine" and text.isdecimal() and text != "1" and self._heading(field) in ("attack", "atk"):
+            self.notes.append(f"assumed {text} is its number of attacks. For a bonus, head the column to_hit")
         if field in LABELS and field not in Sheet.model_fields:
             return
         try:

@@ -26,7 +26,9 @@ async def test_a_list_does_not_replace_what_is_saved(table):
 async def test_a_roster_rolls_its_counts_and_knows_the_standard_monsters(table):
     await table.do("gm: /init start")
     table.faces["count/2/1"] = 3
-    reply = await table.do("gm: /gm import", file=("crypt.csv", b"name,count,hd\nGhoul,1d6,\nSkeleton Lord,,5\nWight,,"))
+    reply = await table.do(
+        "gm: /gm import", file=("crypt.csv", b"name,count,hd\nGhoul,1d6,\nSkeleton Lord,,5\nWight,,")
+    )
     assert "rolled 3 on 1d6" in reply and "namesakes are: Skeleton Lord" in reply
     assert [each["hd"] for each in (await table.log())["figures"]] == ["2", "2", "2", "5", "3"]
     assert (await table.figure("Skeleton Lord"))["special"] == "undead"
