@@ -24,7 +24,8 @@ def test_every_standard_monster_hits_and_uses_its_powers(name):
     table.do("gm: /init roll")
     while not table.attempt("gm: /init next")[1] and table.fight.round == 1:
         pass
-    assert len(table.events("attack", name=attacker, hit=True)) == len(sheet.damage.split("/"))
+    hurt = [each["damage"] > 0 for each in table.events("attack", name=attacker, hit=True)]
+    assert hurt == [dice != "0" for dice in sheet.damage.split("/")]
 
 
 @pytest.mark.parametrize(
