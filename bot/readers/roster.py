@@ -122,6 +122,8 @@ class _RowReader:
                 self.texts.pop(field, None)
                 raise
             self.texts[field] = text
+        if field == "hd" and "hd" in self.stats and "*" in str(cell):
+            self.texts["hd"] = f"{self.stats['hd']}*"
         if field == "name":
             _named(self.stats)
 

@@ -184,6 +184,8 @@ def movement(text: str, notes: Notes) -> Stats:
     rate, bracketed = int(found["rate"]), int(found["round"] or 0)
     if bracketed and abs(rate - 3 * bracketed) < 3:
         feet = bracketed
+        if bracketed <= 20:
+            notes.assumed.append(f"it moves {feet} feet a round, as the brackets are not a turning distance")
     elif 0 < bracketed <= 20 and found["feet"]:
         feet = rate  # Basic Fantasy's brackets hold a turning distance.
     elif found["inches"] or (not found["feet"] and rate < 50):
