@@ -94,3 +94,20 @@ def test_a_list_has_no_counts_and_names_the_rows_that_it_leaves_out():
     found = read(b"name,number,hd\nImp,1d6,1\nMite,2,varies\n", as_list=True)
     assert [each.sheet.given() for each in found.rows] == [{"name": "Imp", "hd": "1"}]
     assert found.notes[0] == "⚠️ Left out: 1 row." and found.notes[1].startswith("Row 3, column C (hd)")
+
+
+@pytest.mark.parametrize("save", [as_csv, as_xlsx])
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ({"MV": "120' (40')", "XP": "1,100"}, {"special": "move 40; xp 1100"}),
+        ({"Movement": 12}, {"special": "move 40"}),
+        ({"Saves": "D10 W11 P12 B13 S14 (6)"}, {"saves": "10 11 12 13 14"}),
+        ({"Damage": "1d4 + poison"}, {"damage": "1d4", "special": "on hit: dies, save poison negates"}),
+        ({"Special": "Regenerates 3 hp per round", "Traits": "beast"}, {"special": "regenerates 3; beast"}),
+        ({"HD": "2*"}, {"hd": "2", "special": "starred"}),
+        ({"HD": "2*", "Traits": "beast"}, {"hd": "2", "special": "beast"}),
+    ],
+)
+def test_cells_in_a_books_words(save, cells, expected):
+    assert row(save, cells).rows[0].sheet.given() == {"name": "Imp"} | expected
