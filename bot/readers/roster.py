@@ -117,6 +117,9 @@ class _RowReader:
         try:
             self.stats |= read_cell(field, cell, self.armoury, self.stats.get("count"), self.notes)
         except Refusal:
+            if field == "klass":  # Many lists use this heading for a kind of creature.
+                self.notes.append(f"⚠️ unread class {quote(str(cell))}")
+                return
             # Words, as in "1d6 + poison", are for the reader of stat lines.
             if not re.search(r"[a-ce-z(]", text.lower()):
                 self.texts.pop(field, None)

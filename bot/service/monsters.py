@@ -2,6 +2,7 @@
 
 from itertools import zip_longest
 
+from bot.content.monsters import MONSTERS, standard_monster, with_nature
 from bot.engine import limits, names, roster
 from bot.engine.book_numbers import both_acs
 from bot.engine.classes import saves_in_letters

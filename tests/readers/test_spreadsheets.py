@@ -111,3 +111,9 @@ def test_a_list_has_no_counts_and_names_the_rows_that_it_leaves_out():
 )
 def test_cells_in_a_books_words(save, cells, expected):
     assert row(save, cells).rows[0].sheet.given() == {"name": "Imp"} | expected
+
+
+def test_a_class_that_is_not_known_is_flagged_and_the_row_kept():
+    found = read_roster("list.csv", b"name,hp,class\nOrc,4,Humanoid\nBob,5,Fighter\n", STANDARD)
+    assert [row.sheet.klass for row in found.rows] == [None, "fighter"]
+    assert found.notes == ["Row 2, Orc: ⚠️ unread class “Humanoid”."]
