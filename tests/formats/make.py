@@ -16,6 +16,7 @@ PREPARATION = """
 mod: /campaign settings naturals:true
 mod: /campaign weapon name:Glaive damage:2d4 speed:8 length:7
 mod: /campaign spell name:Zap casting_time:2
+mod: /campaign item name:Tonic effect:heal 3
 ann: /character save name:Able level:3 hp:90 shield:true weapon:Glaive weapons:dagger 1d4+1
 gm: /bestiary save name:Orc count:2 hd:2 hp:60 morale:8
 """
@@ -32,6 +33,15 @@ bob: /init standing action:aim target:Orc
 ann: /fend targets:Orc
 gm: /init declare who:Orc, Lurker action:attack target:Able
 """
+EFFECTS = """
+gm: /gm add name:Ghoul count:2 rank:loose
+gm: /gm field width:2
+gm: /init tactics who:Ghoul tactic:melee
+gm: /init caller player:ann
+bob: /init edit class:magic-user spells:Sleep x2, Shield
+bob: /init declare action:cast spell:Sleep target:Orc
+gm: /gm effect who:Orc 2 effect:drain 1, condition burning for 3 rounds, -1 HP a round
+"""
 CAST = "bob: /init declare action:cast spell:Zap target:Orc"
 FIGHTS = {
     "gathering": ("", "gm: /gm hp who:Able change:-1"),
@@ -45,7 +55,7 @@ FIGHTS = {
     "own-dice": (" attacks:players", f"{ROUND} gm: /init roll"),
     "round-over": ("", f"{ROUND} gm: /gm hp who:Orc change:=0 \n gm: /init roll"),
     "owed": ("", ROUND),
-    "ended": ("", f"{ROUND} gm: /init roll \n gm: /gm undo \n gm: /gm hp who:Able change:-4"),
+    "ended": ("", f"{ROUND} gm: /init roll \n gm: /gm undo \n gm: /gm hp who:Able change:-4 {EFFECTS} gm: /init roll"),
 }
 
 
