@@ -247,3 +247,16 @@ async def test_a_routine_at_one_target_is_headed_once(fight):
     await fight.do("ann: /init declare action:attack target:Drake\ngm: /init roll")
     results = fight.shown().partition("Results")[2]
     assert (results.count("Brand attacks Drake"), results.count("miss")) == (1, 2)
+
+
+async def test_declare_has_room_for_every_action_at_once(fight):
+    await fight.do("""
+        gm: /init edit who:Drake class:thief weapon:spear level:3
+        gm: /gm field distance:60
+        gm: /init declare who:Drake action:aim target:Brand
+        gm: /init roll
+        gm: /gm condition who:Goblin 1 name:asleep
+    """)
+    panel = await fight.pick("gm", await declare(fight, "gm"), "Drake")
+    assert {"Same as last round", "Backstab", "Charge", "Set", "Bind", "Fend", "Back"} <= set(panel.buttons)
+    assert "spear" in panel.options
