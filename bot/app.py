@@ -112,6 +112,7 @@ class FirstSwing(commands.AutoShardedBot):
         if self._closed_once:
             return
         self._closed_once = True
+        self.context.odds.close()
         try:
             await self.responder.close(CLOSING_SECONDS)
             await self.dispatcher.close(CLOSING_SECONDS)

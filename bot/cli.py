@@ -1,15 +1,15 @@
 """The `firstswing` command. Each subcommand imports only what it needs."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
 from bot.config import ConfigError, database_url, load_config
-from bot.rulesets.registry import DEFAULT, RULE_SETS
+from bot.rulesets.registry import DEFAULT, RULE_SETS, SETTINGS
 from bot.storage.database import StorageError
 from bot.text import Refusal
 
@@ -111,3 +111,41 @@ def copy_db(path: Path | None, url: str) -> None:
         counts = asyncio.run(upkeep.copy_database(load_config(path), target))
     click.echo(f"Copied {', '.join(f'{count} {table}' for table, count in counts.items())}.")
     click.echo("Now set database.url to the new database, and start the bot.")
+
+
+def _house_rules(command: Callable[..., None]) -> Callable[..., None]:
+    """An option for each setting that bears on a fight with nobody at the table."""
+    for name, (_, setting) in reversed(SETTINGS.items()):
+        if name not in ("auto_roll", "attacks", "effects"):
+            about = f"{setting.about} ({setting.allowed})."
+            command = click.option(f"--{name.replace('_', '-')}", metavar="VALUE", help=about)(command)
+    return command
+
+
+@main.command()
+@click.argument("party", type=FILE)
+@click.argument("foes", type=FILE)
+@click.option("--rules", type=click.Choice(list(RULE_SETS), case_sensitive=False), default=DEFAULT, show_default=True)
+@click.option("--fights", type=click.IntRange(1, 1_000_000), default=1000, show_default=True)
+@click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=0, show_default=True)
+@click.option(
+    "--compare",
+    multiple=True,
+    metavar="CHANGE",
+    help="Add a column on the same dice: a rule set, HOUSE_RULE=VALUE, fend=NAME, party=FILE or foes=FILE.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON: an object, or with --compare a list of them.")
+@click.option("--fend", multiple=True, metavar="NAME", help="This figure fends in every round.")
+@click.option("--distance", type=int, help="Feet between the lines.")
+@click.option("--width", type=int, help="How many can fight abreast.")
+@_house_rules
+def odds(
+    party: Path, foes: Path, compare: tuple[str, ...], fights: int, seed: int, as_json: bool, **given: Any
+) -> None:
+    """Play PARTY against FOES many times. Each is a CSV or xlsx roster, or a text file of stat blocks."""
+    from bot.hosting.odds import Variant, run
+
+    house = {name: value for name, value in given.items() if name in SETTINGS and value is not None}
+    first = Variant(party, foes, given["rules"], house, given["fend"], given["distance"], given["width"])
+    with _explained():
+        click.echo(run(first, compare, fights, seed, as_json=as_json))

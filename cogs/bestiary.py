@@ -6,10 +6,12 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.engine.sheet import Sheet
+from bot.odds.questions import FIGHTS, Question
 from bot.service import bestiary, reading
 from bot.service.context import Caller, Context
 from bot.views.replies import Receipt
 from cogs.gm import download
+from cogs.odds import ABOUT, ask
 from cogs.options import MONSTER_STATS, options
 from cogs.responder import AnsweringGroup
 
@@ -61,3 +63,16 @@ class Bestiary(AnsweringGroup, group_name="bestiary", group_description="Your ow
     @options({"name": "prepared", "group": "group"}, name="One of yours", group="Delete only this group of it")
     async def delete(self, interaction: Interaction, name: str, group: str | None = None) -> None:
         await self.answer(interaction, bestiary.delete, name, group)
+
+    @app_commands.command(description="See how deadly an encounter is for this channel's party")
+    @options({"name": "prepared", "who": "group", "target": None}, name="One of yours", **ABOUT)
+    async def odds(
+        self,
+        interaction: Interaction,
+        name: str,
+        fights: int = FIGHTS,
+        who: str | None = None,
+        count: int | None = None,
+        target: int | None = None,
+    ) -> None:
+        await self.answer(interaction, ask, self.answer.markup, Question(fights, who, count, target), name)

@@ -7,12 +7,14 @@ from discord import Interaction, app_commands
 
 from bot.engine.edit import SetField
 from bot.engine.sheet import Sheet
+from bot.odds.questions import FIGHTS, Question
 from bot.rulesets.registry import SETTINGS
 from bot.service import clock, field, figures, gm, monsters, party, undo
 from bot.service.context import Caller, Context
 from bot.text import Refusal
 from bot.views.replies import Receipt
 from cogs import paste
+from cogs.odds import ABOUT, ask
 from cogs.options import MONSTER_STATS, WEAPON_NUMBERS, given, options
 from cogs.responder import AnsweringGroup
 
@@ -219,3 +221,15 @@ class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands")
     @app_commands.command(description="With Manage Server: become this fight's GM, in public")
     async def takeover(self, interaction: Interaction) -> None:
         await self.answer(interaction, gm.takeover)
+
+    @app_commands.command(description="See how deadly this fight is, by playing it many times")
+    @options({"target": None}, **ABOUT)
+    async def odds(
+        self,
+        interaction: Interaction,
+        fights: int = FIGHTS,
+        who: str | None = None,
+        count: int | None = None,
+        target: int | None = None,
+    ) -> None:
+        await self.answer(interaction, ask, self.answer.markup, Question(fights, who, count, target))

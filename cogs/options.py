@@ -144,7 +144,7 @@ def _setting_type(kind: Any) -> Any:
 
 
 def options(
-    suggest: dict[str, suggestions.Kind] | None = None,
+    suggest: dict[str, suggestions.Kind | None] | None = None,
     stats: Iterable[str] = (),
     settings: Iterable[str] = (),
     choices: dict[str, list[str]] | None = None,
@@ -160,7 +160,7 @@ def options(
 
     def decorate(function: Callback) -> Callback:
         names = list(inspect.signature(_taking(function, more) if more else function).parameters)[2:]
-        kinds = {name: kind for name, kind in (_SUGGESTED | (suggest or {})).items() if name in names}
+        kinds = {name: kind for name, kind in (_SUGGESTED | (suggest or {})).items() if kind and name in names}
         app_commands.describe(**{name: about[name] for name in names})(function)
         app_commands.autocomplete(**{name: _suggester(kind) for name, kind in kinds.items()})(function)
         for name, values in (_CHOICES if choices is None else choices).items():

@@ -143,7 +143,7 @@ class Use(Unannounced[F]):
         self.work(play, figure, order)
 
 
-def _over_cleric(undead: Figure, cleric: Figure) -> int:
+def over_cleric(undead: Figure, cleric: Figure) -> int:
     level = undead.true_level
     return (undead.traits.undead or min(8, level + (level >= 3))) - cleric.true_level
 
@@ -173,7 +173,7 @@ class TurnUndead(Action[F]):
     def _affected(self, play: Play[F], figure: Figure, event: Turning, undead: list[Figure]) -> list[Figure]:
         rolled, event.dice = play.roll_on(f"turn/{figure.key}", "2d6")
         event.faces = rolled.faces
-        able = [each for each in undead if (over := _over_cleric(each, figure)) < 0 or rolled.total >= 7 + 2 * over]
+        able = [each for each in undead if (over := over_cleric(each, figure)) < 0 or rolled.total >= 7 + 2 * over]
         if not able:
             figure.failed_turning = True
             return []
@@ -196,7 +196,7 @@ class TurnUndead(Action[F]):
         affected = self._affected(play, figure, event, undead)
         for each in affected:
             outcome = Outcome(figure=figure.who, target=each.who)
-            if _over_cleric(each, figure) < -2:
+            if over_cleric(each, figure) < -2:
                 harm.kill(each)
                 outcome.dies, outcome.cause = True, "destroyed"
             else:

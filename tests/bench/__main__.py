@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from tests.bench import heavy, load, report, single, unattended
+from tests.bench import heavy, load, odds, report, single, unattended
 from tests.bench.rig import BenchError
 
 RUNS = (
@@ -22,6 +22,7 @@ RUNS = (
     load.burst,
     load.flood,
     heavy.heavy,
+    odds.odds,
 )
 BY_NAME = {run.__name__: run for run in RUNS}
 

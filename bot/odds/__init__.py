@@ -1,0 +1,1 @@
+"""Many fights on the engine, and their summary."""

@@ -1,0 +1,184 @@
+"""Turning a fight into one that can be played with nobody to ask, and saying what that took."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from msgspec import json
+
+from bot.engine import limits, names, roster
+from bot.engine.armoury import Armoury
+from bot.engine.edit import SetField
+from bot.engine.effects.language import parse_effect
+from bot.engine.fight import Fight
+from bot.engine.figure import Figure, ids
+from bot.engine.legal import action_named, legal_order
+from bot.engine.names import roll_call
+from bot.engine.orders import Order
+from bot.engine.party import party_of
+from bot.engine.play import Command, apply
+from bot.grouping import grouped
+from bot.odds.simulate import LONGEST, Scenario, dice_of
+from bot.text import Refusal, listed
+
+
+@dataclass(frozen=True)
+class Setup:
+    fight: Fight
+    armoury: Armoury
+    unrolled: Sequence[str] = ()  # Figures whose HP nobody has rolled yet.
+    fenders: Sequence[str] = ()
+    assumed: Sequence[str] = ()
+
+
+def change(fight: Fight, command: Command) -> None:
+    apply(fight, command, dice_of(0, -1))
+
+
+def with_weapons_of(fight: Fight, armoury: Armoury) -> Armoury:
+    own = {name: each for name, each in fight.weapons.items() if not armoury.knows(name)}
+    return replace(armoury, weapons=armoury.weapons | own)
+
+
+def rolled_hp(figures: Iterable[Figure]) -> list[str]:
+    return [each.id for each in figures if each.hp_rolled]
+
+
+def _copy(fight: Fight) -> Fight:
+    """Without anyone's orders. One to flee comes of a morale check, which is public."""
+    fight = json.decode(json.encode(fight), type=type(fight))
+    fight.orders, fight.last_orders = {key: it for key, it in fight.orders.items() if it.source == "morale"}, {}
+    for figure in fight.figures.values():
+        figure.standing_order = None
+    return fight
+
+
+def group_named(fight: Fight, text: str | None) -> list[Figure]:
+    """Those who stand of one of the GM's groups. With no name, of the party's only group of foes."""
+    groups = grouped((each for each in fight.standing() if each.owner is None), lambda each: each.group)
+    advice = f"Name one of your groups in who: {listed(groups, last='or')}." if groups else "Add foes with ⟦gm add⟧."
+    if text is None:
+        party = {each.side for each in party_of(fight)}
+        foes = [members for members in groups.values() if members[0].side not in party]
+        if len(foes) != 1:
+            raise Refusal(f"count and target need a group. {advice}")
+        return foes[0]
+    by_member = {each.name: members for members in groups.values() for each in members}
+    return names.exactly(text, groups) or names.exactly(text, by_member) or names.choose(text, groups, "group", advice)
+
+
+def most_of(fight: Fight, group: list[Figure]) -> int:
+    return limits.FIGURES - len(fight.present()) + len(group)
+
+
+def with_count(setup: Setup, group: list[Figure], count: int) -> Setup:
+    """The same fight with so many of a group standing. Any more are like its first, and unhurt."""
+    fight, first = _copy(setup.fight), group[0]
+    if count < len(group):
+        change(fight, roster.Remove(ids(group[count:])))
+    elif count > len(group):
+        more = {"name": first.group, "count": count - len(group), "side": first.side, "hidden": first.hidden}
+        change(fight, roster.Add(roster.sheet_of(first).but(**more), with_weapons_of(fight, setup.armoury)))
+    added = [each for each in fight.present() if each.id not in setup.fight.figures]
+    if first.id in fight.surprised:
+        fight.surprised += ids(added)
+    return replace(setup, fight=fight, unrolled=[*setup.unrolled, *rolled_hp(added)])
+
+
+def _leave_out_untracked(fight: Fight) -> list[str]:
+    for side, figures in grouped(fight.standing(), lambda each: each.side).items():
+        untracked = [each for each in figures if each.hp is None]
+        if len(untracked) * 2 > len(figures):
+            raise Refusal(
+                f"Most of the side {side} has no HP, so odds would mean nothing. Give hp to {roll_call(untracked)}."
+            )
+    if untracked := [each for each in fight.standing() if each.hp is None]:
+        change(fight, roster.Remove(ids(untracked)))
+        return [f"{roll_call(untracked)}: no HP, so left out"]
+    return []
+
+
+def _magic_of(fight: Fight, figure: Figure, armoury: Armoury) -> tuple[list[Order], list[str]]:
+    """The spells and powers that it will use, and what it has that cannot be played."""
+    wanted = [Order("cast", spell=name, source="tactic") for name in figure.spells_left]
+    wanted += [Order("use", item=name, source="tactic") for name in figure.traits.powers]
+    orders, unplayed = [], []
+    for order in wanted:
+        name = order.spell or order.item
+        try:
+            whole = fight.action(order).completed(fight, figure, order, armoury)
+        except Refusal:
+            whole = order
+        if not whole.effect:
+            unplayed.append(f"{name} ({'no effect' if order.spell else 'ask'})")
+        elif (effect := parse_effect(whole.effect)).harmful or effect.heal:
+            orders.append(whole)
+        else:
+            unplayed.append(f"{name} (neither harms nor heals)")
+    if any(each.effect is None for each in figure.traits.on_hit):
+        unplayed.append("on hit: ask")
+    if figure.traits.notes:
+        unplayed.append("the notes in its special")
+    if figure.klass == "magic-user" and not figure.spells:
+        unplayed.append("spells (none are listed)")
+    return orders, unplayed
+
+
+def _assumptions(setup: Setup, fight: Fight) -> list[str]:
+    was, fenders = setup.fight, fight.by_ids(setup.fenders)
+    hidden = [each for each in was.standing() if each.hidden]
+    lines = (
+        "Everyone follows their tactic, or the one for their weapon. Orders already given are not read.",
+        fenders and f"Always fending: {roll_call(fenders)}.",
+        "Spells and powers heal the badly hurt, or harm foes and no friend. Clerics turn the undead. "
+        "A disturbed spell that would wait for the GM works.",
+        not was.settings.applies_effects and "Attacks, effects and morale are rolled as the bot would roll them.",
+        hidden and f"In the open from the start: {roll_call(hidden)}.",
+        setup.unrolled and "HP that is not yet rolled is rolled for each fight.",
+        len(fight.able_sides()) > 2 and "Each side fights all the others.",
+        not (fight.rules.dead_at_zero or fight.settings.bleeding)
+        and "0 HP is down and not dead, so only what kills outright counts as dying.",
+        f"A side loses when it has nobody able. After {LONGEST} rounds, a fight counts as neither.",
+    )
+    return [*setup.assumed, *(line for line in lines if isinstance(line, str))]
+
+
+def _require_two_sides(fight: Fight, sides: list[str]) -> None:
+    ours = {each.side in sides for each in fight.able()}
+    if True not in ours:
+        raise Refusal("The party has nobody able to fight, so there are no odds. Players use ⟦init join⟧.")
+    if False not in ours:
+        raise Refusal("The party has no foe able to fight, so there are no odds. Add some with ⟦gm add⟧.")
+
+
+def prepare(setup: Setup) -> tuple[Scenario, list[str], list[str]]:
+    """With what it assumes, and what it cannot play. The fight itself is left alone."""
+    if setup.fight.stop and not setup.fight.stop.round_over:
+        raise Refusal("The round is half played, and odds are for between rounds. Finish it with ⟦init next⟧.")
+    fight = _copy(setup.fight)
+    fight.settings = fight.settings.changed({"attacks": "bot", "effects": "bot"})
+    if hidden := [each for each in fight.present() if each.hidden]:
+        change(fight, roster.Reveal(ids(hidden)))
+    sides = list(dict.fromkeys(each.side for each in party_of(fight)))
+    _require_two_sides(fight, sides)
+    unplayed = _leave_out_untracked(fight)
+    _require_two_sides(fight, sides)
+    if fight.field:
+        change(fight, SetField())
+    for figure in fight.by_ids(setup.fenders):
+        if why_not := legal_order(fight, figure, Order(action_named(fight, "fend").name)).why_not:
+            raise Refusal(why_not)
+    magic: dict[str, list[Order]] = {}
+    gaps = []
+    for figure in fight.present():
+        if fight.tactic_of(figure) == "none":
+            figure.tactic = "shoot" if fight.weapons[figure.weapon].length is None else "melee"
+        orders, lacking = ([], []) if figure.dead else _magic_of(fight, figure, setup.armoury)
+        magic |= {figure.id: orders} if orders else {}
+        gaps += [(", ".join(lacking), figure)] if lacking else []
+    for what, pairs in grouped(gaps, lambda pair: pair[0]).items():
+        unplayed.append(f"{roll_call([figure for _, figure in pairs])}: {what}")
+    party = [each for each in fight.present() if each.side in sides and not each.dead]
+    characters = {each.id: each.name for each in [it for it in party if it.owner is not None] or party}
+    state, unrolled = json.encode(fight), list(setup.unrolled)
+    scenario = Scenario(fight.rules.name, state, sides, characters, magic, unrolled, list(setup.fenders))
+    return scenario, _assumptions(setup, fight), unplayed

@@ -1,0 +1,98 @@
+"""Playing one fight to its end, with nobody to ask."""
+
+from collections.abc import Iterator
+from functools import partial
+from hashlib import blake2b
+from typing import Literal
+
+from msgspec import Struct, json
+
+from bot.dice.keyed import Dice
+from bot.dice.notation import parse
+from bot.engine.book_numbers import parse_hit_dice
+from bot.engine.events import Down, Event
+from bot.engine.fight import Fight
+from bot.engine.orders import Order
+from bot.engine.play import apply
+from bot.engine.policies import Policy
+from bot.engine.rounds import Begin, GoOn, RollRound
+from bot.engine.tactics import by_tactic
+from bot.odds.choices import by_fending, by_magic
+from bot.rulesets.registry import FIGHTS
+
+LONGEST = 50  # Rounds.
+
+Ending = Literal["wins", "loses", "neither"]
+
+
+class Scenario(Struct):
+    """All that a worker needs. Figures are given by id."""
+
+    rules: str
+    fight: bytes  # As JSON, since decoding is the quickest way to a copy.
+    sides: list[str]  # The party's.
+    characters: dict[str, str]  # With their names.
+    magic: dict[str, list[Order]]
+    unrolled: list[str]  # Their HP is rolled anew for each fight.
+    fenders: list[str]
+
+
+class Result(Struct, array_like=True):
+    ending: Ending
+    rounds: int
+    down: list[str]  # Characters, at any time.
+    dead: list[str]
+    work: int  # A measure of its cost that is the same on any machine.
+
+
+def dice_of(seed: int, number: int) -> Dice:
+    """Keyed, so that two scenarios meet the same dice. They guard no secret, so need no HMAC."""
+    prefix = f"{seed}/{number}/"
+
+    def face(key: str, sides: int) -> int:
+        return int.from_bytes(blake2b((prefix + key).encode(), digest_size=8).digest()) % sides + 1
+
+    return face
+
+
+def new_copy(scenario: Scenario, dice: Dice) -> Fight:
+    fight = json.decode(scenario.fight, type=FIGHTS[scenario.rules])
+    for figure in fight.by_ids(scenario.unrolled):
+        hit_dice = parse(parse_hit_dice(figure.hd or "1").hp)
+        faces = [dice(f"hp/{figure.id}/{number}", sides) for number, sides in enumerate(hit_dice.sides)]
+        figure.hp = figure.max_hp = max(1, hit_dice.add_up(faces).total)
+    return fight
+
+
+def ending_of(scenario: Scenario, fight: Fight) -> Ending:
+    ours = {each.side in scenario.sides for each in fight.able()}
+    if True not in ours:
+        return "loses"
+    return "neither" if False in ours else "wins"
+
+
+def rounds_of(scenario: Scenario, fight: Fight, dice: Dice) -> Iterator[list[Event]]:
+    """Play it, and give the events of each round. Whatever would wait for the GM goes on."""
+    policies: list[Policy] = [partial(by_magic, scenario.magic), by_tactic]
+    if scenario.fenders:
+        policies.insert(0, partial(by_fending, scenario.fenders))
+    for _ in range(LONGEST):
+        if ending_of(scenario, fight) != "neither":
+            return
+        events = [] if fight.phase == "orders" else apply(fight, GoOn() if fight.stop else Begin(), dice)
+        events += apply(fight, RollRound(policies), dice)
+        while fight.stop and not fight.stop.round_over:
+            events += apply(fight, GoOn(), dice)
+        yield events
+
+
+def play_out(scenario: Scenario, dice: Dice) -> Result:
+    fight = new_copy(scenario, dice)
+    characters, size = fight.by_ids(scenario.characters), len(fight.figures)
+    fallen, rounds, work = {each.id for each in characters if each.down}, 0, 0
+    for events in rounds_of(scenario, fight, dice):
+        fallen.update(each.figure.id for each in events if isinstance(each, Down))
+        # Each figure looks at every other to choose its order.
+        rounds, work = rounds + 1, work + len(events) + size + size * size // 30
+    down = [each.id for each in characters if each.down or each.id in fallen]
+    return Result(ending_of(scenario, fight), rounds, down, [each.id for each in characters if each.dead], work)

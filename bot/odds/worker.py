@@ -1,0 +1,38 @@
+"""A worker process: reads one line that says what to play, and writes a line for each fight."""
+
+import gc
+import os
+import sys
+import threading
+
+from msgspec import Struct, json
+
+from bot.odds.simulate import Scenario, dice_of, play_out
+
+
+class Share(Struct):
+    scenario: Scenario
+    seed: int
+    numbers: tuple[int, int, int]  # Of its fights, as a range.
+
+
+def _exit_with_parent() -> None:
+    """The pipe closes however the parent ends."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+def main() -> None:
+    share = json.decode(sys.stdin.buffer.readline(), type=Share)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    gc.freeze()
+    gc.set_threshold(20_000)
+    for number in range(*share.numbers):
+        sys.stdout.buffer.write(json.encode(play_out(share.scenario, dice_of(share.seed, number))) + b"\n")
+        sys.stdout.buffer.flush()
+    # The parent ends it, and so never signals a process that has gone.
+    threading.Event().wait()
+
+
+if __name__ == "__main__":
+    main()

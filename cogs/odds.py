@@ -1,0 +1,34 @@
+"""What `/gm odds` and `/bestiary odds` share."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from typing import Any
+
+from bot.odds.questions import Question
+from bot.render import odds as render
+from bot.render.markup import Markup
+from bot.render.pages import Message
+from bot.service import odds
+from bot.service.context import Caller, Context
+
+ABOUT: dict[str, Any] = {
+    "fights": "How many to play. Default: 1,000",
+    "who": "The group for count or target",
+    "count": "Try this many of the group",
+    "target": "Find the most of them that the party beats this % of the time",
+}
+
+
+async def ask(
+    context: Context, caller: Caller, markup: Markup, question: Question, prepared: str | None = None
+) -> AsyncIterator[Message]:
+    """The fights are played as the answer is sent, so the GM's other commands do not wait for them."""
+    subject = await (odds.this_fight(context, caller) if prepared is None else odds.prepared(context, caller, prepared))
+
+    async def answer() -> AsyncIterator[Message]:
+        report = await odds.work_out(context, caller, subject, question)
+        chart = await asyncio.to_thread(render.picture, report.odds)
+        for message in render.messages(markup, report, subject.deadline, chart):
+            yield message
+
+    return answer()

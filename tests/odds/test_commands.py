@@ -1,0 +1,133 @@
+"""`/gm odds` and `/bestiary odds`, through the real bot and real workers."""
+
+import re
+import sqlite3
+from contextlib import closing
+
+import pytest
+from msgspec import to_builtins
+
+from bot.engine.events import Deed, Initiative, Morale, Surprise
+from bot.odds import questions
+from bot.odds.prepare import Setup, prepare
+from bot.odds.simulate import dice_of, new_copy, rounds_of
+from bot.storage.codec import load_events, load_fight
+
+FIGHT = """
+gm: /init start deadline:2d auto_roll:false rules:{}
+ann: /init join name:Brand class:fighter level:3 hp:20 armor:medium weapon:long sword
+bob: /init join name:Mora class:magic-user level:3 hp:9 weapon:dagger spells:Magic Missile x2, Knock
+gm: /gm add name:Goblin count:4 hd:1-1 ac:6 morale:7
+"""
+
+
+def stored(table, query):
+    with closing(sqlite3.connect(table.database)) as database:
+        return database.execute(query).fetchall()
+
+
+def wins(reply):
+    return int(re.search(r"party wins (\d+)%", reply.text)[1])
+
+
+@pytest.fixture
+async def fight(seeded_table):
+    await seeded_table.do(FIGHT.format("weirth"))
+    return seeded_table
+
+
+async def test_the_gm_alone_is_told_and_nothing_changes(fight):
+    before = stored(fight, "SELECT * FROM encounters"), len(fight.messages())
+    reply = await fight.do("gm: /gm odds fights:100")
+    assert reply.private and 50 < wins(reply) < 100 and "from 100 fights" in reply
+    rounds, days = re.search(r"About (\d+) rounds.*\nUp to (\d+) days at a deadline of 2d", reply.text).groups()
+    assert int(days) == 2 * int(rounds) and "Mora: down" in reply and "Mora: Knock (no effect)" in reply
+    (picture,) = reply.message.attachments
+    assert "2 down: " in picture.description and (await picture.read()).startswith(b"\x89PNG")
+    assert before == (stored(fight, "SELECT * FROM encounters"), len(fight.messages()))
+    assert "Only the GM" in await fight.refused("ann: /gm odds")
+    assert not fight.bot.context.odds.processes
+
+
+async def test_neither_orders_nor_the_number_of_workers_change_the_answer(fight):
+    await fight.do("gm: /init begin surprised:none")
+    first = await fight.do("gm: /gm odds fights:60")
+    await fight.do("ann: /init declare action:flee\nbob: /init standing action:hold")
+    fight.bot.context.odds.size = 1
+    assert (await fight.do("gm: /gm odds fights:60")).text == first.text
+
+
+async def test_target_finds_the_last_count_that_is_won_so_often(fight):
+    found = await fight.do("gm: /gm odds fights:40 target:70")
+    count = int(re.search(r"(\d+) × Goblin", found.text)[1])
+    assert wins(await fight.do(f"gm: /gm odds fights:40 who:gob count:{count + 1}")) < 70 <= wins(found)
+
+
+async def test_a_big_fight_gets_fewer_runs(fight, monkeypatch):
+    monkeypatch.setattr(questions, "WORK", 1)
+    reply = await fight.do("gm: /gm odds")
+    assert "from 20 fights" in reply and "fewer than 1,000, to answer within 30 seconds" in reply
+
+
+async def test_what_is_assumed_and_left_out_is_said(fight):
+    await fight.do("cy: /init join name:Pell\ngm: /gm add name:Ooze hd:1 hidden:true special:`on hit: ask`")
+    reply = await fight.do("gm: /gm odds fights:20")
+    assert "Pell: no HP, so left out" in reply and "Ooze: on hit: ask" in reply and "from the start: Ooze" in reply
+    await fight.do("di: /init join name:Rook\ned: /init join name:Cuth")
+    assert "would mean nothing" in await fight.refused("gm: /gm odds")
+
+
+async def test_refusals(fight):
+    for options, cause in {
+        "fights:0": "fights runs from 1",
+        "count:2 target:80": "Give only one",
+        "who:Goblin": "Give count or target",
+        "who:Brand count:2": "Goblin",
+        "count:400": "count runs from 0 to 298",
+        "count:0": "no foe able",
+        "target:0": "target runs from 1 to 100",
+    }.items():
+        assert cause in await fight.refused(f"gm: /gm odds {options}")
+    await fight.do("gm: /init begin surprised:none\nann: /init declare action:other note:a leap\ngm: /init roll")
+    assert "half played" in await fight.refused("gm: /gm odds")
+
+
+async def test_a_prepared_encounter_meets_the_channels_party(fight):
+    await fight.do("gm: /bestiary save name:Ogre count:4 hd:4+1 ac:5 damage:1d10 encounter:Den")
+    during = await fight.do("gm: /bestiary odds name:Den fights:20")
+    assert wins(during) < 20 and "rested and unhurt" in during
+    await fight.end()
+    assert wins(await fight.do("gm: /bestiary odds name:Den fights:20 count:1")) > wins(during)
+    await fight.do("ann: /bestiary save name:Rat hd:1")
+    assert "Only the GM" in await fight.refused("ann: /bestiary odds name:Rat")
+    assert "No party" in await fight.refused("gm: /bestiary odds name:Den", await fight.new_thread())
+
+
+def happenings(events):
+    return [to_builtins(each) for each in events if isinstance(each, Deed | Initiative | Morale | Surprise)]
+
+
+@pytest.mark.parametrize("rules", ["weirth", "speed", "bx"])
+async def test_a_simulated_fight_replayed_through_the_bot_gives_the_same_log(table, rules):
+    dice = table.bot.context.dice = dice_of(7, 0)
+    await table.do(FIGHT.format(rules))
+    await table.do("cy: /init join name:Cuth class:cleric hp:8 weapon:mace spells:Cure Light Wounds")
+    await table.do("gm: /gm add name:Zombie count:3 hd:2 special:undead")
+    ((state,),), begun = stored(table, "SELECT fight FROM encounters"), len(stored(table, "SELECT 1 FROM changes"))
+    scenario = prepare(Setup(load_fight(state), load_fight(state).rules.armoury))[0]
+    copy, simulated = new_copy(scenario, dice), []
+    await table.do("gm: /init begin")
+    for events in rounds_of(scenario, copy, dice):
+        simulated += events
+        for key, order in (copy.orders if copy.stop else copy.last_orders).items():
+            named = ", ".join(copy.figures[it.key].name if it.kind == "figure" else it.key for it in order.named)
+            given = {"action": order.action, "target": named, "spell": order.spell, "who": copy.figures[key].name}
+            if order.source != "morale":
+                await table.do("gm: /init declare " + " ".join(f"{name}:{it}" for name, it in given.items() if it))
+        await table.do("gm: /init roll")
+        while (stop := load_fight(stored(table, "SELECT fight FROM encounters")[0][0]).stop) and not stop.round_over:
+            await table.do("gm: /init next")
+    rows = stored(table, "SELECT events FROM changes ORDER BY version")[begun:]
+    assert happenings(event for (row,) in rows for event in load_events(row)) == happenings(simulated)
+    assert {"spell", "attack", "down"} <= {each.kind for each in simulated if isinstance(each, Deed)}
+    assert [each["hp"] for each in (await table.log())["figures"]] == [each.hp for each in copy.present()]

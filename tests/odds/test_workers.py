@@ -1,0 +1,114 @@
+"""The worker processes, and `firstswing odds`."""
+
+import asyncio
+import json
+import subprocess
+import sys
+
+import msgspec
+import pytest
+from click.testing import CliRunner
+
+from bot.cli import main
+from bot.engine.roster import Add
+from bot.engine.sheet import Sheet
+from bot.odds.pool import Pool
+from bot.odds.prepare import Setup, change, prepare
+from bot.odds.worker import Share
+from bot.rulesets.registry import new_fight
+from bot.text import Refusal
+
+ENDLESS = 10**8
+
+
+@pytest.fixture
+def scenario():
+    fight = new_fight("weirth")
+    change(fight, Add(Sheet(name="Able", hp=5), owner=1))
+    change(fight, Add(Sheet(name="Orc")))
+    return prepare(Setup(fight, fight.rules.armoury))[0]
+
+
+async def test_a_worker_that_dies_costs_only_that_answer(scenario):
+    pool = Pool(2)
+    with pytest.raises(Refusal, match="Ask again"):
+        await pool.play(scenario, ENDLESS, enough=lambda odds: odds.fights == 1 and next(iter(pool.processes)).kill())
+    assert not pool.processes and (await pool.play(scenario, 10)).fights == 10
+
+
+async def test_closing_ends_the_workers(scenario):
+    pool, seen = Pool(2), set()
+
+    def close(_):
+        seen.update(pool.processes)
+        pool.close()
+
+    with pytest.raises(Refusal):
+        await pool.play(scenario, ENDLESS, enough=close)
+    assert len(seen) == 2 and all(each.returncode is not None for each in seen)
+
+
+async def test_the_clock_stops_a_long_run(scenario):
+    assert (await Pool(1).play(scenario, ENDLESS, seconds=0.05)).fights < ENDLESS
+
+
+async def test_a_server_asks_one_at_a_time_and_another_waits():
+    pool = Pool()
+
+    async def ask(server):
+        async with pool.turn(server):
+            return server
+
+    async with pool.turn(1):
+        other = asyncio.create_task(ask(2))
+        with pytest.raises(Refusal, match="already"):
+            await ask(1)
+        await asyncio.sleep(0)
+        assert not other.done()
+    assert (await other, await ask(1)) == (2, 1)
+
+
+def test_a_worker_ends_with_its_parents_pipe_and_imports_little(scenario):
+    share = msgspec.json.encode(Share(scenario, 0, (0, ENDLESS, 1))) + b"\n"
+    command = [sys.executable, "-X", "importtime", "-m", "bot.odds.worker"]
+    ended = subprocess.run(command, input=share, capture_output=True, timeout=60, check=True)
+    imported = {line.split("|")[-1].strip() for line in ended.stderr.decode().splitlines()}
+    assert "bot.engine" in imported and not imported & {"discord", "sqlalchemy", "PIL", "pydantic", "asyncio"}
+
+
+@pytest.fixture
+def odds(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "party.csv").write_text("name,class,level,hp,ac,weapon\nBrand,fighter,3,14,5,spear\n")
+    (tmp_path / "foes.txt").write_text("2 Goblins: AC 6, HD 1-1, Dmg 1d6\n\nOrc: AC 6, HD 1, Dmg 1d6\n")
+    return lambda line: CliRunner().invoke(main, ["odds", "party.csv", *line.split()])
+
+
+def test_the_command_compares_on_the_same_dice(odds):
+    result = odds("foes.txt --fights 25 --json --bleeding on --compare weirth --compare bx --compare fend=brand")
+    first, same, other, fending = json.loads(result.stdout)
+    assert first == same and other["rules"] == "bx" and fending["rounds"] != first["rounds"]
+    assert first["fights"] == 25 and first["characters"][0]["down"] == first["loses"] == pytest.approx(
+        1 - first["wins"]
+    )
+
+
+def test_the_command_prints_a_table(odds):
+    lines = odds("foes.txt --fights 5 --ac-base 20 --surprise-on 0 --width 1").stdout.splitlines()
+    assert lines[1].startswith("party wins") and "Assumed:" in lines
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("none.csv", "none.csv"),
+        ("foes.txt --bleeding maybe", "bleeding can be on or off"),
+        ("foes.txt --draw-penalty flat", "weirth rules have no draw_penalty"),
+        ("foes.txt --compare chess", "--compare cannot use"),
+        ("foes.txt --rules bx --fend Brand", "have no fend"),
+        ("party.csv", "party.csv: There is already a figure"),
+    ],
+)
+def test_the_command_names_what_is_wrong(odds, line, cause):
+    result = odds(line)
+    assert result.exit_code == 1 and cause in result.stderr
