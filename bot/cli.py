@@ -135,7 +135,7 @@ def _house_rules(command: Callable[..., None]) -> Callable[..., None]:
     help="Add a column on the same dice: a rule set, HOUSE_RULE=VALUE, fend=NAME, party=FILE or foes=FILE.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON: an object, or with --compare a list of them.")
-@click.option("--fend", multiple=True, metavar="NAME", help="This figure fends in every round.")
+@click.option("--fend", multiple=True, metavar="NAME", help="This figure fends whenever it may.")
 @click.option("--distance", type=int, help="Feet between the lines.")
 @click.option("--width", type=int, help="How many can fight abreast.")
 @_house_rules

@@ -128,7 +128,7 @@ def _assumptions(setup: Setup, fight: Fight) -> list[str]:
     hidden = [each for each in was.standing() if each.hidden]
     lines = (
         "Everyone follows their tactic, or the one for their weapon. Orders already given are not read.",
-        fenders and f"Always fending: {roll_call(fenders)}.",
+        fenders and f"Fending whenever the rules allow it: {roll_call(fenders)}.",
         "Spells and powers heal the badly hurt, or harm foes and no friend. Clerics turn the undead. "
         "A disturbed spell that would wait for the GM works.",
         not was.settings.applies_effects and "Attacks, effects and morale are rolled as the bot would roll them.",

@@ -72,8 +72,8 @@ def test_a_duel_has_its_exact_chance(rules, sides, slow, blows):
     fight = fight_of(rules, [hero | same], [orc | same])
     if rules != "speed":  # Whose first initiative would be rolled here, once for all the fights.
         change(fight, Begin(Opening([])))
-    odds = odds_of(fight, 2000)
-    assert abs(odds.chance("wins") - exact(sides, (slow, slow), (0.55, 0.35), blows)) < odds.margin < 0.025
+    odds = odds_of(fight, 3000)
+    assert abs(odds.chance("wins") - exact(sides, (slow, slow), (0.55, 0.35), blows)) < odds.margin < 0.02
     assert odds.risks()[0][1] == odds.chance("loses") and not odds.chance("neither")
 
 
