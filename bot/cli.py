@@ -132,10 +132,10 @@ def _house_rules(command: Callable[..., None]) -> Callable[..., None]:
     "--compare",
     multiple=True,
     metavar="CHANGE",
-    help="Add a column on the same dice: a rule set, HOUSE_RULE=VALUE, fend=NAME, party=FILE or foes=FILE.",
+    help="Add a column on the same dice: RULES, HOUSE_RULE=VALUE, always=NAME:ACTION, party=FILE or foes=FILE.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON: an object, or with --compare a list of them.")
-@click.option("--fend", multiple=True, metavar="NAME", help="This figure fends whenever it may.")
+@click.option("--always", multiple=True, metavar="NAME:ACTION", help="That figure takes that action whenever it may.")
 @click.option("--distance", type=int, help="Feet between the lines.")
 @click.option("--width", type=int, help="How many can fight abreast.")
 @_house_rules
@@ -146,6 +146,6 @@ def odds(
     from bot.hosting.odds import Variant, run
 
     house = {name: value for name, value in given.items() if name in SETTINGS and value is not None}
-    first = Variant(party, foes, given["rules"], house, given["fend"], given["distance"], given["width"])
+    first = Variant(party, foes, given["rules"], house, given["always"], given["distance"], given["width"])
     with _explained():
         click.echo(run(first, compare, fights, seed, as_json=as_json))

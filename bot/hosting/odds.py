@@ -45,7 +45,7 @@ class Variant:
     foes: Path
     rules: str
     house: dict[str, str]
-    fend: tuple[str, ...]
+    always: tuple[str, ...]  # Each as NAME:ACTION.
     distance: int | None
     width: int | None
 
@@ -58,13 +58,13 @@ class Variant:
             return replace(self, rules=value, house={key: it for key, it in self.house.items() if key in theirs})
         if name in SETTINGS:
             return replace(self, house=self.house | {name: value})
-        if name == "fend":
-            return replace(self, fend=(*self.fend, value))
+        if name == "always":
+            return replace(self, always=(*self.always, value))
         if name in ("party", "foes"):
             return replace(self, party=Path(value)) if name == "party" else replace(self, foes=Path(value))
         raise Refusal(
             f"--compare cannot use {quote(text)}. Give {listed(RULE_SETS, last='or')}, a house rule such as "
-            "bleeding=on, fend=NAME, party=FILE or foes=FILE."
+            "bleeding=on, always=NAME:ACTION, party=FILE or foes=FILE."
         )
 
 
@@ -99,8 +99,12 @@ def _setup(variant: Variant) -> Setup:
     if variant.distance is not None or variant.width is not None:
         change(fight, SetField(variant.distance, variant.width))
     figures = {each.name: each.id for each in fight.present()}
-    fenders = [names.choose(name, figures, "figure", f"There are {listed(figures)}.") for name in variant.fend]
-    return Setup(fight, armoury, rolled_hp(fight.present()), fenders, notes)
+    always = {}
+    for name, colon, action in (text.rpartition(":") for text in variant.always):
+        if not colon:
+            raise Refusal(f"always takes NAME:ACTION, and {quote(action)} has no colon.")
+        always[names.choose(name, figures, "figure", f"There are {listed(figures)}.")] = action.lower()
+    return Setup(fight, armoury, rolled_hp(fight.present()), always, notes)
 
 
 def _as_data(label: str, variant: Variant, report: Report) -> dict[str, Any]:

@@ -86,11 +86,11 @@ def by_magic(known: dict[str, list[Order]], naming: Naming[Fight], figure: Figur
     return best if worth else None
 
 
-def by_fending(fenders: list[str], naming: Naming[Fight], figure: Figure) -> Order | None:
-    """A policy, given who fends: as many foes as it may, those that it is engaged with first."""
-    if figure.id not in fenders:
+def by_action(always: dict[str, str], naming: Naming[Fight], figure: Figure) -> Order | None:
+    """A policy, given some figures' actions: at as many foes as it may, those that it is engaged with first."""
+    if figure.id not in always:
         return None
-    fight, order = naming.fight, Order("fend", source="tactic")
+    fight, order = naming.fight, Order(always[figure.id], source="tactic")
     engaged = fight.engaged.get(figure.id, ())
     foes = sorted(filter(reach(fight, figure, order), _enemies(fight, figure)), key=lambda it: it.id not in engaged)
     targets = ids(foes[: fight.action(order).most_targets(fight, figure)])

@@ -1,7 +1,7 @@
 """Turning a fight into one that can be played with nobody to ask, and saying what that took."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from msgspec import json
 
@@ -26,7 +26,7 @@ class Setup:
     fight: Fight
     armoury: Armoury
     unrolled: Sequence[str] = ()  # Figures whose HP nobody has rolled yet.
-    fenders: Sequence[str] = ()
+    always: dict[str, str] = field(default_factory=dict)
     assumed: Sequence[str] = ()
 
 
@@ -124,11 +124,11 @@ def _magic_of(fight: Fight, figure: Figure, armoury: Armoury) -> tuple[list[Orde
 
 
 def _assumptions(setup: Setup, fight: Fight) -> list[str]:
-    was, fenders = setup.fight, fight.by_ids(setup.fenders)
+    was = setup.fight
     hidden = [each for each in was.standing() if each.hidden]
     lines = (
         "Everyone follows their tactic, or the one for their weapon. Orders already given are not read.",
-        fenders and f"Fending whenever the rules allow it: {roll_call(fenders)}.",
+        *(f"{fight.figures[key].name} chooses {action} whenever it may." for key, action in setup.always.items()),
         "Spells and powers heal the badly hurt, or harm foes and no friend. Clerics turn the undead. "
         "A disturbed spell that would wait for the GM works.",
         not was.settings.applies_effects and "Attacks, effects and morale are rolled as the bot would roll them.",
@@ -164,8 +164,10 @@ def prepare(setup: Setup) -> tuple[Scenario, list[str], list[str]]:
     _require_two_sides(fight, sides)
     if fight.field:
         change(fight, SetField())
-    for figure in fight.by_ids(setup.fenders):
-        if why_not := legal_order(fight, figure, Order(action_named(fight, "fend").name)).why_not:
+    for key, name in setup.always.items():
+        if not (action := action_named(fight, name)).strikes or not action.armed or action.asks == "group":
+            raise Refusal(f"{name} is no blow at chosen foes, so a figure cannot always choose it.")
+        if why_not := legal_order(fight, fight.figures[key], Order(name)).why_not:
             raise Refusal(why_not)
     magic: dict[str, list[Order]] = {}
     gaps = []
@@ -180,5 +182,5 @@ def prepare(setup: Setup) -> tuple[Scenario, list[str], list[str]]:
     party = [each for each in fight.present() if each.side in sides and not each.dead]
     characters = {each.id: each.name for each in [it for it in party if it.owner is not None] or party}
     state, unrolled = json.encode(fight), list(setup.unrolled)
-    scenario = Scenario(fight.rules.name, state, sides, characters, magic, unrolled, list(setup.fenders))
+    scenario = Scenario(fight.rules.name, state, sides, characters, magic, unrolled, setup.always)
     return scenario, _assumptions(setup, fight), unplayed

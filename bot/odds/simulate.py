@@ -17,7 +17,7 @@ from bot.engine.play import apply
 from bot.engine.policies import Policy
 from bot.engine.rounds import Begin, GoOn, RollRound
 from bot.engine.tactics import by_tactic
-from bot.odds.choices import by_fending, by_magic
+from bot.odds.choices import by_action, by_magic
 from bot.rulesets.registry import FIGHTS
 
 LONGEST = 50  # Rounds.
@@ -34,7 +34,7 @@ class Scenario(Struct):
     characters: dict[str, str]  # With their names.
     magic: dict[str, list[Order]]
     unrolled: list[str]  # Their HP is rolled anew for each fight.
-    fenders: list[str]
+    always: dict[str, str]  # Actions that come before their tactics.
 
 
 class Result(Struct, array_like=True):
@@ -74,8 +74,8 @@ def ending_of(scenario: Scenario, fight: Fight) -> Ending:
 def rounds_of(scenario: Scenario, fight: Fight, dice: Dice) -> Iterator[list[Event]]:
     """Play it, and give the events of each round. Whatever would wait for the GM goes on."""
     policies: list[Policy] = [partial(by_magic, scenario.magic), by_tactic]
-    if scenario.fenders:
-        policies.insert(0, partial(by_fending, scenario.fenders))
+    if scenario.always:
+        policies.insert(0, partial(by_action, scenario.always))
     for _ in range(LONGEST):
         if ending_of(scenario, fight) != "neither":
             return

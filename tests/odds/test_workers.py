@@ -85,7 +85,7 @@ def odds(tmp_path, monkeypatch):
 
 
 def test_the_command_compares_on_the_same_dice(odds):
-    result = odds("foes.txt --fights 25 --json --bleeding on --compare weirth --compare bx --compare fend=brand")
+    result = odds("foes.txt --fights 25 --json --bleeding on --compare weirth --compare bx --compare always=brand:fend")
     first, same, other, fending = json.loads(result.stdout)
     assert first == same and other["rules"] == "bx" and fending["rounds"] != first["rounds"]
     assert first["fights"] == 25 and first["characters"][0]["down"] == first["loses"] == pytest.approx(
@@ -105,7 +105,9 @@ def test_the_command_prints_a_table(odds):
         ("foes.txt --bleeding maybe", "bleeding can be on or off"),
         ("foes.txt --draw-penalty flat", "weirth rules have no draw_penalty"),
         ("foes.txt --compare chess", "--compare cannot use"),
-        ("foes.txt --rules bx --fend Brand", "have no fend"),
+        ("foes.txt --rules bx --always Brand:fend", "have no fend"),
+        ("foes.txt --always Brand:cast", "no blow at chosen foes"),
+        ("foes.txt --always Brand", "no colon"),
         ("party.csv", "party.csv: There is already a figure"),
     ],
 )
