@@ -4,10 +4,13 @@ import gc
 import os
 import sys
 import threading
+from time import monotonic
 
 from msgspec import Struct, json
 
 from bot.odds.simulate import Scenario, dice_of, play_out
+
+FLUSH_SECONDS = 0.1  # Waking the parent for each fight would take time from the other workers.
 
 
 class Share(Struct):
@@ -27,9 +30,13 @@ def main() -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.freeze()
     gc.set_threshold(20_000)
+    flushed = monotonic()
     for number in range(*share.numbers):
         sys.stdout.buffer.write(json.encode(play_out(share.scenario, dice_of(share.seed, number))) + b"\n")
-        sys.stdout.buffer.flush()
+        if monotonic() - flushed > FLUSH_SECONDS:
+            sys.stdout.buffer.flush()
+            flushed = monotonic()
+    sys.stdout.buffer.flush()
     # The parent ends it, and so never signals a process that has gone.
     threading.Event().wait()
 
