@@ -11,6 +11,7 @@ from tests.soak.tables import is_tracker
 LATENCY = 0.06  # The most that a send spends on its way, in each direction.
 MOMENTS = {"any moment": 6, "start-up": 1, "before a send": 2, "after a send": 4, "inside a long post": 3}
 MOMENTS |= {"after a tracker": 2, "as deadlines fall": 5}
+SERVER_LIST = 2.2  # No timer fires until discord.py has waited 2 seconds for more servers.
 _LONG = 4500  # A message this full is nearly always followed by more of the same post.
 
 
@@ -63,6 +64,7 @@ class Killer:
                 self.counts["answers to sends withheld"] += 1
             await asyncio.sleep(rng.uniform(0, 0.8))
         if moment == "as deadlines fall":
+            await asyncio.sleep(SERVER_LIST)
             # They fall on whole seconds. This takes in the roll, its commit and its post.
             await asyncio.sleep(2 - time.time() % 1 + rng.uniform(0, 0.05))
             self.counts["kills as deadlines fall"] += 1
