@@ -94,5 +94,8 @@ def play_out(scenario: Scenario, dice: Dice) -> Result:
         fallen.update(each.figure.id for each in events if isinstance(each, Down))
         # Each figure looks at every other to choose its order.
         rounds, work = rounds + 1, work + len(events) + size + size * size // 30
+    if (ending := ending_of(scenario, fight)) == "loses":
+        # The fight stops there, but the paralysed or sleeping are left to the winners.
+        fallen.update(each.id for each in characters if not each.fled)
     down = [each.id for each in characters if each.down or each.id in fallen]
-    return Result(ending_of(scenario, fight), rounds, down, [each.id for each in characters if each.dead], work)
+    return Result(ending, rounds, down, [each.id for each in characters if each.dead], work)

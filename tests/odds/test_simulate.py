@@ -131,3 +131,9 @@ def test_a_power_is_used_as_often_as_it_may_be():
 
 def test_only_a_certainty_is_shown_as_one():
     assert list(map(percent, (0, 0.001, 0.73, 0.999, 1))) == ["0%", "1%", "73%", "99%", "100%"]
+
+
+def test_one_who_is_paralysed_in_a_lost_fight_counts_as_down():
+    ghoul = {"name": "Ghoul", "hp": 900, "to_hit": 20, "special": "on hit: paralysed"}
+    odds = odds_of(fight_of("bx", [{"name": "Able", "hp": 900}], [ghoul]), 20)
+    assert list(odds.risks()) == [("Able", 1, 0)]
