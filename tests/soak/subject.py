@@ -13,6 +13,8 @@ if __name__ == "__main__":
     if Path("seed").exists():
         patch.object(keyed, "new_seed", Path("seed").read_text).start()
     patch("bot.table_state.SHORTEST", 1).start()
+    # A closing log is given up after five deaths in a row while it is built. Here none is the log's doing.
+    patch("bot.delivery.closing_logs.MOST_BUILDS", 1000).start()
 
     from bot.cli import main
 
