@@ -1,5 +1,7 @@
 """A server's weapons, spells and items."""
 
+from typing import TypeVar
+
 from msgspec import json
 from msgspec.structs import replace
 
@@ -9,33 +11,28 @@ from bot.engine.effects.orders import PASSES
 from bot.storage.database import Connection
 from bot.storage.records import Shelf
 
-
-async def own_weapons(connection: Connection, guild: int) -> dict[str, Weapon]:
-    found = (json.decode(body, type=Weapon) for body in (await Shelf("weapon", guild).all(connection)).values())
-    return {weapon.name: weapon for weapon in found}
+Entry = TypeVar("Entry", Weapon, Spell, Item)
 
 
-async def own_spells(connection: Connection, guild: int) -> dict[str, Spell]:
-    found = (json.decode(body, type=Spell) for body in (await Shelf("spell", guild).all(connection)).values())
-    return {spell.name: spell for spell in found}
+async def own(connection: Connection, shelf: Shelf, kind: type[Entry]) -> dict[str, Entry]:
+    """A campaign's entries of one kind, by name."""
+    found = (json.decode(body, type=kind) for body in (await shelf.all(connection)).values())
+    return {entry.name: entry for entry in found}
 
 
-async def own_items(connection: Connection, guild: int) -> dict[str, Item]:
-    found = (json.decode(body, type=Item) for body in (await Shelf("item", guild).all(connection)).values())
-    return {item.name: item for item in found}
-
-
-def in_force(own: Spell, standard: Armoury) -> Spell:
+def in_force(spell: Spell, standard: Armoury) -> Spell:
     """A campaign's spell that was given no effect has the standard one's."""
-    if own.effect is None:
-        return replace(standard.spells.get(own.name, own), casting_time=own.casting_time)
-    return replace(own, effect=None) if own.effect == PASSES else own
+    if spell.effect is None:
+        return replace(standard.spells.get(spell.name, spell), casting_time=spell.casting_time)
+    return replace(spell, effect=None) if spell.effect == PASSES else spell
 
 
 async def of_guild(connection: Connection, guild: int, standard: Armoury = STANDARD) -> Armoury:
     """The campaign's own come first in any list, and replace standard ones of the same name."""
-    weapons, items = await own_weapons(connection, guild), await own_items(connection, guild)
-    spells = {name: in_force(own, standard) for name, own in (await own_spells(connection, guild)).items()}
+    weapons = await own(connection, Shelf("weapon", guild), Weapon)
+    items = await own(connection, Shelf("item", guild), Item)
+    saved = await own(connection, Shelf("spell", guild), Spell)
+    spells = {name: in_force(spell, standard) for name, spell in saved.items()}
     return Armoury(
         weapons | standard.weapons | weapons, spells | standard.spells | spells, items | standard.items | items
     )

@@ -90,7 +90,7 @@ async def weapon(context: Context, caller: Caller, text: str, stats: dict[str, A
     _require_manager(caller)
     name, shelf = names.valid_name(text), Shelf("weapon", caller.guild)
     async with context.db.writing() as connection:
-        own = await armouries.own_weapons(connection, caller.guild)
+        own = await armouries.own(connection, shelf, Weapon)
         if remove:
             return await _remove(connection, shelf, name, own, WEAPONS)
         old = names.exactly(name, WEAPONS | own)
@@ -114,7 +114,7 @@ async def spell(
     _require_manager(caller)
     name, shelf = names.valid_name(text), Shelf("spell", caller.guild)
     async with context.db.writing() as connection:
-        own = await armouries.own_spells(connection, caller.guild)
+        own = await armouries.own(connection, shelf, Spell)
         if remove:
             return await _remove(connection, shelf, name, own, SPELLS)
         fight = await defaults.empty_fight(connection, caller)
@@ -144,7 +144,7 @@ async def item(context: Context, caller: Caller, text: str, effect: str | None, 
     _require_manager(caller)
     name, shelf = names.valid_name(text), Shelf("item", caller.guild)
     async with context.db.writing() as connection:
-        own = await armouries.own_items(connection, caller.guild)
+        own = await armouries.own(connection, shelf, Item)
         if remove:
             return await _remove(connection, shelf, name, own, STANDARD.items)
         old = names.exactly(name, (await defaults.empty_fight(connection, caller)).rules.armoury.items | own)
