@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from bot.text import Refusal, plain_dashes, quote
 
@@ -35,7 +36,7 @@ class Pool:
         return f"{'+' if self.sign > 0 else '-'}{self.count}d{self.sides}{keep}"
 
 
-class Rolled(NamedTuple):
+class Rolled(Struct, frozen=True, gc=False):
     faces: list[int]
     dropped: list[int]  # Positions in `faces` of the dice that do not count.
     total: int
@@ -55,7 +56,13 @@ class Expression:
         """Of each die."""
         return [pool.sides for pool in self.pools for _ in range(pool.count)]
 
+    @cached_property
+    def _plain(self) -> bool:
+        return all(pool.sign > 0 and pool.keep == pool.count for pool in self.pools)
+
     def add_up(self, faces: list[int]) -> Rolled:
+        if self._plain:
+            return Rolled(faces, [], sum(faces) + self.bonus)
         dropped: list[int] = []
         total, start = self.bonus, 0
         for pool in self.pools:

@@ -35,10 +35,15 @@ class Naming(Generic[F]):
             self._standing[ref] = [each for each in self.fight.members(ref) if each.standing]
         return self._standing[ref]
 
+    def meant(self, ref: Ref) -> list[Figure]:
+        """Those whom a name may mean. One that is named itself is kept even if it has fallen."""
+        return self.fight.members(ref) if ref.kind == "figure" else self.standing(ref)
+
     def pool(self, order: Order) -> list[Figure]:
-        """Those whom an order's names may mean, each once. One that is named itself is kept even if it has fallen."""
-        pools = [self.fight.members(ref) if ref.kind == "figure" else self.standing(ref) for ref in order.named]
-        return pools[0] if len(pools) == 1 else list({each.id: each for pool in pools for each in pool}.values())
+        """Those whom an order's names may mean, each once."""
+        if len(order.named) == 1:
+            return self.meant(order.named[0])
+        return list({each.id: each for ref in order.named for each in self.meant(ref)}.values())
 
 
 def in_time(fight: Fight, figure: Figure) -> bool:

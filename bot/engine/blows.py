@@ -205,15 +205,19 @@ def _on_hit(play: Play[Any], swing: Swing, trait: OnHit) -> None:
 def land(play: Play[Any]) -> None:
     """Apply together the blows that have been rolled, and then what they bring with them."""
     fight, swings, play.swings = play.fight, play.swings, []
-    hits = [swing for swing in swings if swing.event.hit]
+    hits, stood = [], {}
+    for swing in swings:
+        if swing.target.standing:
+            stood[swing.target.id] = swing.target
+        if swing.event.hit:
+            hits.append(swing)
+    for swing in hits:
+        slain = isinstance(swing.event, Slaying)
+        if slain and swing.target.hp is None:
+            harm.set_hp(swing.target, 0)
+        harm.hurt(play, swing.target, swing.event.damage, by=None if slain else swing.figure)
     if hits:
-        stood = list({swing.target.id: swing.target for swing in swings if swing.target.standing}.values())
-        for swing in hits:
-            if isinstance(swing.event, Slaying) and swing.target.hp is None:
-                harm.set_hp(swing.target, 0)
-            by = None if isinstance(swing.event, Slaying) else swing.figure
-            harm.hurt(play, swing.target, swing.event.damage, by=by)
-        harm.tell_fallen(play, stood)
+        harm.tell_fallen(play, stood.values())
     for swing in swings:
         figure, target = swing.figure, swing.target
         if fight.rules.actions[swing.event.action].timing != "missile" and figure.standing and target.standing:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bot.engine.action import Naming
 from bot.engine.fight import Field, Fight
 from bot.engine.figure import Figure
-from bot.engine.orders import Order
+from bot.engine.orders import Order, Ref
 from bot.engine.play import F
 from bot.grouping import grouped
 
@@ -64,5 +64,5 @@ class WithinReach(Naming[F]):
         super().__init__(fight)
         self.reaches = reaches
 
-    def pool(self, order: Order) -> list[Figure]:
-        return list(filter(self.reaches, super().pool(order)))
+    def meant(self, ref: Ref) -> list[Figure]:
+        return list(filter(self.reaches, super().meant(ref)))

@@ -1,5 +1,6 @@
 """Losing and regaining hit points and levels, falling and dying, and conditions coming and going."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -115,12 +116,12 @@ def drain(fight: Fight, figure: Figure, levels: int) -> int:
     return min(levels, had)
 
 
-def tell_fallen(play: Play[Any], stood: list[Figure]) -> None:
+def tell_fallen(play: Play[Any], stood: Iterable[Figure]) -> None:
     """Of some who were standing, tell those who are now down."""
     for figure in stood:
-        if figure.down:
-            play.tell_deed(Down(figure.dead or None, figure=figure.who))
         if not figure.standing:
+            if figure.down:
+                play.tell_deed(Down(figure.dead or None, figure=figure.who))
             disengage(play.fight, figure)
 
 

@@ -31,9 +31,13 @@ class LegalOrder(Struct, frozen=True):
         return [each for each in near if self.action.may_name(self.fight, self.figure, each)]
 
 
+def takes_order(fight: Fight, figure: Figure) -> bool:
+    return figure.able and figure.id not in fight.surprised
+
+
 def why_no_order(fight: Fight, figure: Figure) -> str | None:
     """Why a figure takes no order this round."""
-    return ("is surprised" if figure.id in fight.surprised else None) if figure.able else figure.absence
+    return figure.absence or ("is surprised" if figure.id in fight.surprised else None)
 
 
 def action_named(fight: Fight, name: str) -> Action[Any]:
@@ -43,10 +47,14 @@ def action_named(fight: Fight, name: str) -> Action[Any]:
     return fight.rules.actions[name]
 
 
+def _why_not(fight: Fight, figure: Figure, action: Action[Any], order: Order) -> str | None:
+    weapon = fight.weapon_of(figure, order)
+    return action.why_not(fight, figure, weapon) or (fight.why_not_use(figure, weapon) if action.armed else None)
+
+
 def legal_order(fight: Fight, figure: Figure, order: Order) -> LegalOrder:
-    action, weapon = fight.action(order), fight.weapon_of(figure, order)
-    why_not = action.why_not(fight, figure, weapon) or (fight.why_not_use(figure, weapon) if action.armed else None)
-    return LegalOrder(fight, figure, action, why_not, order)
+    action = fight.action(order)
+    return LegalOrder(fight, figure, action, _why_not(fight, figure, action, order), order)
 
 
 def legal_orders(fight: Fight, figure: Figure, weapon: str | None = None) -> list[LegalOrder]:
@@ -56,8 +64,8 @@ def legal_orders(fight: Fight, figure: Figure, weapon: str | None = None) -> lis
 
 def why_forbidden(fight: Fight, figure: Figure, order: Order) -> str | None:
     """Why an order whose targets are settled cannot be carried out this round."""
-    legal = legal_order(fight, figure, order)
-    return legal.why_not or legal.action.why_not_now(fight, figure, order)
+    action = fight.action(order)
+    return _why_not(fight, figure, action, order) or action.why_not_now(fight, figure, order)
 
 
 def check_options(action: Action[Any], order: Order) -> None:
@@ -123,7 +131,7 @@ def require_orders_open(fight: Fight) -> None:
 def ready_to_act(fight: Fight, figures: list[Figure]) -> list[Figure]:
     """Those of `figures` that take an order now, so that a group can be ordered whatever befell some of it."""
     require_orders_open(fight)
-    ready = [figure for figure in figures if why_no_order(fight, figure) is None]
+    ready = [figure for figure in figures if takes_order(fight, figure)]
     if not ready:
         raise Refusal(
             f"{figures[0].name} {why_no_order(fight, figures[0])}, and takes no order now. "

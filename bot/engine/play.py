@@ -39,12 +39,12 @@ class Play(Generic[F]):
 
     def _unused(self, key: str) -> str:
         """A name can pass to another figure within a round, and its dice must not pass with it."""
-        fight, unused, times = self.fight, key, 1
-        while unused in fight.repeats:
+        repeats, unused, times = self.fight.repeats, key, 1
+        while unused in repeats:
             times += 1
             unused = f"{key}/again {times}"
-        fight.repeats[unused] = 1
-        return f"{fight.round}/{unused}"
+        repeats[unused] = 1
+        return f"{self.fight.round}/{unused}"
 
     def die(self, key: str, sides: int) -> Die:
         key = self._unused(key)
@@ -94,8 +94,8 @@ class ForFigures(Command):
 
 
 def engage(fight: Fight, one: Figure, other: Figure) -> None:
-    if other.id not in (foes := fight.engaged.setdefault(one.id, [])):
-        foes.append(other.id)
+    if other.id not in fight.engaged.get(one.id, ()):
+        fight.engaged.setdefault(one.id, []).append(other.id)
         fight.engaged.setdefault(other.id, []).append(one.id)
 
 
@@ -110,9 +110,10 @@ def apply(fight: Fight, command: Command, dice: Dice) -> list[Event]:
     """Change `fight` in place. After a `Refusal` it may be half changed, and must be thrown away."""
     play = Play(fight, dice)
     command.run(play)
-    for figure in () if command.is_order else fight.by_ids(fight.engaged):
-        if not figure.standing:
-            disengage(fight, figure)
-    if fight.phase == "orders" and not command.is_order:
-        fight.changed(play)
+    if not command.is_order:
+        for figure in fight.by_ids(fight.engaged):
+            if not figure.standing:
+                disengage(fight, figure)
+        if fight.phase == "orders":
+            fight.changed(play)
     return play.events

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.engine.action import Naming
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
-from bot.engine.legal import why_forbidden, why_no_order
+from bot.engine.legal import takes_order, why_forbidden
 from bot.engine.orders import Order, Ref
 from bot.engine.tactics import by_tactic
 
@@ -43,7 +43,7 @@ def fill_in(fight: Fight, policies: Sequence[Policy]) -> None:
     """Leave exactly one order for each figure that can act, in joining order."""
     naming, given, fight.orders = Naming(fight), fight.orders, {}
     for key, figure in fight.figures.items():
-        if why_no_order(fight, figure) is None:
+        if takes_order(fight, figure):
             fight.orders[key] = given.get(key) or chosen(naming, figure, policies) or Order("hold", source="missing")
 
 
@@ -51,7 +51,7 @@ def foreseen(fight: Fight, figures: list[Figure]) -> dict[str, Order]:
     """What these figures' tactics would choose now. Others' are left out, since they may be secret."""
     naming = Naming(replace(fight, orders={}))
     for figure in figures:
-        free = figure.id not in fight.orders and why_no_order(fight, figure) is None
+        free = figure.id not in fight.orders and takes_order(fight, figure)
         if free and (order := chosen(naming, figure, MISSING)) and order.source == "tactic":
             naming.fight.orders[figure.id] = order
     return naming.fight.orders

@@ -70,11 +70,10 @@ def check_morale(play: Play[Fight], members: list[Figure], score: int | None, pa
 def _morale(play: Play[Fight], *, rolls: bool) -> None:
     """At a side's first loss, and at its falling to half. Only those in sight count, so that it tells of no others."""
     fight = play.fight
-    counted = [each for each in fight.figures.values() if not each.hidden and (each.down or not each.removed)]
-    for side, figures in grouped(counted, lambda figure: figure.side).items():
+    done = [side for side, mark in fight.morale_marks.items() if mark == 2] + ([PARTY] if rolls else [])
+    seen = [each for each in fight.figures.values() if each.side not in done and not each.hidden]
+    for side, figures in grouped([each for each in seen if not each.removed or each.down], lambda it: it.side).items():
         marked = fight.morale_marks.get(side, 0)
-        if marked == 2 or (rolls and side == PARTY):
-            continue
         left = [figure for figure in figures if (figure.able if rolls else figure.standing)]
         lost = len(figures) - len(left)
         mark = 2 if lost * 2 >= len(figures) else min(lost, 1)
@@ -98,15 +97,14 @@ def suggest_morale(play: Play[Fight]) -> None:
 
 
 def end_round(play: Play[Fight]) -> None:
-    fight, present = play.fight, play.fight.present()
+    fight = play.fight
     play.stop.moment, play.stop.segment = "End of the round", None
-    for figure in fight.by_ids(key for key, order in fight.orders.items() if order.action == "flee"):
-        if figure.able:
-            _befalls(play, figure, "got away").condition = harm.impose(
-                fight, figure, Condition("fled", stops=True), None
-            ).name
+    for key, order in fight.orders.items():
+        if order.action == "flee" and (figure := fight.figures[key]).able:
+            _befalls(play, figure, "got away").condition = "fled"
+            harm.impose(fight, figure, Condition("fled", stops=True), None)
             disengage(fight, figure)
-    touched = [each for each in present if each.conditions or each.special or each.id in fight.down_at_roll]
+    touched = [each for each in fight.present() if each.conditions or each.special or each.id in fight.down_at_roll]
     for figure in touched if fight.settings.applies_effects else ():
         _lose_and_regain(play, figure)
     _expire_conditions(play, touched)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -40,13 +39,13 @@ class RollRound(Command):
         legal.require_orders_open(fight)
         policies.fill_in(fight, self.missing)
         fight.plan, fight.phase = fight.schedule(play), "stopped"
-        if any(order.effect or order.ruling for order in fight.orders.values()):
-            fight.engaged_at_roll = {key: list(foes) for key, foes in fight.engaged.items()}
         if fight.settings.bleeding:
             fight.down_at_roll = [figure.id for figure in fight.present() if figure.down]
         for key, order in fight.orders.items():
             figure = fight.figures[key]
             order.weapon = order.weapon or figure.weapon
+            if (order.effect or order.ruling) and fight.engaged_at_roll is None:
+                fight.engaged_at_roll = {each: list(foes) for each, foes in fight.engaged.items()}
             if order.action == "charge":
                 fight.charges[key] = False
             if order.weapon == figure.weapon:
@@ -116,7 +115,7 @@ class End(Command):
         play.fight.phase, play.fight.stop = "ended", None
 
 
-def slot(fight: Fight, figure: Figure, step: Step, **more: Any) -> Slot:
+def slot(fight: Fight, figure: Figure, step: Step) -> Slot:
     """An order as the round's schedule shows it."""
     order = fight.orders[figure.id]
     action = fight.action(order)
@@ -131,7 +130,6 @@ def slot(fight: Fight, figure: Figure, step: Step, **more: Any) -> Slot:
         spell=order.spell or order.item,
         note=order.note,
         source=order.source if order.called_by is None else "caller",
-        **more,
     )
 
 
@@ -141,18 +139,18 @@ def side_moment(title: str, figures: list[Figure]) -> str:
     return f"{title}: {sides}" if sides else "Unseen"
 
 
-def _open(play: Play[Fight], number: int) -> None:
+def _open(play: Play[Fight], number: int, sides: int | None = None) -> None:
     fight = play.fight
     if number != fight.round:
         fight.repeats, fight.surprised = {}, []
     fight.round, fight.phase, fight.stop, fight.stops = number, "orders", None, 0
     fight.last_orders, fight.orders, fight.thwarted, fight.tie, fight.stood = fight.orders, {}, {}, None, []
     fight.engaged_at_roll, fight.down_at_roll, fight.passing = None, [], False
-    fight.orders = {each.id: Order("flee", source="morale") for each in fight.by_ids(fight.broken) if each.able}
+    fight.orders = {key: Order("flee", source="morale") for key in fight.broken if fight.figures[key].able}
     fight.broken, fight.charges = [], {}
     if fight.field:
         fight.field.line, fight.field.advanced = filled_line(fight, fight.field), []
-    fight.sides_at_call = len(fight.able_sides())
+    fight.sides_at_call = sides or len(fight.able_sides())
     fight.open_round(play)
     play.tell(Wait(stopped=False))
 
@@ -189,10 +187,10 @@ def _play_on(play: Play[Fight]) -> None:
         _halt(play, stop)
         return
     round_end.end_round(play)
-    if len(fight.able_sides()) < min(2, fight.sides_at_call):
+    if (sides := len(fight.able_sides())) < min(2, fight.sides_at_call):
         _halt(play, Stop(round_over=True))
     else:
-        _open(play, fight.round + 1)
+        _open(play, fight.round + 1, sides)
 
 
 def _halt(play: Play[Fight], stop: Stop) -> None:

@@ -59,8 +59,8 @@ class Strike(Action[F]):
         if not foes:
             raise Refusal(f"{figure.name} cannot be its own target. Name someone else.")
         if order.split:
-            firsts = (naming.pool(replace(order, named=[ref])) for ref in order.named)
-            return [each.id for pool in firsts for each in pool[:1] if each is not figure] or [foes[0].id]
+            firsts = [each.id for ref in order.named for each in naming.meant(ref)[:1] if each is not figure]
+            return firsts or [foes[0].id]
         return [foes[order.place % len(foes)].id]
 
     def unordered(self, naming: Naming[F], figure: Figure, order: Order) -> Order | None:
@@ -140,13 +140,15 @@ class Strike(Action[F]):
         routine, who = self.routine(play.fight, figure, order), figure.who
         each_time = len(routine) // figure.routines(play.fight.round) if self.finishes and figure.special else 0
         places: Sequence[int] = range(len(routine))
-        if found[1:]:  # The hidden come last, so that the numbers in the others' dice keys do not count them.
+        if len(found) > 1:  # The hidden come last, so that the numbers in the others' dice keys do not count them.
             places = sorted(places, key=lambda place: found[place % len(found)][0].hidden)
         for number, place in enumerate(places, (shot - 1) * len(routine) + 1):
             (target, more), damage = found[place % len(found)], routine[place]
             if not (target.conditions and blows.slays(play, figure, order, target, more)):
-                event = self.events[0](figure=who, action=order.action, target=target.who, hit=False, **more)
+                event = self.events[0](figure=who, action=order.action, target=target.who, hit=False)
                 event.terms = self.penalties
+                for name in more:  # Much quicker than passing them in, when there are none.
+                    setattr(event, name, more[name])
                 blows.roll_blow(play, event, figure, order, target, number, damage, each_time and place % each_time + 1)
 
 

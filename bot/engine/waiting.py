@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
-from bot.engine.legal import why_no_order
+from bot.engine.legal import takes_order
 from bot.text import NOBODY
 
 
@@ -14,7 +14,7 @@ def _owing(fight: Fight) -> Iterator[Figure]:
             owes = fight.orders[key].unconfirmed
         else:
             owes = figure.owner is not None or fight.tactic_of(figure) == "none"
-        if owes and why_no_order(fight, figure) is None:
+        if owes and takes_order(fight, figure):
             yield figure
 
 

@@ -32,13 +32,11 @@ def work_of(fight: Fight, figures: Iterable[Figure]) -> tuple[int, int]:
 
 def before_order(fight: Fight, figures: list[Figure], order: Order) -> tuple[int, int] | None:
     """None in a fight so small that ordinary orders cannot matter, which is nearly every fight."""
-    if (
-        len(fight.figures) <= _SMALL
-        and not order.weapon
-        and not any(each.special or any(each.kit.values()) for each in figures)
-    ):
-        return None
-    return work_of(fight, figures)
+    unusual = len(fight.figures) > _SMALL or order.weapon
+    for figure in figures:
+        if unusual or figure.special or any(figure.kit.values()):
+            return work_of(fight, figures)
+    return None
 
 
 def require_room(fight: Fight, figures: list[Figure], before: tuple[int, int] | None) -> None:

@@ -11,17 +11,14 @@ from bot.engine.fight import Part, Step
 from bot.engine.figure import Figure
 from bot.engine.play import Play
 from bot.engine.stats import Armor
-from bot.rulesets.weirth.state import FigureInitiative, Phase, SegmentOrder, WeirthSettings, WeirthState
+from bot.rulesets.weirth.state import FigureInitiative, SegmentOrder, WeirthSettings, WeirthState
 
 SIDES = 10
 STRONG = 15
 SHOTS = {1: (0,), 2: (0, 5), 3: (0, 3, 6)}
 _ARMOR = {"none": 0, "light": 1, "medium": 2, "heavy": 3}
-_PHASES = {"missile": Phase.MISSILES, "spell": Phase.SPELLS}
-
-
-def phase_of(action: Action[Any]) -> Phase:
-    return Phase.FENDS if action.name == "fend" else _PHASES.get(action.timing, Phase.MELEE)
+MISSILES, FENDS, MELEE, SPELLS = range(4)  # The steps of a segment.
+_PHASES = {"missile": MISSILES, "spell": SPELLS}
 
 
 def _dex(score: int) -> int:
@@ -51,7 +48,7 @@ def modifiers(figure: Figure, action: Action[Any], weapon: Weapon, settings: Wei
 
 
 def segment_of(die: int, modifier: int) -> int:
-    return max(1, die + modifier)
+    return die + modifier if die + modifier > 1 else 1
 
 
 def _roll(play: Play[WeirthState], figure: Figure, action: Action[Any], weapon: Weapon) -> FigureInitiative:
@@ -63,9 +60,9 @@ def _roll(play: Play[WeirthState], figure: Figure, action: Action[Any], weapon: 
     return FigureInitiative(figure.who, not dice, dice=dice, die=face, terms=parts, modifier=modifier, score=score)
 
 
-def _step(segment: int, phase: Phase, parts: list[Part]) -> Step:
+def _step(segment: int, phase: int, parts: list[Part]) -> Step:
     # All who are able as the spells begin cast theirs, as in a tie.
-    spells = phase is Phase.SPELLS
+    spells = phase == SPELLS
     return Step(f"Segment {segment}", parts, segment, phase, segment if spells else None, spells)
 
 
@@ -77,52 +74,55 @@ def first_threat(fight: WeirthState, fender: str, since: int) -> int:
     foes = set(fight.orders[fender].targets) - fight.thwarted.keys()
     for step in fight.plan:
         segment = step.segment or 0
-        for foe in (part.figure for part in step.parts if step.phase == Phase.MELEE and part.figure in foes):
+        for foe in (part.figure for part in step.parts if step.phase == MELEE and part.figure in foes):
             if fight.action(fight.orders[foe]).strikes and (segment > since or fight.figures[foe].able):
                 return min(segment, fight.latest[fender])
     return fight.latest[fender]
 
 
 def plan_fend(fight: WeirthState, fender: str, segment: int) -> None:
-    step = next((each for each in fight.plan if (each.segment, each.phase) == (segment, Phase.FENDS)), None)
+    step = next((each for each in fight.plan if (each.segment, each.phase) == (segment, FENDS)), None)
     if step is None:
-        fight.plan.append(step := _step(segment, Phase.FENDS, []))
+        fight.plan.append(step := _step(segment, FENDS, []))
         fight.plan.sort(key=lambda each: (each.segment, each.phase))
     fenders = {fender, *(part.figure for part in step.parts)}
     step.parts = [Part(each) for each in fight.orders if each in fenders]
 
 
-def _slot(fight: WeirthState, step: Step, part: Part, roll: FigureInitiative | None) -> Slot:
-    slot = rounds.slot(fight, fight.figures[part.figure], step, shot=part.number)
-    if roll and part.number == 1:
-        slot.die, slot.terms = roll.die, roll.terms
-        slot.start = roll.score if slot.action == "cast" or roll.score != step.segment else None
-    return slot
+def _slots(fight: WeirthState, rolls: dict[str, FigureInitiative]) -> list[Slot]:
+    slots = []
+    for step in fight.plan:
+        for part in step.parts:
+            slots.append(slot := rounds.slot(fight, fight.figures[part.figure], step))
+            slot.shot = part.number
+            if rolls and part.number == 1:
+                roll = rolls[part.figure]
+                slot.die, slot.terms = roll.die, roll.terms
+                slot.start = roll.score if slot.action == "cast" or roll.score != step.segment else None
+    return slots
 
 
 def plan_round(play: Play[WeirthState]) -> list[Step]:
     fight = play.fight
     rolls: dict[str, FigureInitiative] = {}
-    parts: dict[tuple[int, Phase], list[Part]] = {}
+    parts: dict[tuple[int, int], list[Part]] = {}
     for key, order in fight.orders.items():
         figure, action = fight.figures[key], fight.action(order)
-        segment, phase, weapon = 0, phase_of(action), fight.weapon_of(figure, order)
+        segment, weapon = 0, fight.weapon_of(figure, order)
+        phase = FENDS if order.action == "fend" else _PHASES.get(action.timing, MELEE)
         delays: tuple[int, ...] = (0,)  # How long after its figure's segment each part of the order comes.
         if fight.round:
             roll = rolls[key] = _roll(play, figure, action, weapon)
             play.tell(roll)
-            segment, delays = (
-                roll.score,
-                SHOTS[weapon.rate_of_fire] if phase is Phase.MISSILES else (order.casting_time or 0,),
-            )
-        if phase is Phase.FENDS and fight.settings.fend_timing == "interrupt":
+            segment = roll.score
+            delays = SHOTS[weapon.rate_of_fire] if phase == MISSILES else (order.casting_time or 0,)
+        if phase == FENDS and fight.settings.fend_timing == "interrupt":
             fight.latest[key] = segment
             continue
         for shot, delay in enumerate(delays, 1):
             parts.setdefault((segment + delay, phase), []).append(Part(key, shot))
-    fight.plan = [_step(*when, own) for when, own in sorted(parts.items())]
+    fight.plan = [_step(segment, phase, parts[segment, phase]) for segment, phase in sorted(parts)]
     for fender in fight.latest:
         plan_fend(fight, fender, first_threat(fight, fender, 0))
-    slots = [_slot(fight, step, part, rolls.get(part.figure)) for step in fight.plan for part in step.parts]
-    play.tell(SegmentOrder(title="Segment order", slots=slots))
+    play.tell(SegmentOrder(title="Segment order", slots=_slots(fight, rolls)))
     return fight.plan

@@ -1,6 +1,5 @@
 """What the Weirth rules remember, their settings, and their events."""
 
-from enum import IntEnum
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -27,15 +26,6 @@ class WeirthSettings(Settings, frozen=True, kw_only=True):
         Literal["gm", "lost", "works"],
         Setting("Weirth: a disturbed spell waits for the GM, is lost, or works", "gm, lost or works"),
     ] = "gm"
-
-
-class Phase(IntEnum):
-    """The four steps of a segment."""
-
-    MISSILES = 0
-    FENDS = 1
-    MELEE = 2
-    SPELLS = 3
 
 
 class WeirthState(Fight, kw_only=True):
