@@ -2,9 +2,10 @@
 
 from collections import Counter
 from functools import lru_cache
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from bot.dice.notation import Expression, parse
 from bot.engine import classes
@@ -21,6 +22,8 @@ from bot.engine.stats import Armor, Stats, Tactic, prepared_spells
 
 Wounds = Literal["unhurt", "hurt", "badly hurt", "down"]
 ARMOR_CLASS: dict[Armor, int] = {"none": 10, "light": 12, "medium": 14, "heavy": 16}
+# The fields that `Figure.__post_init__` reads.
+_SOURCES = {"name", "group", "owner", "hidden", "joined_as", "hp", "removed", "conditions"}
 
 
 @lru_cache(maxsize=256)
@@ -38,7 +41,7 @@ class Lasting(Struct, omit_defaults=True):
     dead: bool = False
 
 
-class Figure(Stats, kw_only=True):
+class Figure(Stats, kw_only=True, dict=True):
     id: str
     name: str
     group: str  # Its own name, for a figure that came alone.
@@ -55,7 +58,7 @@ class Figure(Stats, kw_only=True):
     own_ac: int | None = None
     weapon: str
     kit: dict[str, str | None] = {}  # Weapons that it carries, each with its own damage.
-    conditions: list[Condition] = []
+    conditions: tuple[Condition, ...] = ()  # A tuple, so that every change goes through `__setattr__`.
     standing_order: Order | None = None
     tactic: Tactic = "none"
     own_to_hit: bool = False  # It was given, so its class adds nothing to it.
@@ -70,13 +73,32 @@ class Figure(Stats, kw_only=True):
     dealt: int = 0  # Damage in this fight, as far as the channel was told of it.
     taken: int = 0
 
-    @property
-    def who(self) -> Who:
-        return Who(self.id, self.name, self.group, self.owner, self.hidden)
+    if TYPE_CHECKING:  # Set in `__post_init__`, and not stored.
 
-    @property
-    def key(self) -> str:
-        return self.joined_as or self.name
+        @property
+        def who(self) -> Who: ...
+        @property
+        def key(self) -> str: ...
+        @property
+        def down(self) -> bool: ...
+        @property
+        def standing(self) -> bool: ...
+        @property
+        def able(self) -> bool: ...
+
+    def __post_init__(self) -> None:
+        """The rules read these far more often than they change. As properties they took a tenth of a fight's time."""
+        own, conditions = self.__dict__, self.conditions
+        own["who"] = Who(self.id, self.name, self.group, self.owner, self.hidden)
+        own["key"] = self.joined_as or self.name
+        own["down"] = down = self.hp is not None and self.hp <= 0
+        own["standing"] = standing = not (down or self.removed or (conditions and self.fled))
+        own["able"] = standing and not (conditions and self.stopped_by)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        force_setattr(self, name, value)
+        if name in _SOURCES:
+            self.__post_init__()
 
     def has(self, condition: str) -> bool:
         return any(standard(each.name) == condition for each in self.conditions)
@@ -96,27 +118,13 @@ class Figure(Stats, kw_only=True):
         return self.down and self.traits.regenerates > 0 and not gone
 
     @property
-    def down(self) -> bool:
-        return self.hp is not None and self.hp <= 0
-
-    @property
     def fled(self) -> bool:
         return self.has("fled")
-
-    @property
-    def standing(self) -> bool:
-        return not self.removed and (self.hp is None or self.hp > 0) and not (self.conditions and self.fled)
 
     @property
     def stopped_by(self) -> str | None:
         """The condition that keeps it from acting, if any."""
         return next((condition.name for condition in self.conditions if condition.stops), None)
-
-    @property
-    def able(self) -> bool:
-        if self.removed or (self.hp is not None and self.hp <= 0):
-            return False
-        return not (self.conditions and (self.stopped_by or self.fled))
 
     @property
     def absence(self) -> str | None:

@@ -143,11 +143,12 @@ def impose(fight: Fight, figure: Figure, condition: Condition, rounds: int | Non
         condition = replace(condition, last_round=last_round, times_left=rounds if condition.hp_a_round else None)
     lift(figure, standard(condition.name))
     if len(figure.conditions) >= limits.CONDITIONS:
-        figure.conditions.remove(min(figure.conditions, key=lambda each: each.harmful))
-    figure.conditions.append(condition)
+        lift(figure, standard(min(figure.conditions, key=lambda each: each.harmful).name))
+    figure.conditions += (condition,)
     return condition
 
 
 def lift(figure: Figure, name: str) -> bool:
-    had, figure.conditions = figure.conditions, [each for each in figure.conditions if standard(each.name) != name]
+    had = figure.conditions
+    figure.conditions = tuple(each for each in had if standard(each.name) != name)
     return len(had) > len(figure.conditions)

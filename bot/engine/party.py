@@ -37,7 +37,8 @@ class Return(Command):
     def run(self, play: Play[Fight]) -> None:
         fight = play.fight
         for old in self.figures:
-            figure = replace(deepcopy(old), joined_as=old.name, conditions=old.lasting.conditions, standing_order=None)
+            figure = deepcopy(old)
+            figure.joined_as, figure.conditions, figure.standing_order = old.name, tuple(old.lasting.conditions), None
             figure.used, figure.failed_turning, figure.dealt, figure.taken = {}, False, 0, 0
             figure.kit = {take_up(fight, self.armoury, name): damage for name, damage in old.kit.items()}
             figure.weapon = take_up(fight, self.armoury, old.weapon)
@@ -88,7 +89,7 @@ class Rest(ForFigures):
             raise Refusal("hp is how much is healed, such as 3 or 1d3. Leave it out to heal everything.")
         for figure in figures:
             figure.spent, figure.used, figure.failed_turning = [], {}, False
-            figure.conditions = [each for each in figure.conditions if each.name == "fled"]
+            figure.conditions = tuple(each for each in figure.conditions if each.name == "fled")
         play.tell(Rested(whos(figures), in_full=not self.hp))
         if self.hp:
             ChangeHp(ids(figures), f"+{self.hp.strip().removeprefix('+')}").run(play)

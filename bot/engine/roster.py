@@ -106,16 +106,16 @@ class Add(Command):
         if not figure.own_to_hit:
             figure.to_hit = figure.usual_to_hit
         if lasting := self.lasting:
-            figure.spent, figure.conditions = list(lasting.spent), list(lasting.conditions)
+            figure.spent, figure.conditions = list(lasting.spent), tuple(lasting.conditions)
             figure.dead = lasting.dead
             harm.lower_level(figure, lasting.drained)
             if figure.max_hp and lasting.drained_hp:
                 figure.drained_hp = min(lasting.drained_hp, figure.max_hp - 1)
                 figure.hp = figure.max_hp = figure.max_hp - figure.drained_hp
-        if self.hp_now is None:
-            figure.wound(self.wounds)
-        else:
+        if self.hp_now is not None:
             figure.hp, figure.max_hp = self.hp_now, max(self.hp_now, figure.max_hp or 0)
+        elif self.wounds:
+            figure.wound(self.wounds)
         harm.settle_death(fight, figure)
 
     def run(self, play: Play[Fight]) -> None:
@@ -133,12 +133,12 @@ class Add(Command):
             workload.require_few_dice(len(names) * dice_in(hit_dice), "Give hp, or add fewer.")
             rolls = [play.roll(f"hp/{name}", hit_dice) for name in names]
             totals, dice = [max(1, rolled.total) for rolled, _ in rolls], [die for _, own in rolls for die in own]
+        fields |= {"group": group, "side": side, "owner": self.owner, "hidden": bool(sheet.hidden)}
+        fields |= {"hp_rolled": rolls_hp, "tactic": sheet.tactic or "none"}
         added = []
         for name, hp in zip(names, totals, strict=True):
-            figure = Figure(id=_new_id(fight, name), name=name, group=group, side=side, hp=hp, max_hp=hp, **fields)
-            figure.owner, figure.joined_as, figure.kit = self.owner, None if monster else name, dict(figure.kit)
-            figure.hidden, figure.hp_rolled = bool(sheet.hidden), rolls_hp
-            figure.tactic = sheet.tactic or "none"
+            fields["joined_as"], fields["kit"] = None if monster else name, dict(fields["kit"])
+            figure = Figure(id=_new_id(fight, name), name=name, hp=hp, max_hp=hp, **fields)
             self._as_it_comes(fight, figure)
             fight.figures[figure.id] = figure
             added.append(figure)

@@ -38,7 +38,7 @@ def _lose_and_regain(play: Play[Fight], figure: Figure) -> None:
     for condition in [each for each in figure.conditions if each.hp_a_round and each.times_left != 0]:
         if condition.times_left:
             fewer = replace(condition, times_left=condition.times_left - 1)
-            figure.conditions = [fewer if each is condition else each for each in figure.conditions]
+            figure.conditions = tuple(fewer if each is condition else each for each in figure.conditions)
         _change_hp(play, figure, condition.hp_a_round, condition.name)
     if figure.id in play.fight.down_at_roll and figure.owner is not None and figure.down and not figure.bound:
         _change_hp(play, figure, -1, "bleeding")
@@ -49,9 +49,9 @@ def _lose_and_regain(play: Play[Fight], figure: Figure) -> None:
 def _expire_conditions(play: Play[Fight], figures: list[Figure]) -> None:
     ended: dict[str, list[Figure]] = {}
     for figure in figures:
-        for condition in figure.conditions[:]:
+        for condition in figure.conditions:
             if condition.last_round is not None and condition.last_round <= play.fight.round:
-                figure.conditions.remove(condition)
+                figure.conditions = tuple(each for each in figure.conditions if each is not condition)
                 ended.setdefault(condition.name, []).append(figure)
     for name, bearers in ended.items():
         play.tell(ConditionEnded(whos(bearers), name))

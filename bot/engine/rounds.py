@@ -139,7 +139,7 @@ def side_moment(title: str, figures: list[Figure]) -> str:
     return f"{title}: {sides}" if sides else "Unseen"
 
 
-def _open(play: Play[Fight], number: int, sides: int | None = None) -> None:
+def _open(play: Play[Fight], number: int) -> None:
     fight = play.fight
     if number != fight.round:
         fight.repeats, fight.surprised = {}, []
@@ -150,7 +150,7 @@ def _open(play: Play[Fight], number: int, sides: int | None = None) -> None:
     fight.broken, fight.charges = [], {}
     if fight.field:
         fight.field.line, fight.field.advanced = filled_line(fight, fight.field), []
-    fight.sides_at_call = sides or len(fight.able_sides())
+    fight.sides_at_call = len(fight.able_sides())
     fight.open_round(play)
     play.tell(Wait(stopped=False))
 
@@ -187,10 +187,10 @@ def _play_on(play: Play[Fight]) -> None:
         _halt(play, stop)
         return
     round_end.end_round(play)
-    if (sides := len(fight.able_sides())) < min(2, fight.sides_at_call):
+    if len(fight.able_sides()) < min(2, fight.sides_at_call):
         _halt(play, Stop(round_over=True))
     else:
-        _open(play, fight.round + 1, sides)
+        _open(play, fight.round + 1)
 
 
 def _halt(play: Play[Fight], stop: Stop) -> None:

@@ -137,7 +137,7 @@ class Strike(Action[F]):
             foes = list({target.id: target for target, _ in found}.values())
             blows.call_up(play, self.events[1], figure, order, foes, self.penalties, **found[0][1])
             return
-        routine, who = self.routine(play.fight, figure, order), figure.who
+        routine = self.routine(play.fight, figure, order)
         each_time = len(routine) // figure.routines(play.fight.round) if self.finishes and figure.special else 0
         places: Sequence[int] = range(len(routine))
         if len(found) > 1:  # The hidden come last, so that the numbers in the others' dice keys do not count them.
@@ -145,10 +145,8 @@ class Strike(Action[F]):
         for number, place in enumerate(places, (shot - 1) * len(routine) + 1):
             (target, more), damage = found[place % len(found)], routine[place]
             if not (target.conditions and blows.slays(play, figure, order, target, more)):
-                event = self.events[0](figure=who, action=order.action, target=target.who, hit=False)
+                event = self.events[0](figure=figure.who, action=order.action, target=target.who, hit=False, **more)
                 event.terms = self.penalties
-                for name in more:  # Much quicker than passing them in, when there are none.
-                    setattr(event, name, more[name])
                 blows.roll_blow(play, event, figure, order, target, number, damage, each_time and place % each_time + 1)
 
 

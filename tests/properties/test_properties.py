@@ -81,6 +81,15 @@ def test_every_die_follows_from_the_seed_and_no_key_is_rolled_twice(rules, setup
 
 @FEW
 @given(setup=FIGHTS)
+def test_what_a_figure_works_out_from_its_fields_follows_every_change(rules, setup):
+    game = RandomFight(rules, *setup)
+    for _ in game.play(MOVES):
+        afresh = load_fight(dump(game.fight))
+        assert list(map(vars, game.fight.figures.values())) == list(map(vars, afresh.figures.values()))
+
+
+@FEW
+@given(setup=FIGHTS)
 def test_saving_and_loading_before_every_change_changes_nothing(rules, setup):
     kept, reloaded = played(rules, setup), played(rules, setup, reloads=True)
     assert [events for events, _ in kept.changes] == [events for events, _ in reloaded.changes]
