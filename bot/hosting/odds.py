@@ -10,6 +10,7 @@ from typing import Any, Self
 import click
 import msgspec
 
+from bot.content.monsters import standard_monster, with_nature
 from bot.engine import names
 from bot.engine.armoury import Armoury
 from bot.engine.edit import SetField
@@ -19,7 +20,9 @@ from bot.engine.settings import described
 from bot.engine.sheet import Sheet
 from bot.odds.pool import Pool
 from bot.odds.prepare import Setup, change, prepare, rolled_hp
+from bot.odds.simulate import dice_of
 from bot.odds.summary import ENDINGS, Report, percent
+from bot.readers.fields import blocks
 from bot.readers.roster import read_roster
 from bot.readers.statline import read_stat_line
 from bot.rulesets.registry import RULE_SETS, SETTINGS, new_fight
@@ -62,40 +65,55 @@ class Variant:
             return replace(self, always=(*self.always, value))
         if name in ("party", "foes"):
             return replace(self, party=Path(value)) if name == "party" else replace(self, foes=Path(value))
+        if name in ("distance", "width") and value.isascii() and value.isdecimal():
+            return replace(self, distance=int(value)) if name == "distance" else replace(self, width=int(value))
         raise Refusal(
             f"--compare cannot use {quote(text)}. Give {listed(RULE_SETS, last='or')}, a house rule such as "
-            "bleeding=on, always=NAME:ACTION, party=FILE or foes=FILE."
+            "bleeding=on, width=2, distance=60, always=NAME:ACTION, party=FILE or foes=FILE."
         )
 
 
-def _read(path: Path, armoury: Armoury) -> tuple[list[Sheet], list[str]]:
-    """Its figures, and what was not read. Stat blocks have a blank line between them."""
+def _read(path: Path, armoury: Armoury, seed: int) -> tuple[list[Sheet], list[str]]:
+    """Its figures, and what was not read or was guessed. The seed rolls a count that is given as dice."""
     if path.suffix.lower() in _ROSTERS:
-        roster = read_roster(path.name, path.read_bytes(), armoury)
-        return [row.sheet for row in roster.rows], roster.ignored
-    lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
-    blocks = filter(str.strip, "\n".join(map(str.strip, lines)).split("\n\n"))
-    readings = [read_stat_line(block, armoury) for block in blocks]
-    return [each.sheet for each in readings], [note for each in readings for note in (*each.unread, *each.ignored)]
+        roster = read_roster(path.name, path.read_bytes(), armoury, dice_of(seed, -1))
+        sheets, unread, notes = [row.sheet for row in roster.rows], roster.ignored, roster.notes
+    else:
+        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        if not text.strip():
+            raise Refusal("That file is empty. Give it a roster or a stat block.")
+        readings = [read_stat_line(block, armoury) for block in blocks(text)]
+        sheets, notes = [each.sheet for each in readings], []
+        unread = [note for each in readings for note in (*each.unread, *each.ignored)]
+    notes = [*notes, f"Not read: {'; '.join(unread)}."] if unread else notes
+    return sheets, [f"{path.name}: {note}" for note in notes]
 
 
-def _setup(variant: Variant) -> Setup:
+def _joining(sheet: Sheet, armoury: Armoury, seat: int | None) -> Add:
+    """A monster gets what its name brings, as in `/gm import`. The party's figures have a `seat`."""
+    standard = None if sheet.has_stats else standard_monster(sheet.name or "")
+    sheet = standard.under(sheet) if standard else sheet
+    if seat is not None:
+        sheet = sheet.but(side=PARTY, hidden=False)
+        # Those with hit dice and no HP are hirelings, whose HP is rolled.
+        if sheet.hp or sheet.hp_each or not sheet.hd:
+            return Add(sheet, armoury, seat)
+    return Add(with_nature(sheet)[0], armoury)
+
+
+def _setup(variant: Variant, seed: int) -> Setup:
     if stray := variant.house.keys() - described(type(RULE_SETS[variant.rules].settings)).keys():
         raise Refusal(f"The {variant.rules} rules have no {listed(sorted(stray))}. Leave that out, or change --rules.")
     fight = new_fight(variant.rules, "", {name: _setting(name, text) for name, text in variant.house.items()})
     armoury, notes = fight.rules.armoury, []
     for path, is_party in ((variant.party, True), (variant.foes, False)):
         try:
-            sheets, unread = _read(path, armoury)
-            if not sheets:
-                raise Refusal("That file is empty. Give it a roster or a stat block.")
+            sheets, remarks = _read(path, armoury, seed)
             for seat, sheet in enumerate(sheets, 1):
-                # Those with hit dice and no HP are hirelings, whose HP is rolled.
-                owner = seat if is_party and (sheet.hp or sheet.hp_each or not sheet.hd) else None
-                change(fight, Add(sheet.but(side=PARTY, hidden=False) if is_party else sheet, armoury, owner))
+                change(fight, _joining(sheet, armoury, seat if is_party else None))
         except Refusal as refusal:
             raise Refusal(f"{path}: {refusal}") from None
-        notes += [f"Not read from {path.name}: {'; '.join(unread)}."] if unread else []
+        notes += remarks
     if variant.distance is not None or variant.width is not None:
         change(fight, SetField(variant.distance, variant.width))
     figures = {each.name: each.id for each in fight.present()}
@@ -150,7 +168,7 @@ def _as_text(labels: list[str], reports: list[Report]) -> str:
 
 def run(first: Variant, compare: tuple[str, ...], fights: int, seed: int, *, as_json: bool) -> str:
     variants, labels = [first, *map(first.but, compare)], [first.rules, *compare]
-    prepared, reports = [prepare(_setup(each)) for each in variants], []
+    prepared, reports = [prepare(_setup(each, seed)) for each in variants], []
     with click.progressbar(length=fights * len(variants), file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         for scenario, assumed, unplayed in prepared:
             odds = asyncio.run(Pool().play(scenario, fights, seed=seed, enough=lambda _: bar.update(1)))

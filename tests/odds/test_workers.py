@@ -114,3 +114,29 @@ def test_the_command_prints_a_table(odds):
 def test_the_command_names_what_is_wrong(odds, line, cause):
     result = odds(line)
     assert result.exit_code == 1 and cause in result.stderr
+
+
+def answers(odds, tmp_path, name, text, more=""):
+    (tmp_path / name).write_text(text)
+    return json.loads(odds(f"{name} --fights 20 --json {more}").stdout)
+
+
+def test_a_count_given_as_dice_comes_from_the_seed(odds, tmp_path):
+    first, *others = answers(odds, tmp_path, "rats.csv", "name,count,hp\nRat,1d20,1\n", "--compare weirth " * 3)
+    assert others == [first] * 3 and "on 1d20 for the count" in first["assumed"][0]
+
+
+def test_a_name_alone_brings_the_standard_monster(odds, tmp_path):
+    assert answers(odds, tmp_path, "wraith.csv", "name,count\nWraith,1\n")["wins"] == 0
+
+
+def test_stat_blocks_are_read_as_they_are_when_pasted(odds, tmp_path):
+    (tmp_path / "party.csv").write_text("name,class,level,hp\nCuth,cleric,9,1\n")
+    text = "Skeleton\n\nAC 7, HD 1, hp 900, Dmg 1d6\nZombie: AC 8, HD 1, hp 900, Dmg 1d8\n"
+    answer = answers(odds, tmp_path, "dead.txt", text)
+    assert answer["wins"] > 0 and not any("Not read" in line for line in answer["assumed"])
+
+
+def test_a_corridor_can_be_compared_with_the_open(odds, tmp_path):
+    wide, narrow = answers(odds, tmp_path, "imps.csv", "name,count,hp\nImp,6,1\n", "--compare width=1")
+    assert narrow["wins"] > wide["wins"]
