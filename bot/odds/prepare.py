@@ -7,8 +7,9 @@ from msgspec import json
 
 from bot.engine import limits, names, roster
 from bot.engine.armoury import Armoury
+from bot.engine.classes import FAMILY
 from bot.engine.edit import SetField
-from bot.engine.effects.language import parse_effect
+from bot.engine.effects.language import Effect, parse_effect
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure, ids
 from bot.engine.legal import action_named, legal_order
@@ -17,8 +18,11 @@ from bot.engine.orders import Order
 from bot.engine.party import party_of
 from bot.engine.play import Command, apply
 from bot.grouping import grouped
+from bot.odds.choices import average_damage
 from bot.odds.simulate import LONGEST, Scenario, dice_of
-from bot.text import Refusal, listed
+from bot.text import Refusal, listed, quote
+
+CASTERS = ("magic-user", "cleric", "elf")
 
 
 @dataclass(frozen=True)
@@ -97,47 +101,79 @@ def _leave_out_untracked(fight: Fight) -> list[str]:
     return []
 
 
+def _does_something(effect: Effect) -> bool:
+    return bool(effect.harmful or effect.heal or effect.lifts or (effect.condition and effect.condition.does()))
+
+
 def _magic_of(fight: Fight, figure: Figure, armoury: Armoury) -> tuple[list[Order], list[str]]:
     """The spells and powers that it will use, and what it has that cannot be played."""
     wanted = [Order("cast", spell=name, source="tactic") for name in figure.spells_left]
     wanted += [Order("use", item=name, source="tactic") for name in figure.traits.powers]
     orders, unplayed = [], []
     for order in wanted:
-        name = order.spell or order.item
         try:
             whole = fight.action(order).completed(fight, figure, order, armoury)
         except Refusal:
             whole = order
-        if not whole.effect:
-            unplayed.append(f"{name} ({'no effect' if order.spell else 'ask'})")
-        elif (effect := parse_effect(whole.effect)).harmful or effect.heal:
+        if whole.effect and _does_something(parse_effect(whole.effect)):
             orders.append(whole)
         else:
-            unplayed.append(f"{name} (neither harms nor heals)")
+            unplayed.append(f"{order.spell or order.item} ({'no effect' if order.spell or whole.effect else 'ask'})")
     if any(each.effect is None for each in figure.traits.on_hit):
         unplayed.append("on hit: ask")
-    if figure.traits.notes:
-        unplayed.append("the notes in its special")
-    if figure.klass == "magic-user" and not figure.spells:
+    if figure.traits.starred:
+        unplayed.append("the abilities that its book stars")
+    if FAMILY.get(figure.klass) in CASTERS and not figure.spells:
         unplayed.append("spells (none are listed)")
-    return orders, unplayed
+    return orders, unplayed + [f"the note {quote(note)}" for note in figure.traits.notes]
 
 
-def _assumptions(setup: Setup, fight: Fight) -> list[str]:
-    was = setup.fight
+def _can_harm(fight: Fight, figure: Figure, magic: list[Order]) -> bool:
+    by_magic = any(parse_effect(order.effect or "").harmful for order in magic)
+    return by_magic or average_damage(fight, figure) > 0 or any(each.effect for each in figure.traits.on_hit)
+
+
+def _all_magic(fight: Fight, armoury: Armoury) -> tuple[dict[str, list[Order]], list[str]]:
+    """Each figure's spells and powers, and lines for what cannot be played."""
+    figures, magic, gaps = [each for each in fight.present() if not (each.dead or each.fled)], {}, {}
+    for figure in figures:
+        magic[figure.id], lacking = _magic_of(fight, figure, armoury)
+        gaps[figure.id] = ", ".join(lacking)
+    for side, own in grouped(fight.able(), lambda each: each.side).items():
+        odd = next((each for each in own if gaps[each.id]), None)
+        if odd and not any(_can_harm(fight, each, magic[each.id]) for each in own) and len(fight.able_sides()) == 2:
+            raise Refusal(
+                f"The side {side} can do no harm that I can play, so odds would mean nothing. "
+                f"{odd.name} has {gaps[odd.id]}. Give it damage, or an effect in its special, with ⟦init edit⟧."
+            )
+    alike = grouped((each for each in figures if gaps[each.id]), lambda each: gaps[each.id])
+    return {key: it for key, it in magic.items() if it}, [f"{roll_call(who)}: {what}" for what, who in alike.items()]
+
+
+def _assumptions(setup: Setup, fight: Fight, sides: list[str], *, magic: bool) -> list[str]:
+    """Only those that bear on this fight."""
+    was, able = setup.fight, fight.able()
     hidden = [each for each in was.standing() if each.hidden]
+    fearless = [each for each in able if each.side not in sides and each.owner is None and each.morale is None]
+    turning = any(each.klass == "cleric" for each in able) and any(each.traits.undead is not None for each in able)
     lines = (
         "Everyone follows their tactic, or the one for their weapon. Orders already given are not read.",
+        "Nobody uses an item, and the party never retreats.",
         *(f"{fight.figures[key].name} chooses {action} whenever it may." for key, action in setup.always.items()),
-        "Spells and powers heal the badly hurt, or harm foes and no friend. Clerics turn the undead. "
-        "A disturbed spell that would wait for the GM works.",
+        magic
+        and "Spells and powers heal the badly hurt, or harm foes and no friend. A helpful one takes a round with no "
+        "blow to make. Any that would wait for the GM, such as a disturbed spell, works.",
+        turning and "Clerics turn the undead.",
+        fearless and f"With no morale score, and so fighting to the end: {roll_call(fearless)}.",
         not was.settings.applies_effects and "Attacks, effects and morale are rolled as the bot would roll them.",
         hidden and f"In the open from the start: {roll_call(hidden)}.",
+        was.phase == "setup" and "Surprise is rolled for each fight.",
         setup.unrolled and "HP that is not yet rolled is rolled for each fight.",
         len(fight.able_sides()) > 2 and "Each side fights all the others.",
         not (fight.rules.dead_at_zero or fight.settings.bleeding)
         and "0 HP is down and not dead, so only what kills outright counts as dying.",
-        f"A side loses when it has nobody able. After {LONGEST} rounds, a fight counts as neither.",
+        "A side loses when it has nobody able, and its helpless then count as down. "
+        f"After {LONGEST} rounds, a fight counts as neither.",
     )
     return [*setup.assumed, *(line for line in lines if isinstance(line, str))]
 
@@ -169,18 +205,12 @@ def prepare(setup: Setup) -> tuple[Scenario, list[str], list[str]]:
             raise Refusal(f"{name} is no blow at chosen foes, so a figure cannot always choose it.")
         if why_not := legal_order(fight, fight.figures[key], Order(name)).why_not:
             raise Refusal(why_not)
-    magic: dict[str, list[Order]] = {}
-    gaps = []
     for figure in fight.present():
         if fight.tactic_of(figure) == "none":
             figure.tactic = "shoot" if fight.weapons[figure.weapon].length is None else "melee"
-        orders, lacking = ([], []) if figure.dead else _magic_of(fight, figure, setup.armoury)
-        magic |= {figure.id: orders} if orders else {}
-        gaps += [(", ".join(lacking), figure)] if lacking else []
-    for what, pairs in grouped(gaps, lambda pair: pair[0]).items():
-        unplayed.append(f"{roll_call([figure for _, figure in pairs])}: {what}")
+    magic, gaps = _all_magic(fight, setup.armoury)
     party = [each for each in fight.present() if each.side in sides and not each.dead]
     characters = {each.id: each.name for each in [it for it in party if it.owner is not None] or party}
     state, unrolled = json.encode(fight), list(setup.unrolled)
     scenario = Scenario(fight.rules.name, state, sides, characters, magic, unrolled, setup.always)
-    return scenario, _assumptions(setup, fight), unplayed
+    return scenario, _assumptions(setup, fight, sides, magic=bool(magic)), unplayed + gaps

@@ -11,7 +11,8 @@ ENDINGS: tuple[Ending, ...] = ("wins", "loses", "neither")
 
 def percent(chance: float) -> str:
     """Only what always or never happened is 100% or 0%."""
-    return f"{min(max(chance, 0.01), 0.99) if 0 < chance < 1 else chance:.0%}"
+    rounded = f"{chance:.0%}"
+    return {"0%": "<1%", "100%": ">99%"}.get(rounded, rounded) if 0 < chance < 1 else rounded
 
 
 @dataclass

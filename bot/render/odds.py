@@ -11,6 +11,7 @@ from bot.render.markup import Markup, escape
 from bot.render.pages import Colour, File, Message, Section, paginate
 from bot.table_state import DAY, spell_deadline
 from bot.text import counted
+from bot.wording.pieces import GAP
 
 MOST_BARS, MOST_LINES = 9, 20
 _WIDTH, _TOP, _ROW, _LEFT, _LONGEST = 900, 110, 66, 190, 560  # Three pixels to one on a phone.
@@ -36,7 +37,8 @@ def picture(odds: Odds) -> File:
     for row, (label, chance) in enumerate(bars):
         middle, end = _TOP + _ROW * row + _ROW // 2, _LEFT + round(_LONGEST * chance / tallest)
         draw.text((_LEFT - 20, middle), label, _INK, font, "rm")
-        draw.rectangle((_LEFT, middle - 22, end + 1, middle + 22), _BAR)
+        if chance:
+            draw.rectangle((_LEFT, middle - 22, end + 1, middle + 22), _BAR)
         draw.text((end + 16, middle), percent(chance), _INK, font, "lm")
     image.save(file := BytesIO(), "PNG")
     alt = "; ".join(f"{label} down: {percent(chance)}" for label, chance in bars)
@@ -44,11 +46,12 @@ def picture(odds: Odds) -> File:
 
 
 def _length(odds: Odds, deadline: int | None) -> list[str]:
-    low, usual, high = map(odds.rounds_within, (0.1, 0.5, 0.9))
-    spread = f", and {low} to {high} in most fights" if low < high else ""
-    days = counted(ceil(usual * (deadline or DAY) / DAY), "day")
-    pace = f"Up to {days} at a deadline of {spell_deadline(deadline)}" if deadline else f"{days} at a round a day"
-    return [f"About **{counted(usual, 'round')}**{spread}.", f"{pace}."]
+    low, usual, high = rounds = list(map(odds.rounds_within, (0.1, 0.5, 0.9)))
+    fewest, days, most = (ceil(each * (deadline or DAY) / DAY) for each in rounds)
+    pace = f"a deadline of {spell_deadline(deadline)}" if deadline else "a round a day"
+    lines = [f"About **{counted(usual, 'round')}**, or {counted(days, 'day')} at {pace}."]
+    in_days = f", or {fewest} to {most} days" if fewest < most else ""
+    return [*lines, f"Most fights take {low} to {high} rounds{in_days}."] if low < high else lines
 
 
 def _first(lines: list[str]) -> list[str]:
@@ -69,11 +72,14 @@ def messages(markup: Markup, report: Report, deadline: int | None, chart: File) 
         )
     worst_first = sorted(odds.risks(), key=lambda risk: -risk[1])
     risks = [f"{escape(name)}: down {percent(down)} · dies {percent(dead)}" for name, down, dead in worst_first]
-    sections = [Section("Each character", _first(risks), Colour.RESULTS)]
-    if report.unplayed:
-        sections.append(Section("⚠️ Not played", _first([f"• {escape(line)}" for line in report.unplayed]), Colour.STOP))
-    next_step = markup("who with count tries another number of a group, and target:80 finds one. Nothing has changed.")
-    sections.append(Section("Assumed", [*(f"• {escape(line)}" for line in report.assumed), f"**Next:** {next_step}"]))
+    # What was not played comes first, since a dragon's breath may be among it.
+    unplayed = _first([f"• {escape(line)}" for line in report.unplayed])
+    next_step = markup("Ask again with count:8 to try 8 of a group, or target:80 to find how many the party can take.")
+    sections = [
+        Section("⚠️ Not played", unplayed, Colour.STOP),
+        Section("Each character", _first(risks), Colour.RESULTS),
+        Section("Assumed", [*(f"• {escape(line)}" for line in report.assumed), f"{GAP}**Next:** {next_step}"]),
+    ]
     pages = paginate(sections)
     pages[0].content, pages[0].files = "\n".join(lines + _length(odds, deadline)), [chart]
     return pages

@@ -27,7 +27,7 @@ def stored(table, query):
 
 
 def wins(reply):
-    return int(re.search(r"party wins (\d+)%", reply.text)[1])
+    return int(re.search(r"party wins [<>]?(\d+)%", reply.text)[1])
 
 
 @pytest.fixture
@@ -40,8 +40,12 @@ async def test_the_gm_alone_is_told_and_nothing_changes(fight):
     before = stored(fight, "SELECT * FROM encounters"), len(fight.messages())
     reply = await fight.do("gm: /gm odds fights:100")
     assert reply.private and 50 < wins(reply) < 100 and "from 100 fights" in reply
-    rounds, days = re.search(r"About (\d+) rounds.*\nUp to (\d+) days at a deadline of 2d", reply.text).groups()
+    rounds, days = re.search(r"About (\d+) rounds, or (\d+) days at a deadline of 2d", reply.text).groups()
     assert int(days) == 2 * int(rounds) and "Mora: down" in reply and "Mora: Knock (no effect)" in reply
+    low, high, *in_days = map(
+        int, re.search(r"take (\d+) to (\d+) rounds, or (\d+) to (\d+) days", reply.text).groups()
+    )
+    assert in_days == [2 * low, 2 * high]
     (picture,) = reply.message.attachments
     assert "2 down: " in picture.description and (await picture.read()).startswith(b"\x89PNG")
     assert before == (stored(fight, "SELECT * FROM encounters"), len(fight.messages()))

@@ -4,6 +4,8 @@ from functools import cache
 
 import pytest
 
+from bot.engine.conditions import Condition
+from bot.engine.edit import SetField
 from bot.engine.effects.events import ItemUsed, Turning
 from bot.engine.events import SpellCast
 from bot.engine.fight import Opening
@@ -15,6 +17,7 @@ from bot.odds.prepare import Setup, change, prepare
 from bot.odds.simulate import LONGEST, dice_of, new_copy, play_out, rounds_of
 from bot.odds.summary import Odds, percent
 from bot.rulesets.registry import new_fight
+from bot.text import Refusal
 
 
 def fight_of(rules, party, foes):
@@ -83,8 +86,8 @@ def test_a_fight_that_nobody_can_win_is_cut_off():
     assert odds.chance("neither") == 1 and odds.rounds == {LONGEST: 3}
 
 
-def first_deeds(party, foes, before=lambda fight: None):
-    fight = fight_of("weirth", party, [{"hp": 50, "to_hit": -30} | each for each in foes])
+def first_deeds(party, foes, before=lambda fight: None, rules="weirth"):
+    fight = fight_of(rules, party, [{"hp": 50, "to_hit": -30} | each for each in foes])
     change(fight, Begin(Opening([])))
     before(fight)
     scenario, dice = scenario_of(fight), dice_of(0, 0)
@@ -130,10 +133,70 @@ def test_a_power_is_used_as_often_as_it_may_be():
 
 
 def test_only_a_certainty_is_shown_as_one():
-    assert list(map(percent, (0, 0.001, 0.73, 0.999, 1))) == ["0%", "1%", "73%", "99%", "100%"]
+    assert list(map(percent, (0, 0.001, 0.73, 0.999, 1))) == ["0%", "<1%", "73%", ">99%", "100%"]
 
 
 def test_one_who_is_paralysed_in_a_lost_fight_counts_as_down():
     ghoul = {"name": "Ghoul", "hp": 900, "to_hit": 20, "special": "on hit: paralysed"}
     odds = odds_of(fight_of("bx", [{"name": "Able", "hp": 900}], [ghoul]), 20)
     assert list(odds.risks()) == [("Able", 1, 0)]
+
+
+def far_apart(fight):
+    change(fight, SetField(distance=500))
+
+
+def test_a_helpful_spell_takes_only_a_round_with_no_blow_to_make():
+    party = [ABLE, MORA | {"spells": "Bless x2"}]
+    assert first_deeds(party, [{"name": "Orc"}]) == []
+    assert [each.spell for each in first_deeds(party, [{"name": "Orc"}], far_apart)] == ["Bless"]
+
+    def blessed(fight):
+        far_apart(fight)
+        for figure in fight.present()[:2]:
+            figure.conditions.append(Condition("blessed", to_hit=1))
+
+    assert first_deeds(party, [{"name": "Orc"}], blessed) == []
+
+
+def test_a_cure_that_lifts_paralysis_is_cast_on_the_unhurt():
+    def paralyse(fight):
+        fight.present()[0].conditions.append(Condition("paralysed", stops=True))
+
+    party = [ABLE, MORA | {"spells": "Cure Light Wounds"}]
+    (cast,) = first_deeds(party, [{"name": "Orc"}], paralyse, "bx")
+    assert [each.name for each in cast.targets] == ["Able"]
+    assert first_deeds(party, [{"name": "Orc"}], paralyse, "weirth") == []
+
+
+def test_a_power_that_never_runs_out_gives_way_to_a_better_blow():
+    giant = {"name": "Giant", "damage": "6d6", "special": "power Boulder: hit roll, 3d6"}
+    assert first_deeds([ABLE], [giant]) == []
+    assert [each.item for each in first_deeds([ABLE], [giant], far_apart)] == ["Boulder"]
+    assert [each.item for each in first_deeds([ABLE], [giant | {"damage": "1d6"}])] == ["Boulder"]
+
+
+def notes_on(party, foes):
+    fight = fight_of("weirth", party, foes)
+    _, assumed, unplayed = prepare(Setup(fight, fight.rules.armoury))
+    return "\n".join(assumed), unplayed
+
+
+def test_a_side_whose_only_harm_cannot_be_played_is_refused():
+    slime = {"name": "Slime", "damage": "0", "special": "on hit: ask"}
+    with pytest.raises(Refusal, match=r"would mean nothing\. Slime has on hit: ask"):
+        notes_on([ABLE], [slime])
+    assert notes_on([ABLE], [slime, {"name": "Orc"}])[1] == ["Slime: on hit: ask"]
+
+
+def test_all_that_is_not_played_is_named():
+    imp = {"name": "Imp", "special": "starred; power Fade: self, condition unseen; note: fears iron"}
+    assert notes_on([MORA | {"klass": "illusionist"}], [imp])[1] == [
+        "Mora: spells (none are listed)",
+        "Imp: Fade (no effect), the abilities that its book stars, the note “fears iron”",
+    ]
+
+
+def test_only_the_assumptions_that_bear_on_a_fight_are_given():
+    assumed, _ = notes_on([ABLE], [{"name": "Orc"}, {"name": "Imp", "morale": 7}])
+    assert "fighting to the end: Orc." in assumed and "Spells" not in assumed and "undead" not in assumed
