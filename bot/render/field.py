@@ -34,6 +34,7 @@ def field_lines(field: FieldView | None) -> list[str]:
     sides = [_side(ranks, left=not place) for place, ranks in enumerate(field.sides[:MOST_SIDES])]
     others = " · ".join(sides[1:] + (["…"] if field.sides[MOST_SIDES:] else []))
     facts = [f"{field.width} abreast"] if field.width else []
-    facts += [f"Loose: {_names(field.loose)}"] if field.loose else []
+    facts += [f"Reaching from behind: {_names(field.reaching)}"] if field.reaching else []
+    facts += [f"Loose, reaching anyone: {_names(field.loose)}"] if field.loose else []
     lines = [f"{sides[0] if sides else 'nobody'} {gap} {others or 'nobody'}"]
     return [*lines, " · ".join(facts)] if facts else lines

@@ -30,6 +30,7 @@ class FieldView:
     width: int | None
     sides: list[Ranks]  # The party first.
     loose: list[Who]
+    reaching: list[Who]  # Those behind whose weapon reaches past their own line.
 
 
 def line_of(fight: Fight) -> list[str]:
@@ -48,7 +49,8 @@ def view_field(fight: Fight) -> FieldView | None:
         Ranks(whos(list(filter(exposed, side))), [each.who for each in side if not exposed(each)])
         for side in grouped(ranked, lambda each: each.side).values()
     ]
-    return FieldView(fight.field.distance, fight.field.width, sides, whos(list(filter(is_loose, seen))))
+    reaching = [each for each in ranked if each.able and not exposed(each) and fight.weapons[each.weapon].long]
+    return FieldView(fight.field.distance, fight.field.width, sides, whos(list(filter(is_loose, seen))), whos(reaching))
 
 
 def within_reach_of(fight: Fight, figures: list[Figure], order: Order, targets: list[Figure]) -> list[Figure]:

@@ -110,3 +110,13 @@ async def test_more_of_a_group_in_another_rank_are_like_the_first(fight):
     await fight.do("gm: /gm add name:Goblin rank:loose")
     added = await fight.figure("Goblin 5")
     assert (added["hp"], added["rank"]) == (9, "loose")
+
+
+async def test_the_field_shows_who_else_can_get_at_you(fight):
+    await fight.do("""
+        gm: /init edit who:Goblin 1, Goblin 4 weapon:spear
+        gm: /gm add name:Bat hp:1 rank:loose
+        gm: /gm add name:Lurker hp:1 weapon:spear rank:rear hidden:true
+    """)
+    await fight.wait(1)
+    assert "2 abreast · Reaching from behind: Goblin 4 · Loose, reaching anyone: Bat\n" in text_of(fight.tracker())

@@ -98,7 +98,7 @@ def test_the_field_shows_the_loose_but_not_the_hidden(corridor):
     corridor("""
         gm: /gm add name:Bat rank:loose
         gm: /gm add name:Lurker hidden:true
-        shown Loose: Bat
+        shown Loose, reaching anyone: Bat
         refused cat: /init declare action:attack target:Goblin 1
         replied Within reach: Bat.
         secret Lurker
