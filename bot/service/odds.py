@@ -3,21 +3,20 @@
 from dataclasses import dataclass
 
 from bot.engine import limits, names
+from bot.engine.armoury import Armoury
 from bot.engine.edit import SetField
+from bot.engine.fight import Fight
 from bot.engine.figure import ids
-from bot.engine.party import Rest, Return, party_of
+from bot.engine.party import KeepStanding, Rest, Return, party_of
 from bot.engine.roster import Add
 from bot.odds import questions
 from bot.odds.prepare import Setup, change, rolled_hp, with_weapons_of
 from bot.odds.questions import Question
 from bot.odds.summary import Report
-from bot.service import armouries, bestiary, defaults
+from bot.service import armouries, bestiary, party
 from bot.service.context import Caller, Context
 from bot.service.open_fight import looking
-from bot.service.party import LOOK_BACK
-from bot.storage import encounters
-from bot.storage.database import Connection
-from bot.storage.encounters import Encounter
+from bot.service.party import Saved
 from bot.text import Refusal
 
 
@@ -33,34 +32,47 @@ async def this_fight(context: Context, caller: Caller) -> Subject:
         return Subject(Setup(opened.fight, await opened.armoury()), opened.table.deadline)
 
 
-async def _with_party(connection: Connection, caller: Caller) -> Encounter:
-    for number, _, _ in (await encounters.in_channel(connection, caller.channel))[:LOOK_BACK]:
-        found = await encounters.by_id(connection, number)
-        if found and any(each.owner and not each.dead for each in party_of(found.fight)):
-            if caller.user not in found.table.gms:
-                raise Refusal("Only the GM of this channel's party can try it against an encounter. Ask them.")
-            return found
-    raise Refusal("No party has fought in this channel lately. Use ⟦init start⟧, and have the players ⟦init join⟧.")
+def _rested_party(last: Fight, saved: dict[str, Saved], armoury: Armoury) -> Fight:
+    """As the Next fight button and a rest would leave it."""
+    fight, figures = type(last)(name="", settings=last.settings), party_of(last)
+    with_own = with_weapons_of(last, armoury)
+    change(fight, Return([each for each in figures if each.id not in saved and not each.dead], with_own))
+    returned = {}
+    for old in figures:
+        if old.id in saved and not saved[old.id][1].lasting.dead:
+            change(fight, party.as_it_now_is(old, saved[old.id], armoury))
+            returned[old.id] = fight.present()[-1].id
+        elif old.id not in saved and not old.dead:
+            returned[old.id] = old.id
+    if not returned:
+        raise Refusal(f"All of the party of {last.name} are dead. Use ⟦init start⟧, and have new ones ⟦init join⟧.")
+    change(fight, KeepStanding(last, returned, with_own))
+    change(fight, Rest(list(returned.values())))
+    return fight
 
 
 async def prepared(context: Context, caller: Caller, name: str) -> Subject:
-    """One of the caller's encounters, against the channel's newest party once it has rested."""
+    """One of the caller's encounters, against the channel's newest party and under that fight's rules."""
     async with context.db.reading() as connection:
-        saved = await bestiary.saved(connection, caller)
-        entry = names.choose(name, saved, "entry of yours", "⟦bestiary list⟧ shows them.")
-        last, fight = await _with_party(connection, caller), await defaults.empty_fight(connection, caller)
-        armoury = await armouries.of_guild(connection, caller.guild, fight.rules.armoury)
-        table = await defaults.in_force(connection, caller) if last.fight.phase == "ended" else last.table
-    party = [each for each in party_of(last.fight) if not each.dead]
-    change(fight, Return(party, with_weapons_of(last.fight, armoury)))
-    change(fight, Rest(ids(party)))
+        entries = await bestiary.saved(connection, caller)
+        entry = names.choose(name, entries, "entry of yours", "⟦bestiary list⟧ shows them.")
+        last = await party.last_with_party(connection, caller.channel)
+        if last is None:
+            raise Refusal("No party has fought in this channel lately. Use ⟦init start⟧; players ⟦init join⟧.")
+        if caller.user not in last.table.gms:
+            raise Refusal("Only the GM of this channel's party can try it against an encounter. Ask them.")
+        armoury = await armouries.of_guild(connection, caller.guild, last.fight.rules.armoury)
+        saved = await party.saved_as(connection, last, party_of(last.fight)) if last.fight.phase == "ended" else {}
+    fight = _rested_party(last.fight, saved, armoury)
+    ours = ids(fight.present())
     for sheet in entry.sheets:
         change(fight, Add(sheet, armoury))
     if entry.field:
         change(fight, SetField(entry.field[0], entry.field[1] or limits.FIGURES))
-    unrolled = rolled_hp(each for each in fight.present() if each.id not in ids(party))
-    assumed = [f"{entry.name} meets the party of {last.fight.name}, rested and unhurt."]
-    return Subject(Setup(fight, armoury, unrolled, assumed=assumed), table.deadline)
+    unrolled = rolled_hp(each for each in fight.present() if each.id not in ours)
+    rules = fight.rules.title
+    assumed = [f"{entry.name} meets the party of {last.fight.name}, rested and unhurt, under the {rules} rules."]
+    return Subject(Setup(fight, armoury, unrolled, assumed=assumed), last.table.deadline)
 
 
 async def work_out(context: Context, caller: Caller, subject: Subject, question: Question) -> Report:

@@ -1,6 +1,6 @@
 """The party from one fight to the next: its return, its rest and its caller."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from bot.engine import names
 from bot.engine.armoury import Armoury
@@ -9,8 +9,9 @@ from bot.engine.figure import Figure, ids
 from bot.engine.names import roll_call
 from bot.engine.notices import CallerNamed, HpChanged, Rested
 from bot.engine.party import KeepStanding, Rest, Return, party_of
-from bot.engine.roster import sheet_of
+from bot.engine.roster import Add, sheet_of
 from bot.engine.sheet import Sheet
+from bot.odds.prepare import with_weapons_of
 from bot.service import characters, wounds
 from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
@@ -27,20 +28,22 @@ LOOK_BACK = 10  # Fights that no player joined are passed over, up to so many.
 Saved = tuple[int, Character]  # With the user whose it is.
 
 
-async def last_with_party(connection: Connection, channel: int) -> Encounter:
+async def last_with_party(connection: Connection, channel: int, *, lock: bool = False) -> Encounter | None:
     for number, _, _ in (await encounters.in_channel(connection, channel))[:LOOK_BACK]:
-        last = await encounters.by_id(connection, number, lock=True)
-        if last and last.fight.phase == "ended" and any(each.owner for each in last.fight.present()):
+        last = await encounters.by_id(connection, number, lock=lock)
+        if last and any(each.owner for each in last.fight.present()):
             return last
-    raise Refusal("No party has fought in this channel lately. Use ⟦init start⟧ without party; players ⟦init join⟧.")
+    return None
 
 
-async def _saved_as(change: Change, last: Encounter, figures: list[Figure]) -> dict[str, Saved]:
+async def saved_as(
+    connection: Connection, last: Encounter, figures: list[Figure], *, lock: bool = False
+) -> dict[str, Saved]:
     """The saved character that each figure played. One that has been in a fight since is known by its name."""
     shelves = [
         (user, character)
         for user in sorted(set(last.table.people) - {NOBODY})
-        for character in (await wounds.saved(change.connection, last.guild, user, lock=True)).values()
+        for character in (await wounds.saved(connection, last.guild, user, lock=lock)).values()
     ]
     found: dict[str, Saved] = {}
     for user, character in shelves:
@@ -54,15 +57,21 @@ async def _saved_as(change: Change, last: Encounter, figures: list[Figure]) -> d
     return found
 
 
+def as_it_now_is(old: Figure, saved: Saved, armoury: Armoury) -> Add:
+    """A saved character, in the place that its figure had."""
+    user, character = saved
+    unsaid = {"rank", "tactic"} - character.sheet.given().keys()
+    place = Sheet(side=old.side, **{name: it for name, it in sheet_of(old).given().items() if name in unsaid})
+    return characters.bring_in(character, place, armoury, old.owner or user)
+
+
 async def _bring_saved(change: Change, old: Figure, saved: Saved, armoury: Armoury) -> Figure:
     user, character = saved
     if fighting := await wounds.follow(change.connection, character):
         raise Refusal(f"It is {fighting.where}. Its player can move or copy it with ⟦init join⟧.")
     if character.lasting.dead:
         raise Refusal("It is dead.")
-    unsaid = {"rank", "tactic"} - character.sheet.given().keys()
-    place = Sheet(side=old.side, **{name: it for name, it in sheet_of(old).given().items() if name in unsaid})
-    (figure,) = added(change, characters.bring_in(character, place, armoury, old.owner or user))
+    (figure,) = added(change, as_it_now_is(old, saved, armoury))
     character.link(change.encounter.id, figure)
     change.involve(user)
     await wounds.put(change.connection, change.encounter.guild, user, character)
@@ -71,12 +80,19 @@ async def _bring_saved(change: Change, old: Figure, saved: Saved, armoury: Armou
 
 async def bring_back(change: Change) -> list[str]:
     """Bring the channel's last party into a fight that has just been opened."""
-    last = await last_with_party(change.connection, change.caller.channel)
-    figures = [each for each in last.fight.present() if each.owner]
-    saved, armoury = await _saved_as(change, last, figures), await change.armoury()
-    own_weapons = {name: each for name, each in last.fight.weapons.items() if not armoury.knows(name)}
-    with_own = replace(armoury, weapons=armoury.weapons | own_weapons)
+    last = await last_with_party(change.connection, change.caller.channel, lock=True)
+    if last is None:
+        raise Refusal(
+            "No party has fought in this channel lately. Use ⟦init start⟧ without party; players ⟦init join⟧."
+        )
+    henchmen = ids([each for each in party_of(last.fight) if each.owner is None])
+    figures = [each for each in last.fight.present() if each.owner or each.id in henchmen]
+    saved, armoury = await saved_as(change.connection, last, figures, lock=True), await change.armoury()
+    with_own = with_weapons_of(last.fight, armoury)
     living = [each for each in figures if each.id not in saved and not each.dead]
+    if change.caller.user not in last.table.gms:
+        # Anyone can start a fight, and so must not learn by it what only the last one's GMs could read.
+        living = [replace(each, special=each.traits.without_notes()) for each in living if each.owner]
     change.apply(Return(living, with_own))
     returned, left = {}, []
     for old in figures:
@@ -87,8 +103,10 @@ async def bring_back(change: Change) -> list[str]:
                 left.append(f"{old.name} stays behind. {refusal}")
         elif old.dead:
             left.append(f"{old.name} stays behind. It is dead.")
-        else:
+        elif old.id in ids(living):
             returned[old.id] = old.id
+        else:
+            left.append(f"{old.name} stays behind. It is the last GM's.")
     change.apply(KeepStanding(last.fight, returned, with_own))
     party = change.fight.present()
     for figure in party:
@@ -97,6 +115,8 @@ async def bring_back(change: Change) -> list[str]:
         change.apply(NameCaller(last.fight.caller))
         change.involve(last.fight.caller)
     lines = [f"Back from {last.fight.name}: {roll_call(party) or 'nobody'}.", *left]
+    if party:
+        change.notice("party", f"Back from the last fight, with no need to join: {roll_call(party)}.")
     if any(each.wounds != "unhurt" or each.spent or each.conditions for each in party):
         lines.append("Wounds, spent spells and lasting conditions came too. ⟦gm rest⟧ ends them.")
     return lines

@@ -203,3 +203,30 @@ async def test_ranks_and_tactics_come_to_the_next_fight(table):
     assert [(await table.figure(name))["rank"] for name in ("Mora", "Brand", "Porter")] == ["rear", "front", "loose"]
     await table.do("gm: /init roll")
     assert await table.events("attack", name="Brand", target="Orc")
+
+
+HENCHMEN = """
+gm: /gm add name:Guide side:party hp:7 special:`note: a traitor`
+gm: /init edit who:Porter special:`half share; note: a coward`
+gm: /gm add name:Spy side:party hp:7 hidden:true
+gm: /gm hp who:Guide change:-2
+gm: /gm assign who:Mora
+"""
+
+
+async def test_the_gms_figures_in_the_party_come_too_and_the_channel_is_told(table):
+    await table.do(FIGHT + HENCHMEN)
+    await table.end()
+    await table.do("gm: /init start party:true")
+    assert await names(table) == ["Mora", "Brand", "Porter", "Guide"] and (await table.figure("Guide"))["hp"] == 5
+    assert "no need to join: Mora, Brand, Porter and Guide" in table.last_post()
+    assert "a traitor" in await table.do("gm: /init status")
+    await table.do("ann: /init standing who:Mora action:hold")
+
+
+async def test_another_gm_does_not_learn_the_last_ones_secrets(table):
+    await table.do(FIGHT + HENCHMEN)
+    await table.end()
+    assert "Guide stays behind. It is the last GM's" in await table.do("bob: /init start party:true")
+    log = await table.log_text("bob")
+    assert "half share" in log and not any(secret in log for secret in ("traitor", "coward", "Spy"))

@@ -107,6 +107,23 @@ async def test_a_prepared_encounter_meets_the_channels_party(fight):
     assert "No party" in await fight.refused("gm: /bestiary odds name:Den", await fight.new_thread())
 
 
+async def test_a_prepared_encounter_meets_the_party_as_the_next_fight_would_have_it(seeded_table):
+    table = seeded_table
+    await table.do("""
+        ann: /character save name:Mora hp:1
+        gm: /init start rules:bx deadline:3d
+        ann: /init join name:Mora
+        gm: /bestiary save name:Ogre hd:4 encounter:Den
+    """)
+    await table.end()
+    before = await table.do("gm: /bestiary odds name:Den fights:20")
+    assert wins(before) < 50 and "Basic/Expert rules" in before and "a deadline of 3d" in before
+    await table.do("ann: /character edit name:Mora hp:900 weapon:long sword rename:Morag")
+    assert "Morag: down 0%" in await table.do("gm: /bestiary odds name:Den fights:20")
+    await table.do("gm: /init start party:true \n gm: /gm effect who:Morag effect:dies")
+    assert "are dead" in await table.refused("gm: /bestiary odds name:Den")
+
+
 def happenings(events):
     return [to_builtins(each) for each in events if isinstance(each, Deed | Initiative | Morale | Surprise)]
 
