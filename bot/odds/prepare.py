@@ -161,8 +161,8 @@ def _assumptions(setup: Setup, fight: Fight, sides: list[str], *, magic: bool) -
         "Nobody uses an item, and the party never retreats.",
         *(f"{fight.figures[key].name} chooses {action} whenever it may." for key, action in setup.always.items()),
         magic
-        and "Spells and powers heal the badly hurt, or harm foes and no friend. A helpful one takes a round with no "
-        "blow to make. Any that would wait for the GM, such as a disturbed spell, works.",
+        and "Spells and powers heal the badly hurt, or harm foes and no friend. A helpful one is used when there is "
+        "no blow to make. Any that would wait for the GM, such as a disturbed spell, works.",
         turning and "Clerics turn the undead.",
         fearless and f"With no morale score, and so fighting to the end: {roll_call(fearless)}.",
         not was.settings.applies_effects and "Attacks, effects and morale are rolled as the bot would roll them.",

@@ -1,4 +1,4 @@
-"""The field in a line or two."""
+"""The field in a few lines."""
 
 from bot.engine.events import Who
 from bot.engine.names import group_call
@@ -10,13 +10,16 @@ from bot.wording.pieces import GLUE
 
 MOST_GROUPS = 8
 MOST_SIDES = 4
+LONGEST_UNBROKEN = 24  # Characters, of which a phone shows about 36.
 
 
 def _names(figures: list[Who]) -> str:
     groups = list(grouped(figures, lambda each: each.group).items())
     calls = [group_call(group, [each.name for each in own]) for group, own in groups[:MOST_GROUPS]]
     more = sum(len(own) for _, own in groups[MOST_GROUPS:])
-    return escape(", ".join(calls) + (f" and {more} more" if more else ""))
+    text = ", ".join(calls) + (f" and {more} more" if more else "")
+    # So that a narrow screen breaks between ranks, and not within one.
+    return escape(text).replace(" ", GLUE) if len(text) <= LONGEST_UNBROKEN else escape(text)
 
 
 def _side(ranks: Ranks, *, left: bool) -> str:
@@ -33,8 +36,7 @@ def field_lines(field: FieldView | None) -> list[str]:
     gap = f"⟷{GLUE}{feet(field.distance)}{GLUE}⟷" if field.distance else "⟷"
     sides = [_side(ranks, left=not place) for place, ranks in enumerate(field.sides[:MOST_SIDES])]
     others = " · ".join(sides[1:] + (["…"] if field.sides[MOST_SIDES:] else []))
-    facts = [f"{field.width} abreast"] if field.width else []
-    facts += [f"Reaching from behind: {_names(field.reaching)}"] if field.reaching else []
-    facts += [f"Loose, reaching anyone: {_names(field.loose)}"] if field.loose else []
     lines = [f"{sides[0] if sides else 'nobody'} {gap} {others or 'nobody'}"]
-    return [*lines, " · ".join(facts)] if facts else lines
+    lines += [f"{field.width} abreast"] if field.width else []
+    lines += [f"Reaching from behind: {_names(field.reaching)}"] if field.reaching else []
+    return lines + ([f"Loose, reaching anyone: {_names(field.loose)}"] if field.loose else [])

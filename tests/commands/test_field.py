@@ -119,4 +119,4 @@ async def test_the_field_shows_who_else_can_get_at_you(fight):
         gm: /gm add name:Lurker hp:1 weapon:spear rank:rear hidden:true
     """)
     await fight.wait(1)
-    assert "2 abreast · Reaching from behind: Goblin 4 · Loose, reaching anyone: Bat\n" in text_of(fight.tracker())
+    assert "2 abreast\nReaching from behind: Goblin 4\nLoose, reaching anyone: Bat\n" in text_of(fight.tracker())
