@@ -62,7 +62,7 @@ def messages(markup: Markup, report: Report, deadline: int | None, chart: File) 
     odds = report.odds
     lines = [escape(report.heading)] if report.heading else []
     lines += [
-        f"**The party wins {percent(odds.chance('wins'))}**, loses {percent(odds.chance('loses'))}, "
+        f"**The party wins {odds.chance('wins'):.0%}**, loses {percent(odds.chance('loses'))}, "
         f"neither {percent(odds.chance('neither'))}.",
         f"±{odds.margin * 100:.1f} points, from {odds.fights:,} {'fight' if odds.fights == 1 else 'fights'}.",
     ]

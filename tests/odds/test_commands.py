@@ -27,7 +27,7 @@ def stored(table, query):
 
 
 def wins(reply):
-    return int(re.search(r"party wins [<>]?(\d+)%", reply.text)[1])
+    return int(re.search(r"party wins (\d+)%", reply.text)[1])
 
 
 @pytest.fixture
