@@ -119,6 +119,11 @@ class Armoury:
         except Refusal:
             return False
 
+    def and_weapons(self, weapons: dict[str, Weapon]) -> "Armoury":
+        """With those of a fight's weapons that it does not know."""
+        own = {name: each for name, each in weapons.items() if not self.knows(name)}
+        return Armoury(self.weapons | own, self.spells, self.items)
+
     def grips(self, text: str) -> dict[str, Weapon]:
         """The weapon that `text` means, and then its other grips."""
         weapon = self.weapon(text)

@@ -116,7 +116,9 @@ class Add(Command):
             figure.hp, figure.max_hp = self.hp_now, max(self.hp_now, figure.max_hp or 0)
         elif self.wounds:
             figure.wound(self.wounds)
-        harm.settle_death(fight, figure)
+        # One that fell in an earlier fight lived or died by that fight's rules.
+        if not (self.lasting and figure.down):
+            harm.settle_death(fight, figure)
 
     def run(self, play: Play[Fight]) -> None:
         fight, sheet, monster = play.fight, self.sheet.checked(), self.owner is None

@@ -38,11 +38,6 @@ def change(fight: Fight, command: Command) -> None:
     apply(fight, command, dice_of(0, -1))
 
 
-def with_weapons_of(fight: Fight, armoury: Armoury) -> Armoury:
-    own = {name: each for name, each in fight.weapons.items() if not armoury.knows(name)}
-    return replace(armoury, weapons=armoury.weapons | own)
-
-
 def rolled_hp(figures: Iterable[Figure]) -> list[str]:
     return [each.id for each in figures if each.hp_rolled]
 
@@ -81,7 +76,7 @@ def with_count(setup: Setup, group: list[Figure], count: int) -> Setup:
         change(fight, roster.Remove(ids(group[count:])))
     elif count > len(group):
         more = {"name": first.group, "count": count - len(group), "side": first.side, "hidden": first.hidden}
-        change(fight, roster.Add(roster.sheet_of(first).but(**more), with_weapons_of(fight, setup.armoury)))
+        change(fight, roster.Add(roster.sheet_of(first).but(**more), setup.armoury.and_weapons(fight.weapons)))
     added = [each for each in fight.present() if each.id not in setup.fight.figures]
     if first.id in fight.surprised:
         fight.surprised += ids(added)

@@ -7,7 +7,7 @@ from bot.dice.keyed import new_seed
 from bot.engine import limits
 from bot.engine.fight import Opening
 from bot.engine.figure import Figure, ids
-from bot.engine.names import fold
+from bot.engine.names import fold, roll_call
 from bot.engine.rounds import Begin, End, GoOn
 from bot.engine.stats import within
 from bot.service import defaults, party, wounds
@@ -23,7 +23,7 @@ from bot.text import NOBODY, Refusal, limited, quote
 from bot.views.lookup import Lookup
 from bot.views.picking import picked
 from bot.views.replies import Draft, Offer, Receipt
-from bot.views.tally import hidden_xp
+from bot.views.tally import hidden_xp, uncounted
 from bot.wording import sentence
 
 
@@ -155,7 +155,10 @@ async def ask_to_end(context: Context, caller: Caller) -> Receipt:
     async with looking(context, caller) as opened:
         opened.require_gm()
     question = f"End {opened.fight.name}? That is final. The record stays, and the dice seed is published."
-    return Receipt([question, *may_rise(opened.fight)], done=False, offers=[Offer("end", Draft(opened.encounter.id))])
+    lines = [question, *may_rise(opened.fight)]
+    if helpless := roll_call(uncounted(opened.fight)):
+        lines.append(f"⚠️ No XP for {helpless}, who cannot act. To count them, give ⟦gm condition⟧ name:surrendered.")
+    return Receipt(lines, done=False, offers=[Offer("end", Draft(opened.encounter.id))])
 
 
 async def end(context: Context, caller: Caller) -> Receipt:

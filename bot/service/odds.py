@@ -10,7 +10,7 @@ from bot.engine.figure import ids
 from bot.engine.party import KeepStanding, Rest, Return, party_of
 from bot.engine.roster import Add
 from bot.odds import questions
-from bot.odds.prepare import Setup, change, rolled_hp, with_weapons_of
+from bot.odds.prepare import Setup, change, rolled_hp
 from bot.odds.questions import Question
 from bot.odds.summary import Report
 from bot.service import armouries, bestiary, party
@@ -35,7 +35,7 @@ async def this_fight(context: Context, caller: Caller) -> Subject:
 def _rested_party(last: Fight, saved: dict[str, Saved], armoury: Armoury) -> Fight:
     """As the Next fight button and a rest would leave it."""
     fight, figures = type(last)(name="", settings=last.settings), party_of(last)
-    with_own = with_weapons_of(last, armoury)
+    with_own = armoury.and_weapons(last.weapons)
     change(fight, Return([each for each in figures if each.id not in saved and not each.dead], with_own))
     returned = {}
     for old in figures:

@@ -11,7 +11,6 @@ from bot.engine.notices import CallerNamed, HpChanged, Rested
 from bot.engine.party import KeepStanding, Rest, Return, party_of
 from bot.engine.roster import Add, sheet_of
 from bot.engine.sheet import Sheet
-from bot.odds.prepare import with_weapons_of
 from bot.service import characters, wounds
 from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
@@ -88,7 +87,7 @@ async def bring_back(change: Change) -> list[str]:
     henchmen = ids([each for each in party_of(last.fight) if each.owner is None])
     figures = [each for each in last.fight.present() if each.owner or each.id in henchmen]
     saved, armoury = await saved_as(change.connection, last, figures, lock=True), await change.armoury()
-    with_own = with_weapons_of(last.fight, armoury)
+    with_own = armoury.and_weapons(last.fight.weapons)
     living = [each for each in figures if each.id not in saved and not each.dead]
     if change.caller.user not in last.table.gms:
         # Anyone can start a fight, and so must not learn by it what only the last one's GMs could read.

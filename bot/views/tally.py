@@ -47,6 +47,11 @@ def hidden_xp(fight: Fight) -> int:
     return sum(each.traits.xp or 0 for each in _foes(fight) if each.hidden and _beaten(each))
 
 
+def uncounted(fight: Fight) -> list[Figure]:
+    """Foes such as sleepers, who are out of the fight but whose `xp` is not counted."""
+    return [each for each in _foes(fight) if each.standing and not each.able and not _beaten(each) and each.traits.xp]
+
+
 def view_tally(fight: Fight) -> Tally:
     party, foes = party_of(fight), [each for each in _foes(fight) if not each.hidden]
     beaten = list(filter(_beaten, foes))

@@ -195,6 +195,13 @@ async def test_the_closing_post_tells_nothing_of_the_hidden_or_of_a_sleepers_hp(
     assert not any(secret in post for secret in ("Lurker", "Spy", "63", "most damage", "Fled"))
 
 
+async def test_the_gm_is_told_before_the_end_that_sleepers_give_no_experience(table):
+    await table.do(FIGHT + "gm: /gm condition who:Orc name:asleep \n gm: /gm condition who:Orc 3 name:surrendered")
+    assert "No XP for Orc 1, 2," in await table.do("gm: /init end")
+    await table.do("gm: /gm condition who:Orc 1-2 name:surrendered")
+    assert "No XP" not in await table.do("gm: /init end")
+
+
 async def test_ranks_and_tactics_come_to_the_next_fight(table):
     await table.do(FIGHT + "ann: /init edit rank:rear \n bob: /init edit who:Porter rank:loose")
     await table.do("bob: /init tactics who:Brand tactic:melee")
@@ -230,3 +237,10 @@ async def test_another_gm_does_not_learn_the_last_ones_secrets(table):
     assert "Guide stays behind. It is the last GM's" in await table.do("bob: /init start party:true")
     log = await table.log_text("bob")
     assert "half share" in log and not any(secret in log for secret in ("traitor", "coward", "Spy"))
+
+
+async def test_a_character_who_was_down_does_not_die_of_a_change_of_rules(table):
+    await table.do(FIGHT + "gm: /gm hp who:Mora change:=0")
+    await table.end()
+    await table.do("gm: /init start party:true rules:bx \n gm: /gm rest")
+    assert (await table.figure("Mora"))["hp"] == 12
