@@ -18,10 +18,10 @@ from bot.engine.figure_names import PARTY
 from bot.engine.roster import Add
 from bot.engine.settings import described
 from bot.engine.sheet import Sheet
-from bot.odds.pool import Pool
 from bot.odds.prepare import Setup, change, prepare, rolled_hp
 from bot.odds.simulate import dice_of
 from bot.odds.summary import ENDINGS, Report, percent
+from bot.odds.workers import Workers
 from bot.readers.fields import blocks
 from bot.readers.roster import read_roster
 from bot.readers.statline import read_stat_line
@@ -171,7 +171,7 @@ def run(first: Variant, compare: tuple[str, ...], fights: int, seed: int, *, as_
     prepared, reports = [prepare(_setup(each, seed)) for each in variants], []
     with click.progressbar(length=fights * len(variants), file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         for scenario, assumed, unplayed in prepared:
-            odds = asyncio.run(Pool().play(scenario, fights, seed=seed, enough=lambda _: bar.update(1)))
+            odds = asyncio.run(Workers().play(scenario, fights, seed=seed, enough=lambda _: bar.update(1)))
             reports.append(Report(odds, fights, assumed, unplayed))
     if not as_json:
         return _as_text(labels, reports)

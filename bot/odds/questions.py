@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from bot.engine.figure import Figure
 from bot.engine.party import party_of
 from bot.engine.stats import within
-from bot.odds.pool import Pool
 from bot.odds.prepare import Setup, group_named, most_of, prepare, with_count
 from bot.odds.summary import Odds, Report
+from bot.odds.workers import Workers
 from bot.text import Refusal
 
 FIGHTS, MOST_FIGHTS, FEWEST = 1000, 10_000, 20
@@ -25,7 +25,7 @@ class Question:
     target: int | None = None
 
 
-async def _report(pool: Pool, setup: Setup, fights: int, target: float | None = None) -> Report:
+async def _report(workers: Workers, setup: Setup, fights: int, target: float | None = None) -> Report:
     """With a `target`, it stops as soon as the party's chance is plainly above or below it."""
 
     def enough(odds: Odds) -> bool:
@@ -33,45 +33,45 @@ async def _report(pool: Pool, setup: Setup, fights: int, target: float | None = 
         return odds.fights >= FEWEST and (plain or odds.work >= WORK)
 
     scenario, assumed, unplayed = prepare(setup)
-    odds = await pool.play(scenario, fights, seconds=SECONDS, enough=enough)
+    odds = await workers.play(scenario, fights, seconds=SECONDS, enough=enough)
     if odds.fights < min(fights, FEWEST):
         raise Refusal(f"I could not play this fight {FEWEST} times in {SECONDS} seconds. Try fewer figures.")
     return Report(odds, fights, assumed, unplayed)
 
 
-async def _search(pool: Pool, setup: Setup, group: list[Figure], fights: int, target: int) -> Report:
+async def _search(workers: Workers, setup: Setup, group: list[Figure], fights: int, target: int) -> Report:
     """Doubles the group until the party wins too seldom, and then halves the gap."""
     most, name, share = most_of(setup.fight, group), group[0].group, target / 100
     few, many, count = 0, most + 1, len(group)
     while many - few > 1:
-        tried = await _report(pool, with_count(setup, group, count), fights, share)
+        tried = await _report(workers, with_count(setup, group, count), fights, share)
         few, many = (count, many) if tried.odds.chance("wins") >= share else (few, count)
         count = min(most, few * 2) if many > most else (few + many) // 2
     # A trial that stopped early may have flattered the party.
     for count in range(max(few, 1), 0, -1):
-        report = await _report(pool, with_count(setup, group, count), fights)
+        report = await _report(workers, with_count(setup, group, count), fights)
         if report.odds.chance("wins") >= share:
             limit = ", which is all that a fight holds" if count == most else ""
             return replace(report, heading=f"The most for a win {target}% of the time: {count} × {name}{limit}.")
     return replace(report, heading=f"Even against 1 × {name}, a win is less likely than {target}%.")
 
 
-async def answer(pool: Pool, setup: Setup, question: Question) -> Report:
+async def answer(workers: Workers, setup: Setup, question: Question) -> Report:
     fights, count, target = within("fights", question.fights, 1, MOST_FIGHTS), question.count, question.target
     if count is not None and target is not None:
         raise Refusal("count tries one number, and target searches for it. Give only one.")
     if count is None and target is None:
         if question.who:
             raise Refusal("who names the group whose number is to change. Give count or target too.")
-        return await _report(pool, setup, fights)
+        return await _report(workers, setup, fights)
     group = group_named(setup.fight, question.who)
     if count is not None:
         other = with_count(setup, group, within("count", count, 0, most_of(setup.fight, group)))
-        return replace(await _report(pool, other, fights), heading=f"With {count} × {group[0].group}.")
+        return replace(await _report(workers, other, fights), heading=f"With {count} × {group[0].group}.")
     if group[0].side in {each.side for each in party_of(setup.fight)}:
         raise Refusal(f"{group[0].group} is on the party's side, and target counts foes. Name another, or use count.")
     try:
         async with asyncio.timeout(SEARCH_SECONDS):
-            return await _search(pool, setup, group, fights, within("target", target or 0, 1, 100))
+            return await _search(workers, setup, group, fights, within("target", target or 0, 1, 100))
     except TimeoutError:
         raise Refusal(f"That search took over {SEARCH_SECONDS} seconds. Give fewer fights, or use count.") from None

@@ -45,7 +45,7 @@ class Entry(Struct, forbid_unknown_fields=True, rename={"when": "if"}):
         )
 
 
-class Part(Struct, forbid_unknown_fields=True):
+class WrittenTopic(Struct, forbid_unknown_fields=True):
     """What one file says on one topic."""
 
     lines: list[Entry] = []
@@ -57,7 +57,7 @@ class Part(Struct, forbid_unknown_fields=True):
 class Page(Struct, forbid_unknown_fields=True):
     """One file."""
 
-    topics: dict[str, Part]
+    topics: dict[str, WrittenTopic]
     title: str = ""
     source: str = ""
     by: str = "author"
@@ -94,7 +94,7 @@ def own_page(rules: str) -> Page:
     return _read(f"bot.rulesets.{rules}", "manual")
 
 
-def _parts(rules: RuleSet, topic: str) -> list[Part]:
+def _parts(rules: RuleSet, topic: str) -> list[WrittenTopic]:
     return [page.topics[topic] for page in (*common_pages().values(), own_page(rules.name)) if topic in page.topics]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import discord
 
 from bot.dice.keyed import Dice
-from bot.odds.pool import Pool
+from bot.odds.workers import Workers
 from bot.storage.database import Database
 from bot.storage.database import Unavailable as Unavailable
 
@@ -34,7 +34,7 @@ class Context:
     news: list[News] = field(default_factory=list)
     crossing_seconds: float = 0  # How long it takes to see a wait that someone else has opened.
     pausing: asyncio.Lock = field(default_factory=asyncio.Lock)  # See `Pace`.
-    odds: Pool = field(default_factory=Pool)
+    odds: Workers = field(default_factory=Workers)
 
 
 def exact_time() -> float:

@@ -4,8 +4,8 @@ import time
 
 from bot.engine.roster import Add
 from bot.engine.sheet import Sheet, option_name
-from bot.odds.pool import Pool
 from bot.odds.prepare import Setup, change, prepare
+from bot.odds.workers import Workers
 from bot.rulesets.registry import DEFAULT, new_fight
 from tests.bench.fights import Fight, stock
 from tests.bench.load import meanwhile
@@ -31,7 +31,7 @@ async def _with_workers(size):
         change(fight, Add(Sheet(level=4, **stats), owner=owner))
     change(fight, Add(Sheet(**GOBLINS)))
     start = time.perf_counter()
-    await Pool(size).play(prepare(Setup(fight, fight.rules.armoury))[0], FIGHTS)
+    await Workers(size).play(prepare(Setup(fight, fight.rules.armoury))[0], FIGHTS)
     return time.perf_counter() - start
 
 

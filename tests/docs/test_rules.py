@@ -76,8 +76,8 @@ def test_topics_are_short_and_no_name_leads_to_two(rules):
 
 def test_a_further_common_file_reaches_every_rule_set_and_the_docs(monkeypatch):
     topics = {
-        "weather": manual.Part([manual.Entry(ruling="Rain spoils bows.")], table="tables:casting_times"),
-        "hits": manual.Part([manual.Entry(ruling="Fog is −1.")]),
+        "weather": manual.WrittenTopic([manual.Entry(ruling="Rain spoils bows.")], table="tables:casting_times"),
+        "hits": manual.WrittenTopic([manual.Entry(ruling="Fog is −1.")]),
     }
     pages = manual.common_pages() | {"sky": manual.Page(topics, title="The sky")}
     monkeypatch.setattr(manual, "common_pages", lambda: pages)

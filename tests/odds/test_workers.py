@@ -12,9 +12,9 @@ from click.testing import CliRunner
 from bot.cli import main
 from bot.engine.roster import Add
 from bot.engine.sheet import Sheet
-from bot.odds.pool import Pool
 from bot.odds.prepare import Setup, change, prepare
 from bot.odds.worker import Share
+from bot.odds.workers import Workers
 from bot.rulesets.registry import new_fight
 from bot.text import Refusal
 
@@ -30,36 +30,38 @@ def scenario():
 
 
 async def test_a_worker_that_dies_costs_only_that_answer(scenario):
-    pool = Pool(2)
+    workers = Workers(2)
     with pytest.raises(Refusal, match="Ask again"):
-        await pool.play(scenario, ENDLESS, enough=lambda odds: odds.fights == 1 and next(iter(pool.processes)).kill())
-    assert not pool.processes and (await pool.play(scenario, 10)).fights == 10
+        await workers.play(
+            scenario, ENDLESS, enough=lambda odds: odds.fights == 1 and next(iter(workers.processes)).kill()
+        )
+    assert not workers.processes and (await workers.play(scenario, 10)).fights == 10
 
 
 async def test_closing_ends_the_workers(scenario):
-    pool, seen = Pool(2), set()
+    workers, seen = Workers(2), set()
 
     def close(_):
-        seen.update(pool.processes)
-        pool.close()
+        seen.update(workers.processes)
+        workers.close()
 
     with pytest.raises(Refusal):
-        await pool.play(scenario, ENDLESS, enough=close)
+        await workers.play(scenario, ENDLESS, enough=close)
     assert len(seen) == 2 and all(each.returncode is not None for each in seen)
 
 
 async def test_the_clock_stops_a_long_run(scenario):
-    assert (await Pool(1).play(scenario, ENDLESS, seconds=0.05)).fights < ENDLESS
+    assert (await Workers(1).play(scenario, ENDLESS, seconds=0.05)).fights < ENDLESS
 
 
 async def test_a_server_asks_one_at_a_time_and_another_waits():
-    pool = Pool()
+    workers = Workers()
 
     async def ask(server):
-        async with pool.turn(server):
+        async with workers.turn(server):
             return server
 
-    async with pool.turn(1):
+    async with workers.turn(1):
         other = asyncio.create_task(ask(2))
         with pytest.raises(Refusal, match="already"):
             await ask(1)

@@ -39,7 +39,7 @@ async def _next_result(process: Process) -> Result:
     return json.decode(line, type=Result)
 
 
-class Pool:
+class Workers:
     def __init__(self, size: int | None = None) -> None:
         self.size = size or cores()
         self.processes: set[Process] = set()
