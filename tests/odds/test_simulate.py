@@ -154,14 +154,14 @@ def test_a_helpful_spell_takes_only_a_round_with_no_blow_to_make():
     def blessed(fight):
         far_apart(fight)
         for figure in fight.present()[:2]:
-            figure.conditions.append(Condition("blessed", to_hit=1))
+            figure.conditions += (Condition("blessed", to_hit=1),)
 
     assert first_deeds(party, [{"name": "Orc"}], blessed) == []
 
 
 def test_a_cure_that_lifts_paralysis_is_cast_on_the_unhurt():
     def paralyse(fight):
-        fight.present()[0].conditions.append(Condition("paralysed", stops=True))
+        fight.present()[0].conditions += (Condition("paralysed", stops=True),)
 
     party = [ABLE, MORA | {"spells": "Cure Light Wounds"}]
     (cast,) = first_deeds(party, [{"name": "Orc"}], paralyse, "bx")
