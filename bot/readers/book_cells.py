@@ -6,7 +6,7 @@ from contextlib import suppress
 from bot.engine.armoury import Armoury
 from bot.engine.sheet import checked
 from bot.readers.statline import read_stat_line
-from bot.readers.values import Stats
+from bot.readers.values import StatValues
 from bot.text import Refusal, quote
 
 # Each column's label in a stat line. Prose comes last, since it may hold words that look like labels.
@@ -22,7 +22,7 @@ LABELS = {
 }
 
 
-def _plain(texts: dict[str, str], stats: Stats) -> None:
+def _plain(texts: dict[str, str], stats: StatValues) -> None:
     """Move into `stats` whatever is written as the bot's own options are."""
     routine = texts.get("routine", "")
     if re.fullmatch(r"[+-][0-9]{1,2}", routine):
@@ -39,7 +39,7 @@ def _plain(texts: dict[str, str], stats: Stats) -> None:
             del texts["abilities"]
 
 
-def read_book_cells(texts: dict[str, str], stats: Stats, armoury: Armoury) -> list[str]:
+def read_book_cells(texts: dict[str, str], stats: StatValues, armoury: Armoury) -> list[str]:
     """Add to a row's `stats` what these cells give, and return what the GM should check."""
     texts = dict(texts)
     _plain(texts, stats)

@@ -13,7 +13,7 @@ from bot.engine.names import closest, fold
 from bot.engine.sheet import RANGES, checked, option_name
 from bot.engine.stats import TYPES
 from bot.readers.thousands import Ambiguous, plain_hit_points
-from bot.readers.values import Stats
+from bot.readers.values import StatValues
 from bot.text import Refusal, limited, listed, plain_dashes, quote
 
 
@@ -71,14 +71,14 @@ def _whole(text: str) -> int | None:
     return int(number) if number == int(number) else None
 
 
-def _number(field: str, text: str) -> Stats:
+def _number(field: str, text: str) -> StatValues:
     number = _whole(unicodedata.normalize("NFKC", text))
     if number is None:
         raise Refusal(f"{quote(text)} is not a whole number. Write one in plain digits, or leave the cell empty.")
     return {field: checked(field, number)}
 
 
-def _hit_points(text: str, count: int | None) -> Stats:
+def _hit_points(text: str, count: int | None) -> StatValues:
     parts = re.split(r" ?[,;/] ?| ", text)
     if len(parts) == 1 or not all(part.isascii() and part.isdigit() for part in parts) or _whole(text):
         return _number("hp", text)
@@ -105,7 +105,7 @@ def _weapon(text: str, armoury: Armoury) -> str:
         raise Refusal(f"{quote(text)} is not a known weapon. {advice}, or leave it empty and give damage.") from None
 
 
-def _stat(field: str, text: str, armoury: Armoury, count: int | None) -> Stats:
+def _stat(field: str, text: str, armoury: Armoury, count: int | None) -> StatValues:
     if field == "hidden" or TYPES.get(field) is bool:
         answer = text.rstrip("\ufe0f")
         if answer not in (*_YES, *_NO, field):
@@ -129,7 +129,7 @@ def _stat(field: str, text: str, armoury: Armoury, count: int | None) -> Stats:
     return _number(field, text) if field in RANGES else {field: checked(field, text)}
 
 
-def _beside_a_note(field: str, text: str, armoury: Armoury, count: int | None, notes: list[str]) -> Stats:
+def _beside_a_note(field: str, text: str, armoury: Armoury, count: int | None, notes: list[str]) -> StatValues:
     """A value, even with a note after it: `5 (chain)`, `9 [2d8]`, or a STR of `18/76`."""
     if field == "hp" and (average := _AVERAGE.fullmatch(text)):
         return _number(field, average[1])
@@ -174,7 +174,7 @@ def book_text(field: str, cell: Cell) -> str:
     return text if whole is None or text.startswith("+") else str(whole)
 
 
-def read_cell(field: str, cell: Cell, armoury: Armoury, count: int | None, notes: list[str]) -> Stats:
+def read_cell(field: str, cell: Cell, armoury: Armoury, count: int | None, notes: list[str]) -> StatValues:
     """The stats in a cell of the column for `field`, in a row that gives this count."""
     # 1 January is the one date that is safe: 2 January was 1/2 in America, and 2-1 elsewhere.
     if field == "hd" and isinstance(cell, datetime.date) and (cell.month, cell.day) == (1, 1):

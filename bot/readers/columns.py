@@ -9,7 +9,7 @@ from bot.engine.names import fold
 from bot.engine.stats import STATS
 from bot.readers.cells import Cell
 
-Line = tuple[int, list[Cell]]  # A row that is not empty, with its number as the spreadsheet shows it.
+RawRow = tuple[int, list[Cell]]  # A row that is not empty, with its number as the spreadsheet shows it.
 
 HEADER_WITHIN = 30
 MAX_COLUMNS = 200
@@ -55,7 +55,7 @@ class Header:
     score: tuple[int, bool]
 
 
-def _header(line: Line) -> Header:
+def _header(line: RawRow) -> Header:
     number, cells = line
     ranks: dict[str, int] = {}
     places: dict[str, list[int]] = {}
@@ -69,7 +69,7 @@ def _header(line: Line) -> Header:
     return Header(number, cells, places, (len(places), ranks.get("name") == 0))
 
 
-def find_header(lines: Iterable[Line]) -> Header | None:
+def find_header(lines: Iterable[RawRow]) -> Header | None:
     """The row near the top that names the most stats, since a title such as "Monsters" may name one."""
     headers = (_header(line) for line in islice(lines, HEADER_WITHIN))
     return max((header for header in headers if header.places), key=lambda header: header.score, default=None)

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from bot.readers.columns import HEADER_WITHIN, Line, find_header
+from bot.readers.columns import HEADER_WITHIN, RawRow, find_header
 from bot.text import Refusal
 
 _SEPARATORS = ",;\t|"
 _SEP_LINE = re.compile(r'"?sep=([^\w\s"]|\t)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
 
 
-def _lines(text: str, separator: str, strict: bool) -> Iterator[Line]:
+def _lines(text: str, separator: str, strict: bool) -> Iterator[RawRow]:
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict)
     number = 0
     try:
@@ -29,14 +29,14 @@ def _lines(text: str, separator: str, strict: bool) -> Iterator[Line]:
 
 
 def _score(text: str, separator: str) -> tuple[int, bool]:
-    top: list[Line] = []
+    top: list[RawRow] = []
     with suppress(Refusal):
         top.extend(islice(_lines(text, separator, strict=False), HEADER_WITHIN))
     header = find_header(top)
     return header.score if header else (0, False)
 
 
-def read_delimited(data: bytes) -> list[Line]:
+def read_delimited(data: bytes) -> list[RawRow]:
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:

@@ -62,7 +62,7 @@ _SEPARATORS = ",;.|•"
 
 
 @dataclass(frozen=True)
-class Field:
+class Labelled:
     kind: str
     label: str
     value: str
@@ -130,16 +130,19 @@ def _continues(label: re.Match[str], last: re.Match[str], seen: set[str], in_pro
     return kind in ("other_word", "aside_word") or kind.removesuffix("_word") not in seen
 
 
-def _fields(label: re.Match[str], value: str) -> list[Field]:
+def _fields(label: re.Match[str], value: str) -> list[Labelled]:
     """The field, and any sentences that follow its value."""
     kind, value = _kind(label).removesuffix("_word"), value.rstrip(f" {_SEPARATORS}").lstrip(" |")
     for mark in _SENTENCE.finditer(masked(value)) if kind != "prose" else ():
         if not (kind in ("attacks", "damage") and mark[0][0] == ";" and _ATTACK.match(value, mark.end())):
-            return [Field(kind, label[_kind(label)], value[: mark.start()]), Field("prose", "", value[mark.end() :])]
-    return [Field(kind, label[_kind(label)], value)]
+            return [
+                Labelled(kind, label[_kind(label)], value[: mark.start()]),
+                Labelled("prose", "", value[mark.end() :]),
+            ]
+    return [Labelled(kind, label[_kind(label)], value)]
 
 
-def cut(line: str) -> tuple[str, list[Field]]:
+def cut(line: str) -> tuple[str, list[Labelled]]:
     """The text before the first field, and the fields."""
     text = flattened(line, _LABEL.fullmatch)
     first = next(filter(_opens, _LABEL.finditer(text)), None)
@@ -166,7 +169,7 @@ def cut(line: str) -> tuple[str, list[Field]]:
     fields = [
         each for label, end in zip(labels, ends, strict=False) for each in _fields(label, body[label.end() : end])
     ]
-    return clean(heading), [*fields, Field("starred", "", "")] if is_starred(line) else fields
+    return clean(heading), [*fields, Labelled("starred", "", "")] if is_starred(line) else fields
 
 
 def _numbered(text: str) -> set[str]:

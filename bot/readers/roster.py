@@ -18,10 +18,10 @@ from bot.engine.names import fold
 from bot.engine.sheet import Sheet, checked, option_name
 from bot.readers.book_cells import LABELS, read_book_cells
 from bot.readers.cells import Cell, book_text, read_cell
-from bot.readers.columns import MAX_COLUMNS, Header, Line, find_header
+from bot.readers.columns import MAX_COLUMNS, Header, RawRow, find_header
 from bot.readers.delimited import read_delimited
 from bot.readers.notes import brief
-from bot.readers.values import Stats
+from bot.readers.values import StatValues
 from bot.readers.workbook import read_workbook
 from bot.text import Refusal, counted, listed, quote
 
@@ -56,7 +56,7 @@ def _letter(place: int) -> str:
     return get_column_letter(place + 1)
 
 
-def _chosen(tables: dict[str, list[Line]]) -> tuple[Header, list[Line], list[str]]:
+def _chosen(tables: dict[str, list[RawRow]]) -> tuple[Header, list[RawRow], list[str]]:
     """The first sheet that holds a roster: its header, the rows below, and a note of the other sheets."""
     if not any(tables.values()):
         raise Refusal(f"That file is empty. Give it a row of headings, such as {_EXAMPLE}, and a row for each figure.")
@@ -75,7 +75,7 @@ def _chosen(tables: dict[str, list[Line]]) -> tuple[Header, list[Line], list[str
     return header, below, [f"sheet {quote(other)}" for other, lines in tables.items() if other != title and lines]
 
 
-def _named(stats: Stats) -> None:
+def _named(stats: StatValues) -> None:
     if "name" not in stats:
         raise Refusal("The name is missing. Type one, or delete the row.")
     if fold(stats["name"]).rstrip(":") in _TOTALS:
@@ -83,9 +83,9 @@ def _named(stats: Stats) -> None:
 
 
 class _RowReader:
-    def __init__(self, line: Line, header: Header, armoury: Armoury) -> None:
+    def __init__(self, line: RawRow, header: Header, armoury: Armoury) -> None:
         (self.number, self.cells), self.header, self.armoury = line, header, armoury
-        self.stats: Stats = {}
+        self.stats: StatValues = {}
         self.texts: dict[str, str] = {}  # For the reader of stat lines.
         self.notes: list[str] = []
         self.faults: list[str] = []
@@ -159,7 +159,7 @@ class _RowReader:
         return None if self.faults else Row(self.number, Sheet(**stats))
 
 
-def _unused(header: Header, lines: list[Line]) -> list[str]:
+def _unused(header: Header, lines: list[RawRow]) -> list[str]:
     """The columns that hold something and are not read."""
     filled = {place for _, cells in lines for place, cell in enumerate(cells) if cell}
     headings: dict[int, Cell] = dict(enumerate(header.cells))

@@ -10,12 +10,12 @@ from bot.engine.armoury import Armoury
 from bot.engine.classes import saves_in_letters
 from bot.engine.sheet import Sheet
 from bot.readers import thousands, values
-from bot.readers.attacks import read_attacks
-from bot.readers.fields import Field, cut
+from bot.readers.fields import Labelled, cut
 from bot.readers.heading import read_heading
 from bot.readers.notes import Notes, brief
+from bot.readers.routine import read_routine
 from bot.readers.specials import as_special, read_traits
-from bot.readers.values import CLASS_NAMES, Stats
+from bot.readers.values import CLASS_NAMES, StatValues
 from bot.text import Refusal, clip, listed, quote, signed
 
 _EXAMPLE = "Mire Imp: AC 6 [13], HD 1-1 (3hp), Att 1 × bite (1d6), ML 7"
@@ -43,7 +43,7 @@ _TITLES = {
     "xp": "XP",
 }
 # A later reader wins, so HP under its own label beats the average beside the hit dice.
-_READERS: dict[str, Callable[[str, Notes], Stats]] = {
+_READERS: dict[str, Callable[[str, Notes], StatValues]] = {
     "ac": values.armour_class,
     "hd": values.hit_dice,
     "hp": values.hit_points,
@@ -71,12 +71,12 @@ class Reading:
     unread: list[str]
 
 
-def _unlabelled(heading: str, fields: list[Field]) -> tuple[str, list[Field]]:
+def _unlabelled(heading: str, fields: list[Labelled]) -> tuple[str, list[Labelled]]:
     """Make fields of the stats that are known by their place or shape."""
     kinds, found = {field.kind for field in fields}, []
     if fields and fields[0].kind == "hd" and not fields[0].value.strip("):") and (hd := _HD_IN_HEADING.search(heading)):
         heading, fields = heading[: hd.start()], fields[1:]
-        found += [] if any(field.kind == "hd" for field in fields) else [Field("hd", "HD", hd[1])]
+        found += [] if any(field.kind == "hd" for field in fields) else [Labelled("hd", "HD", hd[1])]
     named = next((field for field in fields if field.kind == "name"), None)
     for field in fields:
         if field is named:
@@ -85,19 +85,19 @@ def _unlabelled(heading: str, fields: list[Field]) -> tuple[str, list[Field]]:
             saves = _SAVES_LAST.search(terse[2])
             damage = terse[2][: saves.start() if saves else None].strip(" ,")
             if saves or re.match("[0-9]{0,2}[dD][0-9]|[0-9]{1,2}-[0-9]", damage):
-                found += [Field("ac", field.label, terse[1]), Field("damage", "damage", damage or "-")]
-                found += [Field("saves", "saves", saves[1])] if saves else []
+                found += [Labelled("ac", field.label, terse[1]), Labelled("damage", "damage", damage or "-")]
+                found += [Labelled("saves", "saves", saves[1])] if saves else []
             else:
                 found.append(field)
         else:
             found.append(field)
     if klass := _CLASS_IN_HEADING.search(heading[-60:]):
         heading = heading[: -len(klass[0])]
-        found.append(Field("klass", "class", klass[1]))
+        found.append(Labelled("klass", "class", klass[1]))
     return heading, found
 
 
-def _sorted(fields: list[Field], notes: Notes) -> dict[str, str]:
+def _sorted(fields: list[Labelled], notes: Notes) -> dict[str, str]:
     """The value of each kind of field that the bot uses. The others are noted."""
     kinds = Counter(field.kind for field in fields)
     if sum(kinds[kind] > 1 for kind in ("ac", "hd", "hp")) > 1:
@@ -134,8 +134,8 @@ def _sorted(fields: list[Field], notes: Notes) -> dict[str, str]:
     return texts
 
 
-def _stats(texts: dict[str, str], notes: Notes) -> Stats:
-    stats: Stats = {}
+def _stats(texts: dict[str, str], notes: Notes) -> StatValues:
+    stats: StatValues = {}
     for kind, reader in _READERS.items():
         if kind not in texts:
             continue
@@ -175,7 +175,7 @@ def read_stat_line(line: str, armoury: Armoury) -> Reading:
             raise Refusal(f"That line could not be read: {faults}. Write it like this: {_EXAMPLE}")
         raise Refusal(f"{quote(line)} is not a stat line: it has no AC, HD or HP. Paste one like this: {_EXAMPLE}")
     blows = {kind: thousands.plain(texts[kind]) for kind in texts.keys() & {"attacks", "damage"}}
-    routine = read_attacks(blows.get("attacks"), blows.get("damage"), armoury, notes)
+    routine = read_routine(blows.get("attacks"), blows.get("damage"), armoury, notes)
     stats |= routine.stats
     traits = read_traits(routine.riders, notes)
     if "starred" in texts and not traits:

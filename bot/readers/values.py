@@ -14,7 +14,7 @@ from bot.readers.notes import Notes
 from bot.readers.thousands import GROUP, plain_hit_points
 from bot.text import Refusal, quote
 
-Stats = dict[str, Any]
+StatValues = dict[str, Any]
 
 # A number ends here, and is not the start of a range, a fraction, a sum or dice.
 _END = r"(?![0-9½¼%]|[.⁄][0-9]|d[0-9]| ?[+-] ?[0-9]| to [0-9])"
@@ -68,7 +68,7 @@ def _rest(found: re.Match[str], what: str, notes: Notes) -> None:
         notes.left_over(found.string[found.end() :], what)
 
 
-def armour_class(text: str, notes: Notes) -> Stats:
+def armour_class(text: str, notes: Notes) -> StatValues:
     found = _start(_AC, text)
     descending, ascending, bare, unarmoured = found.groups()
     ac = checked("ac", bare or f"{descending or ''} [{ascending}]")
@@ -82,7 +82,7 @@ def armour_class(text: str, notes: Notes) -> Stats:
     return {"ac": ac}
 
 
-def hit_dice(text: str, notes: Notes) -> Stats:
+def hit_dice(text: str, notes: Notes) -> StatValues:
     found = _start(_HIT_DICE, text)
     if re.match(GROUP, text[found.end() :]) and found[0][-1].isdigit():
         raise Refusal("That is the start of a number in the thousands.")
@@ -97,7 +97,7 @@ def hit_dice(text: str, notes: Notes) -> Stats:
         if found["dice"].isdigit() and -int(modifier or 0) > int(found["dice"]):
             raise Refusal("That is a range of hit dice, such as 3-7.")
         hd = found["dice"] + modifier
-    stats: Stats = {"hd": checked("hd", hd)}
+    stats: StatValues = {"hd": checked("hd", hd)}
 
     rest = plain_hit_points(text[found.end() :])
     if hd_of_half := stats["hd"] == "½" and re.match(rf" ?\(1d4 {_POINTS}\)", rest, re.IGNORECASE):
@@ -117,7 +117,7 @@ def hit_dice(text: str, notes: Notes) -> Stats:
     return stats
 
 
-def hit_points(text: str, notes: Notes) -> Stats:
+def hit_points(text: str, notes: Notes) -> StatValues:
     text = plain_hit_points(text)
     if average := _HP_AVERAGE.match(text):
         hp = checked("hp", int(average[1]))
@@ -141,7 +141,7 @@ def hit_points(text: str, notes: Notes) -> Stats:
     return {"hp_each": each} if len(each) > 1 else {"hp": each[0]}
 
 
-def thac0(text: str, notes: Notes) -> Stats:
+def thac0(text: str, notes: Notes) -> StatValues:
     found = _start(_THAC0, text)
     field = "thac0" if found[3] else "to_hit"
     value = checked(field, int(found[1] or found[2] or found[3]))
@@ -149,7 +149,7 @@ def thac0(text: str, notes: Notes) -> Stats:
     return {field: value}
 
 
-def morale(text: str, notes: Notes) -> Stats:
+def morale(text: str, notes: Notes) -> StatValues:
     """A score on a d20 or d100 becomes the one on 2d6 that holds as often."""
     found = _start(_MORALE, text)
     score = int(found[1] or found[3])
@@ -164,7 +164,7 @@ def morale(text: str, notes: Notes) -> Stats:
     return stats
 
 
-def saves(text: str, notes: Notes) -> Stats:
+def saves(text: str, notes: Notes) -> StatValues:
     """The longest start of the text that is saves."""
     if re.match(r"[+-]|[0-9]+[d%-]", text):
         raise Refusal("That is a modifier or a range.")
@@ -178,7 +178,7 @@ def saves(text: str, notes: Notes) -> Stats:
     raise Refusal("Those are not saves.")
 
 
-def movement(text: str, notes: Notes) -> Stats:
+def movement(text: str, notes: Notes) -> StatValues:
     """Feet a round."""
     found = _start(_MOVE, text)
     rate, bracketed = int(found["rate"]), int(found["round"] or 0)
@@ -199,7 +199,7 @@ def movement(text: str, notes: Notes) -> Stats:
     return {"move": feet}
 
 
-def experience(text: str, notes: Notes) -> Stats:
+def experience(text: str, notes: Notes) -> StatValues:
     found = _start(_XP, text)
     rest = text[found.end() :]
     if each_hp := re.match(r" ?\+ ?[0-9]{1,3} ?(?:/|per) ?hp", rest, re.IGNORECASE):
@@ -214,13 +214,13 @@ def experience(text: str, notes: Notes) -> Stats:
     return {"xp": int(found[0])}
 
 
-def class_and_level(text: str, notes: Notes) -> Stats:
+def class_and_level(text: str, notes: Notes) -> StatValues:
     found = _start(re.compile(rf"({CLASS_NAMES})(?![a-z])[ :]{{0,2}}([0-9]{{1,2}}(?![0-9]))?", re.IGNORECASE), text)
     notes.left_over(text[found.end() :], "class")
     return {"klass": read_class(found[1])} | ({"level": int(found[2])} if found[2] else {})
 
 
-def number(field: str, what: str, text: str, notes: Notes) -> Stats:
+def number(field: str, what: str, text: str, notes: Notes) -> StatValues:
     found = _start(_PLAIN, text)
     value = checked(field, int(found[0]))
     _rest(found, what, notes)

@@ -14,7 +14,7 @@ from openpyxl.utils import column_index_from_string
 from openpyxl.xml.constants import REL_NS, SHEET_MAIN_NS
 
 from bot.readers.cells import DATED, Cell, Unusable
-from bot.readers.columns import Line
+from bot.readers.columns import RawRow
 from bot.text import Refusal
 
 MAX_INFLATED = 32 * 1024 * 1024
@@ -48,7 +48,7 @@ def _plain(part: bytes) -> bytes:
 
 
 def _unpacked(data: bytes) -> io.BytesIO:
-    """The archive stored flat, so that openpyxl inflates nothing. The sizes that a zip file states may be lies."""
+    """The archive stored flat, so that openpyxl inflates nothing. A zip file may misstate its sizes."""
     flat = io.BytesIO()
     inflated, room, tags, sheets = 0, MAX_UNPACKED, 0, 0
     with zipfile.ZipFile(io.BytesIO(data)) as packed, zipfile.ZipFile(flat, "w") as plain:
@@ -100,7 +100,7 @@ class _Book:
         self.formulas[title].reset_dimensions()
         return self.formulas[title].iter_rows()
 
-    def lines(self, sheet: Any) -> Iterator[Line]:
+    def lines(self, sheet: Any) -> Iterator[RawRow]:
         # In read-only mode openpyxl skips merged ranges, and in the other it builds every cell of them.
         xml = self.reader.archive.read(self.parts[sheet.title])
         self.room -= 8 * xml.count(b"<")  # Several sheets can point at the same XML.
@@ -128,7 +128,7 @@ class _Book:
             yield number, cells
 
 
-def read_workbook(data: bytes) -> dict[str, list[Line]]:
+def read_workbook(data: bytes) -> dict[str, list[RawRow]]:
     try:
         book = _Book(data)
         sheets = [sheet for sheet in book.reader.wb.worksheets if sheet.sheet_state == "visible"]
