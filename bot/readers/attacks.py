@@ -10,22 +10,24 @@ from bot.readers.brackets import masked, outermost, split, unwrapped
 from bot.readers.notes import Notes
 from bot.text import Refusal, counted, quote
 
-_OR = re.compile(r"\bor\b", re.IGNORECASE)
+# In "save or die" the word gives an outcome, and no other attack.
+_OR = re.compile(r"(?<!save )\bor\b(?! (?:die|be|take|suffer|lose|fall|turn to)\b)", re.IGNORECASE)
+_SCORE = r"(?:points? (?:of )?)?(?:(?:str|dex|con|int|wis|cha|levels?)\b|stren|dexter|constit|intell|wisdom|charis)"
 _PER = r"(?:round|rd|turn|day|touch|hit)\b"
 BETWEEN_PARTS = re.compile(rf"[,;&]|/(?! ?{_PER})|\band(?= [0-9]{{1,2}}[d-][0-9]{{1,2}}\b(?! vs))", re.IGNORECASE)
-# A plus joins two attacks in "claw (1d4) + bite (1d6)", but not in "bite + poison" or "sword +1 (1d8+1)".
+# A plus joins two attacks in "claw (1d4) + bite (1d6)" and "2 claws + 1 bite", not in "bite + poison" or "sword +1".
 # A slash does not in "1 × tusk/bite (2d6)", and the end of a bracket is enough before more dice.
 BETWEEN_ATTACKS = re.compile(
     rf"[,;&]|/(?! ?{_PER})|\band\b(?! poison| paraly)|(?:(?<=\)) \+|(?<=\))(?= )|\+(?= [0-9]{{1,2}} ?[×x] ))"
-    r"(?= (?:[0-9]{1,2} ?[×x]? ?)?[a-z][a-z ]{1,30}\()",
+    r"(?= (?:[0-9]{1,2} ?[×x]? ?)?[a-z][a-z ]{1,30}\()"
+    rf"|(?<=[a-z]) \+(?= [1-9] (?!{_SCORE}|point|damage|attack|melee|hug)[a-z]{{3}})",
     re.IGNORECASE,
 )
 _EITHER = re.compile(r"((?:×|\bx) ?[a-z]{1,20})(?:/| or )(?=[a-z]{1,20} \()", re.IGNORECASE)
-_PLUS = re.compile(r"\+(?! ?[0-9]{1,2}(?: ?$| ?\(| attack| to hit))|\b(?:plus|with|and)\b", re.IGNORECASE)
+_PLUS = re.compile(r"\+(?! ?[0-9]{1,2}(?: ?$| ?\(| attack| melee| to hit))|\b(?:plus|with|and)\b", re.IGNORECASE)
 _FOR_ALL = re.compile(r"(?:all |each )?(?:\+|plus\b)", re.IGNORECASE)
-_SCORE = r"(?:points? (?:of )?)?(?:(?:str|dex|con|int|wis|cha|levels?)\b|stren|dexter|constit|intell|wisdom|charis)"
 _EACH_ROUND = r" ?(?:/ ?|per |each |a )(?:round|rd|turn)\b"
-_LASTING = re.compile(rf"[0-9d+-]{{1,10}}{_EACH_ROUND}", re.IGNORECASE)
+LASTING = re.compile(rf"[0-9d+-]{{1,10}}{_EACH_ROUND}", re.IGNORECASE)
 _AFFLICTS = re.compile(r"\b(?:save|poison|venom|paraly|petrif|drain|disease|stun|curse|rot\b|special)", re.IGNORECASE)
 _PLAIN_WORDS = {"each", "damage", "hp", "per", "all", "by", "or", "and", "of", "point", "points"}
 _DIE = r"[0-9]{0,3}d[0-9]{1,4}"
@@ -46,6 +48,7 @@ _TIMES_ALONE = re.compile(r"\([×x] ?([0-9]{1,3})\)", re.IGNORECASE)
 _TIMES_FIRST = re.compile(r"([0-9]{1,2}) ?[×x] ?", re.IGNORECASE)
 BY_WEAPON = re.compile(r"(?:(?:by|as|per) )?weapons?(?: type)?\b", re.IGNORECASE)
 _MAGIC = re.compile(r"[+-][0-9]{1,2}")
+_COUNT_AND_NAMES = re.compile(r"([0-9]{1,2}) ?\(((?:[0-9]{1,2} )?[a-z](?:[a-z ,/&]|\b[0-9]{1,2} ){0,100})\)", re.I)
 
 
 @dataclass(frozen=True)
@@ -171,7 +174,7 @@ class AttackReader:
             name = "weapon"
         elif not weapon and name and (not hit or _AFFLICTS.search(name)):
             riders = [name, *riders]
-        if re.search(r"[0-9(]", name) and name not in riders and not weapon:
+        if _MAGIC.search(name) if weapon else re.search(r"[0-9(]", name) and name not in riders:
             self.notes.kept.append(text)
         return PrintedAttack(text, name, int(times[1]) if times else 1, dice, weapon, riders)
 
@@ -181,7 +184,7 @@ class AttackReader:
         for text in texts[: 2 * MAX_ATTACKS]:
             if parts and _FOR_ALL.match(text):
                 parts = [replace(each, riders=each.riders + _riders(text)[1]) for each in parts]
-            elif parts and _LASTING.match(text):
+            elif parts and LASTING.match(text):
                 parts[-1] = replace(parts[-1], riders=[*parts[-1].riders, text])
             else:
                 named = (
@@ -193,8 +196,23 @@ class AttackReader:
                 parts += [replace(part, count=1)] * part.times
         return parts[: 2 * MAX_ATTACKS]
 
+    def _listed(self, text: str) -> list[PrintedAttack]:
+        """One attack, or those that a count lists in brackets: `3 (2 claws, 1 bite)`."""
+        found = _COUNT_AND_NAMES.fullmatch(text)
+        if not found or (_AFFLICTS.search(text) and not BETWEEN_ATTACKS.search(found[2])):
+            return [self.attack(text)]
+        count, (first, *others) = int(found[1]), alternatives(found[2], BETWEEN_ATTACKS) or [[]]
+        named = [self.attack(each) for each in first]
+        if len(named) == 1:
+            named = [replace(named[0], count=count)]
+        adds_up = sum(each.times for each in named) == count
+        if others or not adds_up:
+            self.notes.kept.append(text)
+        return named if adds_up else [PrintedAttack(text, count=count)]
+
     def attacks(self, texts: list[str]) -> list[PrintedAttack]:
-        attacks = [self.attack(text) for text in texts[: 2 * MAX_ATTACKS] if not _FOR_ALL.match(text)]
+        own = [text for text in texts[: 2 * MAX_ATTACKS] if not _FOR_ALL.match(text)]
+        attacks = [attack for text in own for attack in self._listed(text)]
         passive = [each for each in attacks if each.name.lower().startswith("defensive")]
         self.notes.kept += [each.text for each in passive]
         riders = [rider for text in texts if _FOR_ALL.match(text) for rider in _riders(text)[1]]

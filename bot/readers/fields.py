@@ -9,7 +9,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 
 from bot.readers.brackets import masked, pairs
-from bot.readers.layout import flattened, is_starred
+from bot.readers.layout import flattened, is_starred, rows_as_lines
 from bot.text import clean
 
 # Each kind of field, with its abbreviations and then its labels that are also ordinary words.
@@ -25,14 +25,15 @@ _LABELS = {
     "morale": ("ml|mor", "morale?"),
     "dex": ("dex|dx", "dexterity"),
     "strength": ("str", "strength"),
-    "level": ("lvl", "level"),
+    "level": ("lvl", "level(?! drain)"),
     "klass": ("class(?=:)", ""),
-    "name": ("name(?=:)", ""),
-    "saves": ("sv|jds", r"(?:saves?(?: as)?|saving throws?)(?! (?:vs|or|v|versus|against|for)\b)"),
+    "name": ("(?:name|title)(?=:)", ""),
+    "saves": ("sv|jds", r"(?:saves?(?:[ _]as)?|saving[ _]throws?)(?! (?:vs|or|v|versus|against|for)\b)"),
     "move": ("mv", "move(?:ment)?|speed"),
     "xp": (r"(?:cl|(?:challenge )?level)/x\.?p(?: value)?|xp value|xpv?|exp", "experience(?: points)?"),
     "other": (
-        r"al|cl|na|tt|sz|int|wis|con|cha|init|(?:no\.?|number) (?:appearing|encountered)|% in lair|climate/terrain",
+        r"al|cl|na|tt|sz|int|wis|con|cha|init|(?:no\.?|number) (?:appearing|enc(?:ountered)?)|% in lair|hoard class"
+        "|climate/terrain",
         "alignment|treasure(?: type)?|size|frequency|organi[sz]ation|activity cycle|diet|lair probability"
         "|intelligence|wisdom|constitution|charisma|challenge level",
     ),
@@ -54,7 +55,11 @@ _LABEL = re.compile(rf"(?<![\w'’])(?:{_GROUPS})(?![^\W0-9½¼]|['’])\.?(?P<c
 _NUMBER = re.compile(r"\[?[+-]?[0-9½¼]")
 _DICE = re.compile(r"[0-9]{1,3} ?[-dD] ?[0-9]")
 _DIE = re.compile(r"d(?:4|6|8|10|12|20)-[1-3](?![0-9])", re.IGNORECASE)
-_SENTENCE = re.compile(r"(?:;|(?<!vs)(?<!ft)(?<!no)\.) (?=[^\W0-9]|[0-9]{1,3} ?(?!hp|hit)[a-z]{2})", re.IGNORECASE)
+_SENTENCE = re.compile(
+    r"(?:;|(?<!vs)(?<!ft)(?<!no)\.) (?=[^\W0-9]|[0-9]{1,3} ?(?!hp|hit)[a-z]{2})"
+    r"|, (?=immun|regenerat|undead\b|only (?:hit|harmed|hurt)|hit only)",
+    re.IGNORECASE,
+)
 _ATTACK = re.compile(r"[0-9]|[^;.]{0,40}[0-9][d-][0-9]", re.IGNORECASE)
 _SCORE = re.compile("str|dex|con|int|wis|cha|strength|dexterity|constitution|intelligence|wisdom|charisma", re.I)
 _FIRST_WORDS = re.compile("frequency |climate/terrain|alignment |size (?:small|medium|large|huge)", re.IGNORECASE)
@@ -104,7 +109,8 @@ def _continues(label: re.Match[str], last: re.Match[str], seen: set[str], in_pro
     if not (number or label["colon"]):
         # As in "no damage", "+4 to hit" and "1 point of Wisdom".
         score = _SCORE.fullmatch(label[kind]) and inside in ("ac", "attacks", "damage") and not apart
-        if score or re.search(r"(?:\bno|[+-][0-9]) $", before):
+        after_dice = before[:1].isdigit() and label[kind].istitle()
+        if score or (re.search(r"(?:\bno|[+-][0-9]) $", before) and not after_dice):
             return False
     if before.endswith(("vs. ", " vs ")):
         return False
@@ -115,10 +121,18 @@ def _continues(label: re.Match[str], last: re.Match[str], seen: set[str], in_pro
         return bool(_DICE.match(text, end)) or (
             len(label[0]) > 1 and (inside == "attacks" or (apart and not number and inside not in ("other", "unknown")))
         )
+    if inside == "saves" and number and label[kind].lower().startswith("spell"):
+        return False
     if label["colon"] or _before(label) == ";" or (_before(label) == "." and number):
         return True
     if label[kind].lower() == "at":
         return number and inside != "prose" and "attacks" not in seen
+    # A web page's table is copied with no colons, but its labels keep their capitals.
+    if label[kind].istitle() or label[kind].isupper():
+        if kind in ("prose_word", "aside_word") and " " in label[kind]:
+            return True
+        if number and kind.removesuffix("_word") in {"morale", "move", "saves", "xp"} - seen:
+            return True
     if inside == "prose":
         return not kind.endswith("_word") and (number or apart)
     if apart or number:
@@ -178,7 +192,7 @@ def _numbered(text: str) -> set[str]:
 
 def _is_heading(line: str) -> bool:
     plain = flattened(line, _LABEL.fullmatch)
-    if plain.lower().startswith("name:") or line.lstrip().startswith("# "):
+    if plain.lower().startswith(("name:", "title:")) or line.lstrip().startswith("# "):
         return True
     labelled = re.search(r": \S|\|", plain) or (_LABEL.match(plain) and re.search("[0-9]", plain))
     first = _LABEL.match(plain)
@@ -187,7 +201,7 @@ def _is_heading(line: str) -> bool:
 
 def blocks(text: str) -> list[str]:
     """Each monster's lines. One begins at the last heading before its armour class."""
-    lines, starts, heading = text.splitlines(), [], None
+    lines, starts, heading = rows_as_lines(text, _LABEL.fullmatch).splitlines(), [], None
     for number, line in enumerate(lines):
         first = _LABEL.match(flattened(line, _LABEL.fullmatch).lstrip("| "))
         if (first and _kind(first) == "ac") or _numbered(line) & {"ac", "aac"}:

@@ -9,6 +9,7 @@ from bot.readers.attacks import (
     BETWEEN_ATTACKS,
     BETWEEN_PARTS,
     BY_WEAPON,
+    LASTING,
     AttackReader,
     PrintedAttack,
     alternatives,
@@ -20,13 +21,15 @@ from bot.text import Refusal, counted, quote
 
 _SEE = re.compile(r",? ?(?:and |or )?\(?(?:special, )?(?:see|as given) below\)?", re.IGNORECASE)
 _NO_ATTACK = re.compile(r"(?:-|none|nil|no damage|n/a|0)?", re.IGNORECASE)
+_HARMFUL_NAME = re.compile(r"\b(?:poison|venom|paraly|petrif|drain|disease)", re.IGNORECASE)
+_COUNTS_AND_NAMES = re.compile(r"[0-9] or [0-9] \(([^()]{1,100} or [^()]{1,100})\)")
 _REMARK = re.compile(r"[0-9] ?(?:['’′]|ft|feet)|^range|^thrown$|attack bonus|to hit", re.IGNORECASE)
 
 
 @dataclass
 class Routine:
     stats: StatValues = field(default_factory=dict)
-    riders: list[list[str]] = field(default_factory=list)  # Of each blow.
+    blows: list[PrintedAttack] = field(default_factory=list)  # One for each roll to hit.
     powers: list[str] = field(default_factory=list)
 
 
@@ -45,13 +48,20 @@ def _paired(
     left = [part for part in parts if id(part) not in used]
     rest = [place for place in range(len(attacks)) if place not in named]
     total = sum(attacks[place].times for place in rest)
-    if rest and left and len(left) not in (total, len(rest)):
+    if rest and left and not {len(left), sum(part.harms for part in left)} & {total, len(rest)}:
         notes.assumed.append(f"the line counts {counted(total, 'attack')} and gives damage for {len(left)}")
-    one_each, shared_by_all = len(left) >= total or len(rest) == 1, left[:1] if len(left) == 1 else []
+    one_each = len(left) >= total or len(rest) == 1
+    # In "bite/squeeze" with "1d4/2d4 per round", the first dice are the bite's alone.
+    shared_by_all = left[:1] if len(left) == 1 and not any(map(LASTING.match, left[0].riders)) else []
     for place in rest:
         take = attacks[place].times if one_each else 1
         named[place], left = left[:take] or shared_by_all, left[take:]
-    notes.kept += [part.text for part in left]
+    # In "1d3, disease" the last words have no attack of their own.
+    for part in left:
+        if part.riders and not part.dice and rest and named[rest[-1]]:
+            named[rest[-1]] = [replace(each, riders=each.riders + part.riders) for each in named[rest[-1]]]
+        else:
+            notes.kept.append(part.text)
 
     blows = []
     for place, attack in enumerate(attacks):
@@ -70,7 +80,8 @@ def _paired(
             riders += [each for each in attack.riders if not any(stems(each) & stems(it) for it in riders)]
             name = part.name if BY_WEAPON.fullmatch(part.name) else attack.name or part.name
             weapon = part.weapon or attack.weapon
-            blows.append(PrintedAttack(f"{attack.name} {part.text}".strip(), name, 1, part.dice, weapon, riders))
+            text = attack.text if part is attack else f"{attack.name} {part.text}".strip()
+            blows.append(PrintedAttack(text, name, 1, part.dice, weapon, riders))
     return blows
 
 
@@ -99,6 +110,8 @@ def _routine(blows: list[PrintedAttack], reader: AttackReader) -> Routine:
     for blow in blows:
         own, riders = blow.dice, [each for each in blow.riders if not _REMARK.search(each)]
         notes.kept += [each for each in blow.riders if each not in riders]
+        if not riders and _HARMFUL_NAME.search(blow.name):
+            riders = [blow.name]
         if not blow.harms and any(re.fullmatch("[0-9dD+ -]+", each) for each in riders):
             notes.cannot_read("damage in", blow.text)
             continue
@@ -121,14 +134,14 @@ def _routine(blows: list[PrintedAttack], reader: AttackReader) -> Routine:
             notes.assumed.append(f"{quote(blow.text)} is {len(own)} attacks")
         own = own * blow.times if len(own) == 1 else own
         dice += own
-        routine.riders += [riders] * len(own)
+        routine.blows += [replace(blow, riders=riders)] * len(own)
 
     if weapon and weapon.length is None and len(dice) > 1:
         notes.assumed.append(f"{weapon.name} shoots at its own rate of fire")
         dice = dice[:1]
     if len(dice) > MAX_ATTACKS:
         notes.unread.append(f"attacks past the first {MAX_ATTACKS}")
-    routine.riders = routine.riders[: min(len(dice), MAX_ATTACKS)]
+    routine.blows = routine.blows[: min(len(dice), MAX_ATTACKS)]
     routine.stats = {"weapon": weapon.name} if weapon else {}
     if dice and (len(dice) > 1 or not weapon or any(blow.dice for blow in blows)):
         try:
@@ -152,7 +165,9 @@ def read_routine(attack_text: str | None, damage_text: str | None, armoury: Armo
     if given and all(text and _NO_ATTACK.fullmatch(text) for text in given):
         notes.assumed.append("it does no damage")
         return Routine({"damage": "0"})
-    rate = {}
+    if listed := _COUNTS_AND_NAMES.fullmatch(attack_text):
+        attack_text = listed[1]
+    rate: StatValues = {}
     if re.fullmatch("[3579]/2", attack_text):
         rate, attack_text = {"attacks": attack_text}, "1"
     attack_texts, damage_texts = (

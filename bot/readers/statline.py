@@ -57,6 +57,11 @@ _READERS: dict[str, Callable[[str, Notes], StatValues]] = {
 }
 _BLANK = ("-", "n/a", "none", "nil")
 _CLASS_IN_HEADING = re.compile(rf"(?:\(|[,:] | (?=[a-z]{{2}}))((?:{CLASS_NAMES}) ?[0-9]{{1,2}})\)?[ ,;:.(-]*$", re.I)
+_LEVEL_IN_HEADING = re.compile(
+    rf"[ ,(]{{1,3}}([0-9]{{1,2}})(?:st|nd|rd|th)[ -]level ({CLASS_NAMES})\)?[ ,;:.(-]*$", re.I
+)
+_CLASS_ALONE = re.compile(rf"(?:{CLASS_NAMES}) ?[0-9]{{1,2}}", re.IGNORECASE)
+_BONUS_FIRST = re.compile(r"([+-][0-9]{1,2})(?:,? (?!to hit)(.+))?")
 _HD_IN_HEADING = re.compile(r"[ ,(]{1,3}([0-9]{1,2}(?:[+-][0-9])?)$")
 _AFTER_AC = re.compile(r"(-?[0-9]{1,2}(?: ?\[[0-9]{1,2}\])?),? (?![(\[]-?[0-9]|or |to |/)(.+)")
 _SAVES_LAST = re.compile(rf"(?:^| )((?:{CLASS_NAMES})[0-9]{{1,2}})$", re.IGNORECASE)
@@ -71,7 +76,7 @@ class Reading:
     unread: list[str]
 
 
-def _unlabelled(heading: str, fields: list[Labelled]) -> tuple[str, list[Labelled]]:
+def _unlabelled(heading: str, fields: list[Labelled], notes: Notes) -> tuple[str, list[Labelled]]:
     """Make fields of the stats that are known by their place or shape."""
     kinds, found = {field.kind for field in fields}, []
     if fields and fields[0].kind == "hd" and not fields[0].value.strip("):") and (hd := _HD_IN_HEADING.search(heading)):
@@ -89,9 +94,18 @@ def _unlabelled(heading: str, fields: list[Labelled]) -> tuple[str, list[Labelle
                 found += [Labelled("saves", "saves", saves[1])] if saves else []
             else:
                 found.append(field)
+        elif not field.label and "hd" not in kinds and _CLASS_ALONE.fullmatch(field.value):
+            found.append(Labelled("klass", "class", field.value))
+        elif field.kind == "attacks" and (bonus := _BONUS_FIRST.fullmatch(field.value)):
+            notes.assumed.append(f"{field.label} {bonus[1]} is the bonus to hit")
+            found.append(Labelled("to_hit", field.label, bonus[1]))
+            found += [Labelled("attacks", field.label, bonus[2])] if bonus[2] else []
         else:
             found.append(field)
-    if klass := _CLASS_IN_HEADING.search(heading[-60:]):
+    if klass := _LEVEL_IN_HEADING.search(heading[-60:]):
+        heading = heading[: -len(klass[0])]
+        found.append(Labelled("klass", "class", f"{klass[2]} {klass[1]}"))
+    elif klass := _CLASS_IN_HEADING.search(heading[-60:]):
         heading = heading[: -len(klass[0])]
         found.append(Labelled("klass", "class", klass[1]))
     return heading, found
@@ -101,15 +115,16 @@ def _sorted(fields: list[Labelled], notes: Notes) -> dict[str, str]:
     """The value of each kind of field that the bot uses. The others are noted."""
     kinds = Counter(field.kind for field in fields)
     if sum(kinds[kind] > 1 for kind in ("ac", "hd", "hp")) > 1:
-        raise Refusal("That has the stats of more than one monster. Paste them one at a time.")
+        raise Refusal("That has the stats of more than one monster. For several, use ⟦gm paste⟧ with no line.")
+    # Second edition's modules abbreviate size so, and give morale on a d20 with no word beside it.
+    second_edition = kinds["thac0"] and any(field.label == "SZ" for field in fields)
     texts: dict[str, str] = {}
     for field in fields:
         kind, value = field.kind, field.value
         if kind == "aac" and not kinds["ac"]:
             kind, value = "ac", f"[{value}]"
-        elif kind == "attacks" and re.fullmatch(r"[+-][0-9]{1,2}", value):
-            kind = "to_hit"
-            notes.assumed.append(f"{field.label} {value} is the bonus to hit")
+        elif kind == "morale" and second_edition and value.isdigit() and int(value) <= 12:
+            value = f"{value}/20"
         elif kind == "level" and not kinds["hd"] and not kinds["klass"] and value.isdigit():
             kind = "hd"
             notes.assumed.append(f"level {quote(value)} is its hit dice")
@@ -166,7 +181,7 @@ def _shown(field: str, value: object) -> str:
 
 def read_stat_line(line: str, armoury: Armoury) -> Reading:
     notes = Notes()
-    heading, fields = _unlabelled(*cut(line))
+    heading, fields = _unlabelled(*cut(line), notes)
     texts = _sorted(fields, notes)
     stats = _stats(texts, notes)
     if not stats.keys() & {"ac", "hd", "hp", "hp_each"}:
@@ -177,7 +192,7 @@ def read_stat_line(line: str, armoury: Armoury) -> Reading:
     blows = {kind: thousands.plain(texts[kind]) for kind in texts.keys() & {"attacks", "damage"}}
     routine = read_routine(blows.get("attacks"), blows.get("damage"), armoury, notes)
     stats |= routine.stats
-    traits = read_traits(routine.riders, notes)
+    traits = read_traits(routine.blows, notes)
     if "starred" in texts and not traits:
         traits.append("starred")
         notes.assumed.append("starred HD, so a condition such as sleep waits for you")

@@ -29,6 +29,7 @@ _HIT_DICE = re.compile(
     rf"(?:(?P<modifier> ?[+-] ?[0-9]{{1,3}}){_END}(?: ?{_POINTS})?|(?= ?\+)|{_END}(?! ?/))",
     re.IGNORECASE,
 )
+_SIZES = re.compile(r"([0-9]{1,2})(?: ?/ ?[0-9]{1,2}){2}")  # One entry for three sizes: 8 / 12 / 16.
 _HP_BESIDE = re.compile(
     rf"[ ,;]{{0,3}}[(\[]?(?:{_POINTS}:? ?(?P<after>[0-9][^()\[\]]*)"
     rf"|(?P<before>[0-9][0-9 ,/x×]{{0,1500}}){_POINTS}(?: each)?)[)\]]?",
@@ -41,12 +42,21 @@ _HP_WORD = re.compile(rf" ?(?:{_POINTS} ?)?(?:\(?(?:each|ea)\b\)?)?", re.IGNOREC
 _HP_AVERAGE = re.compile(r"[0-9]{1,3}d[0-9]{1,2}(?:[+-][0-9]{1,3})? ?\(([0-9]{1,6})\)", re.IGNORECASE)
 _THAC0 = re.compile(rf"(?:{_SMALL} ?)?(?:\[ ?({_SMALL}) ?\]|\(([+-][0-9]{{1,3}})\))|({_SMALL}){_END}")
 _PLAIN = re.compile(rf"{_SMALL}{_END}")
-_MORALE = re.compile(rf"([0-9]{{1,3}})(?: ?(%)|{_END})|[a-z ]{{3,20}}\(([0-9]{{1,2}})(?: ?- ?[0-9]{{1,2}})?\)", re.I)
+_MORALE = re.compile(
+    rf"([0-9]{{1,3}})(?: ?(%)|(/20)|{_END})|[a-z ]{{3,20}}\(([0-9]{{1,2}})(?: ?- ?[0-9]{{1,2}})?\)", re.I
+)
 _WAYS_ON_2D6 = dict(zip(range(2, 13), (1, 3, 6, 10, 15, 21, 26, 30, 33, 35, 36), strict=True))
 _FEET = r"['’′]| ?(?:ft|feet)\b\.?"
 _MOVE = re.compile(
     rf"(?P<mode>[a-z -]{{0,12}})(?P<rate>[0-9]{{1,3}})(?![0-9d])(?:(?P<inches>[\"”″]|'')|(?P<feet>{_FEET}))?"
     rf"(?: ?\((?P<round>[0-9]{{1,3}})(?:{_FEET})?\))?",
+    re.IGNORECASE,
+)
+_SAVE_NAMES = re.compile(
+    "^"
+    + "[,;]? ".join(
+        rf"{name}[a-z /]{{0,24}}:? ([0-9]{{1,2}})" for name in ("death", "wand", "paraly", "breath", "spell")
+    ),
     re.IGNORECASE,
 )
 _XP = re.compile(r"[0-9]{1,6}(?![0-9])")
@@ -83,6 +93,9 @@ def armour_class(text: str, notes: Notes) -> StatValues:
 
 
 def hit_dice(text: str, notes: Notes) -> StatValues:
+    if sizes := _SIZES.match(text):
+        notes.assumed.append(f"HD is the first of {quote(text)}")
+        return hit_dice(sizes[1], notes)
     found = _start(_HIT_DICE, text)
     if re.match(GROUP, text[found.end() :]) and found[0][-1].isdigit():
         raise Refusal("That is the start of a number in the thousands.")
@@ -152,8 +165,8 @@ def thac0(text: str, notes: Notes) -> StatValues:
 def morale(text: str, notes: Notes) -> StatValues:
     """A score on a d20 or d100 becomes the one on 2d6 that holds as often."""
     found = _start(_MORALE, text)
-    score = int(found[1] or found[3])
-    sides = 100 if found[2] or score > 20 else 20 if found[3] or score > 12 else None
+    score = int(found[1] or found[4])
+    sides = 100 if found[2] or score > 20 else 20 if found[3] or found[4] or score > 12 else None
     if sides and 0 < score <= sides:
         chance = score / sides
         score = min(_WAYS_ON_2D6, key=lambda each: abs(_WAYS_ON_2D6[each] / 36 - chance))
@@ -168,6 +181,7 @@ def saves(text: str, notes: Notes) -> StatValues:
     """The longest start of the text that is saves."""
     if re.match(r"[+-]|[0-9]+[d%-]", text):
         raise Refusal("That is a modifier or a range.")
+    text = _SAVE_NAMES.sub(r"\1 \2 \3 \4 \5", text[:200]) + text[200:]
     for word in reversed(list(re.finditer(r"[^\W_]+\]?", text[:60]))):
         with suppress(Refusal):
             if found := checked("saves", text[: word.end()]):
@@ -180,6 +194,8 @@ def saves(text: str, notes: Notes) -> StatValues:
 
 def movement(text: str, notes: Notes) -> StatValues:
     """Feet a round."""
+    if alone := re.fullmatch(rf"\(([0-9]{{1,3}})(?:{_FEET})\)", text):
+        return {"move": int(alone[1])}
     found = _start(_MOVE, text)
     rate, bracketed = int(found["rate"]), int(found["round"] or 0)
     if bracketed and abs(rate - 3 * bracketed) < 3:
@@ -188,10 +204,11 @@ def movement(text: str, notes: Notes) -> StatValues:
             notes.assumed.append(f"it moves {feet} feet a round, as the brackets are not a turning distance")
     elif 0 < bracketed <= 20 and found["feet"]:
         feet = rate  # Basic Fantasy's brackets hold a turning distance.
+    elif not (found["inches"] or found["feet"]) and rate in (20, 30, 40):
+        feet = rate
+        notes.assumed.append(f"movement {rate} is in feet")
     elif found["inches"] or (not found["feet"] and rate < 50):
         feet = round(rate * 10 / 3)
-        if not found["inches"] and rate >= 20 and rate % 10 == 0:
-            notes.assumed.append(f"movement {rate} is in inches")
     else:
         feet = round(rate / 3) if rate > 60 else rate
     if any(each.isalnum() for each in found["mode"] + text[found.end() :]):

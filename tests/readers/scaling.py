@@ -59,6 +59,8 @@ CASES = {
     "line: sentences": (stat_line, line("AC 5, XP 5; ", "immune to fire; move on. ")),
     "line: riders": (stat_line, line("AC 5, #AT 2 claws, D 1d4 claw ", "+ poison ")),
     "line: blocks": (blocks, line("", "Imp\nAC 5\nHD 1\n")),
+    "line: YAML list": (stat_line, line("name: Imp\nac: 5\nattacks:\n", "- name: a\n  damage: 1d4\n")),
+    "line: table rows": (blocks, line("| Name | AC | HD |\n|---|---|---|\n", "| Imp | 5 | 1 |\n")),
     "dice: sum": (parse, lambda scale: "+".join(["2d6"] * 5 * scale)),
     "dice: digits": (parse, lambda scale: "1" * 19 * scale + "x"),
     "dice: routine": (parse_damage, lambda scale: "/".join(f"2-{7 + each}" for each in range(scale))),

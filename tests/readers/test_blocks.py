@@ -5,6 +5,7 @@ import pytest
 from bot.content import STANDARD
 from bot.readers.fields import blocks
 from bot.readers.statline import read_stat_line
+from bot.text import Refusal
 
 POISON = "dies, save poison negates"
 PARALYSIS = "paralysed for 2d4 rounds, save paralysis negates"
@@ -17,6 +18,15 @@ LAYOUTS = [
     "Fen Hag\nFREQUENCY Rare\nSIZE Large\nARMOUR CLASS 5\nHIT DICE 3\nMELEE ATTACKS 2 nails (1d4)\nMORALE 70",
     "Fen Hag, 3 HD\nArmor Class: 5\nHit Dice: 3\nNo. of Attacks: 2 nails\nDamage: 1d4 nail\nMorale: 8",
     "Fen Hag: HD 3 AC 5 1d4/1d4 ML 8",
+    "## Fen Hag\n| Stat | Value |\n| --- | --- |\n| **AC** | 5 |\n| HD | 3 |\n| Att | 2 nails (1d4) |\n"
+    "| ML | 8 |\n| TT | D |",
+    "| Monster | AC | HD | Damage | ML |\n| --- | --- | --- | --- | --- |\n| Fen Hag | 5 | 3 | 1d4/1d4 | 8 |",
+    "---\ntitle: Fen Hag\nac: 5\nhd: 3\nattacks: [1 nail, 1 fang]\ndamage: [1d4, 1d4]\nmorale: 8\n---",
+    "name: Fen Hag\nac: 5\nhd: 3\nattacks:\n  - name: nail\n    damage: 1d4\n"
+    "  - name: fang\n    damage: 1d4\nmorale: 8",
+    "Fen Hag\nArmor Class\n5\nHit Dice\n3\nDamage\n1-4/1-4\nSpecial Attacks\nNil\nSpecial Defenses\nNil\nMorale\n8",
+    "Fen Hag\nNo. Enc.: 1d4 (1d6)\nArmor Class: 5\nHit Dice: 3\nAttacks: 2 (nail, fang)\nDamage: 1d4/1d4\n"
+    "Morale: 8\nHoard Class: VI",
 ]
 
 
@@ -70,6 +80,33 @@ def test_a_paste_is_cut_into_its_monsters(text):
         ("#AT 1, D 1d6 itching", "1d6", "note: 1d6 itching"),
         ("Att fang (1d6 + poison, save at -2); SA poison", "1d6", "on hit: ask; note: poison, save at -2"),
         ("Att none", "0", None),
+        ("#AT 3 (2 paws, fang), D 1d3/1d3/1d6", "1d3/1d3/1d6", None),
+        ("#AT 3 (paws, fang), D 1d3/1d3/1d6", "1d3/1d3/1d6", "note: 3 (paws, fang)"),
+        ("#AT 2 or 1 (2 paws or weapon), D 1d3/1d3 or weapon", "1d3/1d3", None),
+        ("#AT 2 paws + 1 fang, D 1-3/1-3/1-8", "1d3/1d3/1d8", None),
+        ("#AT 2 paws + 1 hug, D 1d3 paw, 2d8 hug", "1d3/1d3", "on hit: ask; note: 2d8 hug, 1 hug"),
+        ("#AT 1 touch + 1 level drain, D 1d6", "1d6", "on hit: ask; note: 1 level drain"),
+        ("#AT 1 (fang), D 1d3, disease", "1d3", "on hit: ask; note: disease"),
+        ("#AT 1 fang/1 coil, D 1-4/2-8 per round", "1d4", "on hit: ask; power Coil: ask; note: 1 coil, 2-8 per round"),
+        ("#AT 2 (bite, sting), D 2-8/1-4; SA poison sting", "2d4/1d4", f"on hit 2: {POISON}"),
+        ("Att bite (1d6), poison sting (1d4)", "1d6/1d4", f"on hit 2: {POISON}"),
+        ("Att fang (1d4 + save vs poison or die)", "1d4", f"on hit: {POISON}"),
+        ("D 1d4; SA blood drain", "1d4", "on hit: ask; note: blood drain"),
+        ("D 1d4; can cure disease", "1d4", "note: can cure disease"),
+        ("D 1d4, ML 12, undead", "1d4", "undead"),
+        ("D 1d4; SD not affected by sleep or charm", "1d4", "immune asleep, charmed"),
+        ("D 1d4; SD immune to cold, half damage from edged weapons", "1d4", "immune cold; resists edged"),
+        (
+            "D 1d4\nTreasure: D\nThey regenerate 2 hp a round",
+            "1d4",
+            "regenerates 2; note: They regenerate 2 hp a round",
+        ),
+        ("D 1d4\nTT D\n▶ Undead: Silent.", "1d4", "undead; note: Undead: Silent"),
+        (
+            "D 1d4. Regeneration: 2 rounds on, 5hp per round",
+            "1d4",
+            "regenerates 5; note: Regeneration: 2 rounds on, 5hp per round",
+        ),
     ],
 )
 def test_attacks_and_specials(text, damage, special):
@@ -90,6 +127,14 @@ def test_attacks_and_specials(text, damage, special):
         ("HD 1, MV 80' (10')", "special", "move 80"),
         ('HD 1, MV 12"', "special", "move 40"),
         ("HD 1, MV 15", "special", "move 50"),
+        ("HD 1, MV (30')", "special", "move 30"),
+        ("HD 1, MV 40", "special", "move 40"),
+        ("HD 1, Saves: Death 8, Wands 9, Paralysis 10, Breath 13, Spells 12", "saves", "8 9 10 13 12"),
+        ("HD 8 / 12 / 16 (36 / 54 / 72hp)", "hd", "8"),
+        ("HD 1; THAC0 20; SZ M; ML 12", "morale", 7),
+        ("HD 1, Atk +4, club 1d10", "to_hit", 4),
+        ("Guard: AC 5; F3; hp 16", "level", 3),
+        ("Vex, 5th-level magic-user: hp 12", "level", 5),
         ("HD 1, XP 1,100", "special", "xp 1100"),
         ("HD 1, CL/XP 8/800", "special", "xp 800"),
         ("HD 1, ML 50%", "morale", 6),
@@ -104,3 +149,13 @@ def test_attacks_and_specials(text, damage, special):
 )
 def test_other_stats(text, field, value):
     assert getattr(sheet(text), field) == value
+
+
+def test_a_table_with_a_monster_on_each_row():
+    table = "| Name | AC | HD |\n|---|---|---|\n| Imp | 6 | 1* |\n| Mite | 4 | 5 |"
+    assert [sheet(each).given() for each in blocks(table)] == [
+        {"name": "Imp", "ac": "6", "hd": "1", "special": "starred"},
+        {"name": "Mite", "ac": "4", "hd": "5"},
+    ]
+    with pytest.raises(Refusal, match="more than one monster"):
+        sheet(table.replace("\n", " "))
