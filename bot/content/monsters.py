@@ -48,14 +48,29 @@ def _namesake(name: str) -> Sheet | None:
     return min(found, key=lambda each: ("undead", None, "beast").index(_nature(each)), default=None)
 
 
+def _with_trait(sheet: Sheet, trait: str) -> Sheet | None:
+    """None if there is no room for it, or the sheet has `special:none`."""
+    special = f"{trait}; {sheet.special}" if sheet.special else trait
+    fits = special.count(";") < limits.TRAITS and len(special) <= limits.SPECIAL
+    return sheet.but(special=special) if fits and sheet.special != "" else None
+
+
+def with_stars(sheet: Sheet, hd: str | None) -> tuple[Sheet, list[str]]:
+    """The sheet, `starred` if `hd` as typed has stars and no trait says what they stand for, and a line to say so."""
+    traits = parse_traits(sheet.special or "")
+    told = any((traits.starred, traits.on_hit, traits.immune, traits.resists, traits.regenerates))
+    if "*" not in (hd or "") or told or traits.needs is not None or not (starred := _with_trait(sheet, "starred")):
+        return sheet, []
+    return starred, [f"{sheet.name} has starred hit dice, so a condition such as sleep waits for you."]
+
+
 def with_nature(sheet: Sheet, like: Sheet | None = None) -> tuple[Sheet, list[str]]:
     """The sheet, undead or a beast if `like` or its namesake is, and a line to say so. `special:none` prevents it."""
     model = like or _namesake(sheet.name or "")
     nature = _nature(model) if model else None
-    if not (model and nature) or sheet.special == "" or _nature(sheet) or (nature == "beast" and sheet.klass):
+    if not (model and nature) or _nature(sheet) or (nature == "beast" and sheet.klass):
         return sheet, []
-    special = f"{nature}; {sheet.special}" if sheet.special else nature
-    if special.count(";") >= limits.TRAITS or len(special) > limits.SPECIAL:
+    if not (marked := _with_trait(sheet, nature)):
         return sheet, []
     told = f"{sheet.name} is {'undead' if nature == 'undead' else 'a beast'}, like the {model.name}."
-    return sheet.but(special=special), [f"{told} If not, change its special."]
+    return marked, [f"{told} If not, change its special."]

@@ -43,13 +43,10 @@ def read_book_cells(texts: dict[str, str], stats: StatValues, armoury: Armoury) 
     """Add to a row's `stats` what these cells give, and return what the GM should check."""
     texts = dict(texts)
     _plain(texts, stats)
-    # Stars stand for abilities, which typed traits have already given.
-    starred = texts.pop("hd", None)
-    hd = starred if starred and "special" not in stats else stats.get("hd", "1")
-    if not texts and hd != starred:
+    if not texts:
         return []
     fields = [f"{label}: {texts[field]}" for field, label in LABELS.items() if field in texts]
-    reading = read_stat_line("; ".join([f"Figure: AC 9; HD {hd}", *fields]), armoury)
+    reading = read_stat_line("; ".join(["Figure: AC 9", *fields]), armoury)
     found = reading.sheet.given()
     for field, gives in {"damage": {"damage", "weapon", "special"}, "saves": {"saves"}}.items():
         if field in texts and field not in stats and not found.keys() & gives:

@@ -6,12 +6,13 @@ import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import get_args
 
 from bot.dice.notation import parse_damage
 from bot.engine.armoury import Armoury
 from bot.engine.names import closest, fold
 from bot.engine.sheet import RANGES, checked, option_name
-from bot.engine.stats import TYPES
+from bot.engine.stats import TYPES, Rank, Tactic
 from bot.readers.thousands import Ambiguous, plain_hit_points
 from bot.readers.values import StatValues
 from bot.text import Refusal, limited, listed, plain_dashes, quote
@@ -55,6 +56,7 @@ _NOTED = ("count", "hd", "hp", "ac", "thac0", "to_hit", "morale", "dex", "streng
 
 _YES = ("yes", "y", "true", "t", "1", "x", "on", "✓", "✔", "✅", "☑")
 _NO = ("no", "n", "false", "f", "0", "off", "none", "☐")
+_CHOICES = {"rank": get_args(Rank), "tactic": get_args(Tactic)}
 _ARMOR = {
     **{kind: kind for kind in ("none", "light", "medium", "heavy")},
     "no": "none",
@@ -116,6 +118,10 @@ def _stat(field: str, text: str, armoury: Armoury, count: int | None) -> StatVal
         if kind is None:
             raise Refusal(f"{quote(text)} is not none, light, medium or heavy. A number goes in a column called ac.")
         return {field: kind}
+    if field in _CHOICES:
+        if text not in _CHOICES[field]:
+            raise Refusal(f"{quote(text)} is not {listed(_CHOICES[field], last='or')}.")
+        return {field: text}
     if field == "weapon":
         return {field: _weapon(text, armoury)}
     if field == "count" and _DICE.fullmatch(text):
@@ -181,7 +187,11 @@ def read_cell(field: str, cell: Cell, armoury: Armoury, count: int | None, notes
         return {"hd": "1-1"}
     if not (text := text_of(cell)):
         return {}
-    if field in ("name", "side", "special"):
+    if field == "spells" and text.lower() in _NO:
+        return {}
+    if field == "spells" and (text.lower() in _YES or not re.search(r"[^\W\d]{3}", text)):
+        raise Refusal(f"{quote(text)} names no spells.")
+    if field in ("name", "side", "special", "spells"):
         return {field: checked(field, text)}
 
     # People write '1-1 or ="1-1" to keep a spreadsheet from making a date of it.

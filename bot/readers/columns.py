@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Self
 
 from bot.engine.names import fold
 from bot.engine.stats import STATS
@@ -32,6 +33,9 @@ _HEADINGS = {
     "special_attacks": "special attacks, special attack, sa",
     "special_defences": "special defences, special defenses, special defence, special defense, sd",
     "abilities": "special, specials, special abilities, abilities",
+    "spells": "spells, spells prepared, prepared spells, spells memorized, spells memorised",
+    "rank": "rank",
+    "tactic": "tactic, tactics",
 } | {name: stat.columns or name for name, stat in STATS.items() if stat.columns is not None}
 
 
@@ -53,6 +57,9 @@ class Header:
     cells: list[Cell]
     places: dict[str, list[int]]  # For each stat, its column; more than one if the heading is repeated.
     score: tuple[int, bool]
+
+    def without(self, field: str) -> Self:
+        return replace(self, places={each: at for each, at in self.places.items() if each != field})
 
 
 def _header(line: RawRow) -> Header:

@@ -7,20 +7,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from openpyxl.utils import get_column_letter
-
-from bot.content.monsters import standard_monster
+from bot.content.monsters import standard_monster, with_stars
 from bot.dice.keyed import Dice, keyed_dice, new_seed
 from bot.dice.notation import parse
 from bot.engine import limits
 from bot.engine.armoury import Armoury
 from bot.engine.names import fold
-from bot.engine.sheet import Sheet, checked, option_name
+from bot.engine.sheet import Sheet, checked
 from bot.readers.book_cells import LABELS, read_book_cells
 from bot.readers.cells import Cell, book_text, read_cell
-from bot.readers.columns import MAX_COLUMNS, Header, RawRow, find_header
+from bot.readers.columns import MAX_COLUMNS, Header, RawRow
 from bot.readers.delimited import read_delimited
 from bot.readers.notes import brief
+from bot.readers.tabs import Tab, column_letter, column_title, find_tabs, place
 from bot.readers.values import StatValues
 from bot.readers.workbook import read_workbook
 from bot.text import Refusal, counted, listed, quote
@@ -32,13 +31,19 @@ MAX_LIST = 1000
 
 _OTHER_FORMATS = (".xls", ".xlsb", ".numbers", ".ods", ".pdf", ".doc", ".docx", ".png", ".jpg", ".jpeg")
 _TOTALS = ("total", "totals", "subtotal", "grand total", "sum")
-_EXAMPLE = "name, count, hd, ac, damage"
+# Many lists use these headings for something else, such as a kind of creature or a sergeant.
+_LOOSE = ("klass", "rank", "tactic", "spells")
 
 
 @dataclass(frozen=True)
 class Row:
     number: int  # As the spreadsheet shows it.
     sheet: Sheet
+    tab: str = ""
+
+    @property
+    def place(self) -> str:
+        return place(self.tab, self.number)
 
 
 @dataclass(frozen=True)
@@ -46,33 +51,6 @@ class Roster:
     rows: list[Row]
     ignored: list[str]
     notes: list[str] = dataclasses.field(default_factory=list)
-
-
-def _title(field: str) -> str:
-    return {"routine": "attacks", "abilities": "special"}.get(field, option_name(field))
-
-
-def _letter(place: int) -> str:
-    return get_column_letter(place + 1)
-
-
-def _chosen(tables: dict[str, list[RawRow]]) -> tuple[Header, list[RawRow], list[str]]:
-    """The first sheet that holds a roster: its header, the rows below, and a note of the other sheets."""
-    if not any(tables.values()):
-        raise Refusal(f"That file is empty. Give it a row of headings, such as {_EXAMPLE}, and a row for each figure.")
-    headers = {title: header for title, lines in tables.items() if (header := find_header(lines))}
-    if not headers:
-        raise Refusal(f"That file has no row of headings. Put one above the figures, such as {_EXAMPLE}.")
-    title = max(headers, key=lambda each: ("name" in headers[each].places, len(headers[each].places) > 1))
-    header = headers[title]
-    if "name" not in header.places:
-        raise Refusal(f"The headings in row {header.number} have no name column. Add one, headed name.")
-    for field, places in header.places.items():
-        if len(places) > 1:
-            columns = listed(map(_letter, places))
-            raise Refusal(f"Row {header.number}: columns {columns} each give {_title(field)}. Keep one of them.")
-    below = [line for line in tables[title] if line[0] > header.number]
-    return header, below, [f"sheet {quote(other)}" for other, lines in tables.items() if other != title and lines]
 
 
 def _named(stats: StatValues) -> None:
@@ -83,8 +61,10 @@ def _named(stats: StatValues) -> None:
 
 
 class _RowReader:
-    def __init__(self, line: RawRow, header: Header, armoury: Armoury) -> None:
-        (self.number, self.cells), self.header, self.armoury = line, header, armoury
+    def __init__(self, line: RawRow, tab: Tab, armoury: Armoury) -> None:
+        (self.number, self.cells), self.header, self.armoury = line, tab.header, armoury
+        self.tab, self.place = tab.title, place(tab.title, self.number)
+        self.typed_hd = ""
         self.stats: StatValues = {}
         self.texts: dict[str, str] = {}  # For the reader of stat lines.
         self.notes: list[str] = []
@@ -97,8 +77,8 @@ class _RowReader:
             yield
         except Refusal as refusal:
             field = refusal.option if refusal.option in self.texts else field
-            letter, title = _letter(self.header.places[field][0]), _title(field)
-            self.faults.append(f"Row {self.number}, column {letter} ({title}): {refusal}")
+            letter, title = column_letter(self.header.places[field][0]), column_title(field)
+            self.faults.append(f"{self.place}, column {letter} ({title}): {refusal}")
 
     def _heading(self, field: str) -> str:
         return fold(str(self.header.cells[self.header.places[field][0]]))
@@ -117,31 +97,32 @@ class _RowReader:
         try:
             self.stats |= read_cell(field, cell, self.armoury, self.stats.get("count"), self.notes)
         except Refusal:
-            if field == "klass":  # Many lists use this heading for a kind of creature.
-                self.notes.append(f"⚠️ unread class {quote(str(cell))}")
+            if field in _LOOSE:
+                self.notes.append(f"⚠️ unread {column_title(field)} {quote(str(cell))}")
                 return
             # Words, as in "1d6 + poison", are for the reader of stat lines.
             if not re.search(r"[a-ce-z(]", text.lower()):
                 self.texts.pop(field, None)
                 raise
             self.texts[field] = text
-        if field == "hd" and "hd" in self.stats and "*" in str(cell):
-            self.texts["hd"] = f"{self.stats['hd']}*"
+        if field == "hd":
+            self.typed_hd = str(cell)
         if field == "name":
             _named(self.stats)
 
     def _roll_count(self, dice: Dice) -> None:
         if (text := self.stats.pop("count_dice", None)) and "count" not in self.stats:
-            rolled = parse(text).roll(lambda die, sides: dice(f"count/{self.number}/{die}", sides))
+            key = f"count/{self.tab}/{self.number}" if self.tab else f"count/{self.number}"
+            rolled = parse(text).roll(lambda die, sides: dice(f"{key}/{die}", sides))
             self.stats["count"] = checked("count", max(1, rolled.total))
             self.notes.insert(0, f"rolled {self.stats['count']} on {text} for the count")
 
     def read(self, dice: Dice) -> Row | None:
         stats, places = self.stats, self.header.places
         # The count is read first, because it settles what a list of HP means.
-        for field, (place,) in sorted(places.items(), key=lambda column: column[0] != "count"):
+        for field, (at,) in sorted(places.items(), key=lambda column: column[0] != "count"):
             with self._at(field):
-                self._cell(field, self.cells[place] if place < len(self.cells) else "")
+                self._cell(field, self.cells[at] if at < len(self.cells) else "")
         with self._at("count"):
             self._roll_count(dice)
         if self.texts and not self.faults:
@@ -156,17 +137,21 @@ class _RowReader:
             stats.setdefault("hp", hp)
         if "to_hit" in stats:
             stats.pop("thac0", None)
-        return None if self.faults else Row(self.number, Sheet(**stats))
+        if self.faults:
+            return None
+        sheet, starred = with_stars(Sheet(**stats), self.typed_hd)
+        self.notes += ["assumed starred HD, so a condition such as sleep waits for you"] if starred else []
+        return Row(self.number, sheet, self.tab)
 
 
 def _unused(header: Header, lines: list[RawRow]) -> list[str]:
     """The columns that hold something and are not read."""
-    filled = {place for _, cells in lines for place, cell in enumerate(cells) if cell}
+    filled = {at for _, cells in lines for at, cell in enumerate(cells) if cell}
     headings: dict[int, Cell] = dict(enumerate(header.cells))
     return [
         f"column {quote(heading)}"
         if isinstance(heading := headings.get(at), str) and heading
-        else f"column {_letter(at)}"
+        else f"column {column_letter(at)}"
         for at in sorted(filled - {places[0] for places in header.places.values()})
     ]
 
@@ -195,9 +180,11 @@ def read_roster(
     if suffix in _OTHER_FORMATS:
         raise Refusal(f"A {suffix} file cannot be read. Save or export it as xlsx or CSV, and send that.")
     is_workbook = suffix == ".xlsx" or data.startswith(b"PK\x03\x04")
-    header, lines, sheets = _chosen(read_workbook(data) if is_workbook else {"": read_delimited(data)})
-    if not lines:
-        raise Refusal(f"There are no figures below the headings in row {header.number}. Add a row for each.")
+    tables, hidden = read_workbook(data) if is_workbook else ({"": read_delimited(data)}, [])
+    tabs, unread = find_tabs(tables)
+    if as_list:
+        tabs = [replace(tab, header=tab.header.without("count")) for tab in tabs]
+    lines = [(tab, line) for tab in tabs for line in tab.lines]
     if as_list and len(lines) > MAX_LIST:
         raise Refusal(f"That file has {len(lines):,} rows, and a bestiary holds {MAX_LIST:,} entries. Split it.")
     if not as_list and len(lines) > limits.FIGURES:
@@ -205,26 +192,24 @@ def read_roster(
             f"That file has {len(lines):,} rows, and a fight holds {limits.FIGURES} figures. "
             "Split it, or save it as a list of monsters: ⟦bestiary import⟧ with no name."
         )
-    if any(any(cells[MAX_COLUMNS:]) for _, cells in [(header.number, header.cells), *lines]):
+    if any(any(cells[MAX_COLUMNS:]) for tab in tabs for _, cells in [(0, tab.header.cells), *tab.lines]):
         raise Refusal(f"That file has more than {MAX_COLUMNS} columns. Delete those that are not stats.")
 
-    if as_list:
-        header = replace(header, places={field: at for field, at in header.places.items() if field != "count"})
     dice = dice or keyed_dice(new_seed())
     rows: list[Row] = []
     faults: list[str] = []
     notes: list[str] = []
-    for number, cells in lines:
-        reader = _RowReader((number, cells), header, armoury)
+    for tab, (number, cells) in lines:
+        reader, header = _RowReader((number, cells), tab, armoury), tab.header
         # A stray separator moves every later value into the wrong column.
         if not is_workbook and any(cells[len(header.cells) :]):
             faults.append(
-                f"Row {number}, column {_letter(len(header.cells))}: The row has more cells than there are headings. "
-                "Put quotation marks round any value with a comma in it."
+                f"{reader.place}, column {column_letter(len(header.cells))}: The row has more cells than there are "
+                "headings. Put quotation marks round any value with a comma in it."
             )
         elif row := reader.read(dice):
             rows.append(row)
-            notes += [f"Row {number}, {row.sheet.name}: {'; '.join(reader.notes)}."] if reader.notes else []
+            notes += [f"{row.place}, {row.sheet.name}: {'; '.join(reader.notes)}."] if reader.notes else []
         faults += reader.faults
     if faults and not (as_list and rows):
         raise _refusal(faults)
@@ -233,4 +218,8 @@ def read_roster(
     notes = _within(sorted(notes, key=lambda note: "⚠️" not in note), MAX_NOTES)
     if faults:
         notes = [f"⚠️ Left out: {counted(len(lines) - len(rows), 'row')}.", *_within(faults, MAX_MESSAGE), *notes]
-    return Roster(rows, brief(_unused(header, lines) + sheets), notes)
+    if tabs[1:]:
+        read = listed((quote(tab.title) for tab in tabs), len(tabs))
+        notes.insert(0, f"Read the sheets {read}. To leave one out, hide it in the spreadsheet.")
+    sheets = [f"sheet {quote(title)}" for title in unread] + [f"hidden sheet {quote(title)}" for title in hidden]
+    return Roster(rows, brief([each for tab in tabs for each in _unused(tab.header, tab.lines)]) + sheets, notes)

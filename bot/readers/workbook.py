@@ -128,11 +128,13 @@ class _Book:
             yield number, cells
 
 
-def read_workbook(data: bytes) -> dict[str, list[RawRow]]:
+def read_workbook(data: bytes) -> tuple[dict[str, list[RawRow]], list[str]]:
+    """The visible sheets by their titles, and the titles of the hidden ones."""
     try:
         book = _Book(data)
         sheets = [sheet for sheet in book.reader.wb.worksheets if sheet.sheet_state == "visible"]
-        return {str(sheet.title): list(book.lines(sheet)) for sheet in sheets}
+        hidden = [str(sheet.title) for sheet in book.reader.wb.worksheets if sheet not in sheets]
+        return {str(sheet.title): list(book.lines(sheet)) for sheet in sheets}, hidden
     except Refusal:
         raise
     except Exception as error:  # openpyxl lets through whatever zipfile, zlib and the XML parser raise.

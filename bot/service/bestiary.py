@@ -5,7 +5,7 @@ from itertools import groupby
 
 from pydantic import BaseModel
 
-from bot.content.monsters import MONSTERS, standard_monster, with_nature
+from bot.content.monsters import MONSTERS, standard_monster, with_nature, with_stars
 from bot.engine import limits, names, roster
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
@@ -52,6 +52,9 @@ class Prepared(BaseModel):
             found[label] = place
         return found
 
+    def place_of(self, group: str) -> int | None:
+        return {names.fold(label): place for label, place in self.groups().items()}.get(names.fold(group))
+
 
 def _shelf(caller: Caller) -> Shelf:
     return Shelf("prepared", caller.guild, caller.user)
@@ -65,6 +68,19 @@ async def saved(connection: Connection, caller: Caller) -> dict[str, Prepared]:
 async def named(connection: Connection, caller: Caller, name: str) -> Prepared | None:
     body = await _shelf(caller).get(connection, names.fold(name))
     return Prepared.model_validate_json(body) if body else None
+
+
+async def monster(connection: Connection, caller: Caller, name: str) -> Sheet | None:
+    """The GM's own monster of this name, or else the standard one. Their Ghoul is also what Ghouls brings."""
+    standard = standard_monster(name)
+    for each in filter(None, (name, standard and standard.name)):
+        if (own := await named(connection, caller, each)) and not own.encounter:
+            return own.sheets[0]
+    return standard
+
+
+def whose(model: Sheet) -> str:
+    return "the standard" if model == MONSTERS.get(model.name or "") else "your bestiary's"
 
 
 async def _store(connection: Connection, caller: Caller, prepared: Prepared, *notes: str) -> Receipt:
@@ -92,48 +108,57 @@ def _restated(group: Sheet, sheet: Sheet) -> Sheet:
     return Sheet(count=count, **part).but(**sheet.given())
 
 
+async def _encounter(connection: Connection, caller: Caller, text: str) -> Prepared:
+    name = names.valid_name(text)
+    prepared = await named(connection, caller, name) or Prepared(name=name, sheets=[], encounter=True)
+    if not prepared.encounter:
+        raise Refusal(f"{quote(name)} is one of your monsters. Give the encounter another name.")
+    return prepared
+
+
+async def _pasted(connection: Connection, caller: Caller, given: Sheet, line: str) -> tuple[Sheet, list[str]]:
+    read = read_stat_line(line, await armouries.of_guild(connection, caller.guild))
+    sheet, nature = with_nature(read.sheet.under(given))
+    return sheet, reading.report(read) + nature
+
+
 async def save(context: Context, caller: Caller, given: Sheet, line: str | None, encounter: str | None) -> Receipt:
     """Save a monster, or change a saved one; or add or change one group of a prepared encounter."""
-    given = given.checked()
+    typed_hd, given = given.hd, given.checked()
     async with context.db.writing() as connection:
         old = await named(connection, caller, given.name or "")
         if old and old.encounter:
             raise Refusal(f"{quote(old.name)} is one of your prepared encounters. Give the monster another name.")
         given.name = old.name if old else given.name
-        sheet, notes = (old.sheets[0] if old else Sheet()).under(given), []
+        prepared = await _encounter(connection, caller, encounter) if encounter is not None else None
+        place = prepared.place_of(given.name or "") if prepared else None
+        group = prepared.sheets[place] if prepared and place is not None else None
         if line:
-            read = read_stat_line(line, await armouries.of_guild(connection, caller.guild))
-            sheet, notes = read.sheet.under(given), reading.report(read)
-        if line or not old:
-            sheet, nature = with_nature(sheet)
-            notes += nature
-        if encounter is None:
-            return await _store(
-                connection, caller, Prepared(name=sheet.name or "", sheets=[sheet], encounter=False), *notes
-            )
-        name = names.valid_name(encounter)
-        prepared = await named(connection, caller, name) or Prepared(name=name, sheets=[], encounter=True)
-        if not prepared.encounter:
-            raise Refusal(f"{quote(name)} is one of your monsters. Give the encounter another name.")
-        place = {names.fold(label): at for label, at in prepared.groups().items()}.get(names.fold(given.name or ""))
-        if place is None:
-            prepared.sheets.append(sheet)
+            sheet, notes = await _pasted(connection, caller, given, line)
+            sheet = _restated(group, sheet) if group else sheet
+        elif base := group or (old and old.sheets[0]):
+            sheet, notes = base.under(given), []
+        elif not given.has_stats and (model := await monster(connection, caller, given.name or "")):
+            sheet, notes = model.under(given), [f"The stats are {whose(model)} {model.name}'s."]
         else:
-            group = prepared.sheets[place]
-            prepared.sheets[place] = (_restated(group, sheet) if line else group.under(given)).but(name=group.name)
-            notes = [f"It had {group.name} already, so that group is changed.", *notes]
-        return await _store(connection, caller, prepared, *notes)
+            sheet, notes = with_nature(given)
+        sheet, stars = with_stars(sheet, typed_hd)
+        if prepared is None:
+            prepared = Prepared(name=sheet.name or "", sheets=[sheet], encounter=False)
+        elif group and place is not None:
+            prepared.sheets[place] = sheet.but(name=group.name)
+            notes.insert(0, f"It had {group.name} already, so that group is changed.")
+        else:
+            prepared.sheets.append(sheet)
+        return await _store(connection, caller, prepared, *notes, *stars)
 
 
 async def completed(connection: Connection, caller: Caller, found: Roster) -> tuple[list[Sheet], list[str]]:
     """Each row's sheet, with what its name brings, and all that the GM should know of the file."""
     sheets, known, kin = [], [], []
-    bodies = await _shelf(caller).all(connection)
     for sheet in (row.sheet for row in found.rows):
-        model, name = None, sheet.name or ""
-        if not sheet.has_stats:
-            own = Prepared.model_validate_json(body) if (body := bodies.get(names.fold(name))) else None
-            model = own.sheets[0] if own and not own.encounter else standard_monster(name)
+        name = sheet.name or ""
+        model = None if sheet.has_stats else await monster(connection, caller, name)
         whole, told = (model.under(sheet), []) if model else with_nature(sheet)
         sheets.append(whole)
         known += [name] if model else []
@@ -220,6 +245,8 @@ async def show(context: Context, caller: Caller, text: str) -> Receipt:
     async with context.db.reading() as connection:
         own = await saved(connection, caller)
     standard = None if names.exactly(text, own) else standard_monster(text)
+    if standard and names.exactly(standard.name or "", own):
+        text, standard = standard.name or "", None
     if not (standard or names.starting(text, own)):
         standard = names.choose(text, MONSTERS | dict.fromkeys(own), "entry or standard monster", _LISTED)
     if standard:

@@ -1,8 +1,11 @@
 """Bringing figures in, correcting them, and taking them out."""
 
 from dataclasses import replace
+from functools import partial
+from itertools import groupby
 from typing import Literal
 
+from bot.content.monsters import with_stars
 from bot.engine import names, roster
 from bot.engine.edit import Edit
 from bot.engine.figure import Figure, ids
@@ -126,11 +129,22 @@ async def join_by_id(context: Context, caller: Caller, character: str, elsewhere
     raise Refusal("That character has been deleted. ⟦character list⟧ shows yours.")
 
 
+def _starred(sheet: Sheet, figure: Figure) -> Sheet:
+    """An edit that gives starred hit dice adds that to the figure's traits."""
+    if "*" not in (sheet.hd or ""):
+        return sheet
+    special = sheet.checked().special if sheet.special else figure.special or None
+    starred, told = with_stars(sheet.but(special=special), sheet.hd)
+    return starred if told else sheet
+
+
 async def edit(context: Context, caller: Caller, who: str | None, sheet: Sheet) -> Receipt:
     async with changing(context, caller) as change:
         figures = change.lookup().commanded(who)
         _require_own_side(change, sheet.side, joining=False)
-        lines = change.said(change.apply(Edit(ids(figures), sheet, await change.armoury())), Edited)
+        lines, armoury = [], await change.armoury()
+        for edited, run in groupby(figures, key=partial(_starred, sheet)):
+            lines += change.said(change.apply(Edit(ids(list(run)), edited, armoury)), Edited)
         change.record_about("the correction of", figures)
     return change.receipt(*lines)
 

@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from bot.content.monsters import MONSTERS, standard_monster, with_nature
+from bot.content.monsters import MONSTERS, with_nature, with_stars
 from bot.engine import limits, names, roster
 from bot.engine.book_numbers import both_acs
 from bot.engine.classes import saves_in_letters
@@ -41,6 +41,7 @@ def _summary(change: Change, figures: list[Figure]) -> str:
         *([first.klass] if first.klass else []),
         *([f"saves {saves_in_letters(first.save_numbers)}"] if first.saves else []),
         *([first.special] if first.special else []),
+        *([f"spells {first.spells}"] if first.spells else []),
         *([f"{first.rank} rank"] if first.rank != "front" else []),
         *([f"tactic {tactic}"] if (tactic := fight.tactic_of(first)) != "none" else []),
     ]
@@ -75,14 +76,15 @@ async def _like(change: Change, given: Sheet, text: str) -> tuple[Sheet, list[st
     saved = await bestiary.saved(change.connection, change.caller)
     own = {name: each.sheets[0] for name, each in saved.items() if not each.encounter}
     advice = "Pick one from the list that like offers."
-    model = names.exactly(text, own) or standard_monster(text) or names.choose(text, MONSTERS | own, "monster", advice)
-    whose = "your bestiary's" if model in own.values() else "the standard"
+    model = await bestiary.monster(change.connection, change.caller, text)
+    model = model or names.choose(text, MONSTERS | own, "monster", advice)
+    told = f"It is like {bestiary.whose(model)} {model.name}."
     if given.hd and given.hd != model.hd:
         model = model.but(saves=None)
     if given.armor:
         model = model.but(ac=None)
     sheet, notes = with_nature(model.under(given), model)
-    return sheet, [f"It is like {whose} {model.name}.", *notes]
+    return sheet, [told, *notes]
 
 
 async def _new(change: Change, given: Sheet) -> tuple[Sheet, list[str]]:
@@ -92,8 +94,8 @@ async def _new(change: Change, given: Sheet) -> tuple[Sheet, list[str]]:
     name = given.name or ""
     if not names.exactly(name, MONSTERS):
         await _not_a_typo(change, name)
-    if standard := standard_monster(name):
-        return standard.under(given), [f"The stats are the standard {standard.name}'s."]
+    if model := await bestiary.monster(change.connection, change.caller, name):
+        return model.under(given), [f"The stats are {bestiary.whose(model)} {model.name}'s."]
     sheet, notes = with_nature(given)
     if near := names.closest(name, MONSTERS, cutoff=0.75) or names.starting(name, MONSTERS, any_word=True)[:3]:
         notes.append(f"It has default stats. For the standard {listed(near, last='or')}, ⟦gm undo⟧ and use that name.")
@@ -102,7 +104,7 @@ async def _new(change: Change, given: Sheet) -> tuple[Sheet, list[str]]:
 
 async def add(context: Context, caller: Caller, given: Sheet, like: str | None = None) -> Receipt:
     """Add figures. With no stat, they are like their namesakes in the fight, the bestiary or the standard monsters."""
-    given = given.checked()
+    typed_hd, given = given.hd, given.checked()
     async with changing(context, caller, gm=True) as change:
         prepared = await bestiary.named(change.connection, caller, given.name or "")
         first = None if given.has_stats else roster.first_of_group(change.fight, given.name or "")
@@ -120,8 +122,9 @@ async def add(context: Context, caller: Caller, given: Sheet, like: str | None =
         else:
             sheet, notes = await _new(change, given)
             sheets = [sheet]
-        armoury = await change.armoury()
-        groups = [added(change, roster.Add(sheet, armoury)) for sheet in sheets]
+        armoury, starred = await change.armoury(), [with_stars(sheet, typed_hd) for sheet in sheets]
+        groups = [added(change, roster.Add(sheet, armoury)) for sheet, _ in starred]
+        notes += [line for _, told in starred for line in told]
         if like is None and prepared and prepared.field:
             notes += _lay_field(change, *prepared.field)
         lines = _record(change, groups)
@@ -178,7 +181,7 @@ async def import_roster(context: Context, caller: Caller, filename: str, data: b
             try:
                 groups.append(added(change, roster.Add(sheet, armoury)))
             except Refusal as refusal:
-                faults.append(f"Row {row.number}, column {refusal.option or 'name'}: {refusal}")
+                faults.append(f"{row.place}, column {refusal.option or 'name'}: {refusal}")
         if faults:
             more = [f"…and {len(faults) - MOST_FAULTS} more."] if faults[MOST_FAULTS:] else []
             raise Refusal("\n".join(["Nothing was imported.", *faults[:MOST_FAULTS], *more]))

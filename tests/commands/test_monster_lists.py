@@ -1,4 +1,4 @@
-from tests.readers.files import as_csv, as_xlsx
+from tests.readers.files import as_csv, as_xlsx, book, saved
 
 HEADINGS = ["Monster", "No. Appearing", "HD", "AC", "Attacks", "Damage"]
 
@@ -32,3 +32,15 @@ async def test_a_roster_rolls_its_counts_and_knows_the_standard_monsters(table):
     assert "rolled 3 on 1d6" in reply and "namesakes are: Skeleton Lord" in reply
     assert [each["hd"] for each in (await table.log())["figures"]] == ["2", "2", "2", "5", "3"]
     assert (await table.figure("Skeleton Lord"))["special"] == "undead"
+
+
+async def test_a_roster_of_two_tabs_brings_a_caster_at_the_rear(table):
+    casters = [["name", "count", "hd", "rank", "spells"], ["Hag", "1d2", 3, "rear", "Sleep"]]
+    data = saved(book(Guards=[["name", "count", "hd"], ["Orc", "1d2", 1]], Casters=casters))
+    table.faces["count/Guards/2/1"] = 2
+    await table.do("gm: /init start \n ann: /init join name:Able hp:9")
+    assert "rear rank" in await table.do("gm: /gm import", file=("lair.xlsx", data))
+    assert [each["name"] for each in (await table.log())["figures"]] == ["Able", "Orc 1", "Orc 2", "Hag"]
+    await table.do("gm: /init begin surprised:none")
+    await table.refused("gm: /init declare who:Hag action:cast spell:Web target:Able")
+    await table.do("gm: /init declare who:Hag action:cast spell:Sleep target:Able")

@@ -49,3 +49,19 @@ async def test_an_attack_with_no_dice_brings_only_its_rider(table):
     )
     status = await table.do("ann: /init status")
     assert "paralysed" in status and "9/9" in status
+
+
+@pytest.mark.parametrize(
+    ("lines", "special"),
+    [
+        ("gm: /gm add name:Gloom hd:2*", "starred"),
+        ("gm: /gm add name:Gloom hd:2** special:xp 25", "starred; xp 25"),
+        ("gm: /gm add name:Gloom hd:2* special:immune fire", "immune fire"),
+        ("gm: /gm add name:Gloom hd:2* special:none", None),
+        ("gm: /bestiary save name:Gloom hd:2* \n gm: /gm add name:Gloom", "starred"),
+        ("gm: /gm add name:Gloom special:xp 25 \n gm: /init edit who:Gloom hd:2*", "starred; xp 25"),
+    ],
+)
+async def test_typed_hit_dice_may_be_starred(table, lines, special):
+    await table.do(f"gm: /init start \n {lines}")
+    assert ((await table.figure("Gloom")).get("special") or None) == special

@@ -43,3 +43,17 @@ async def test_groups_of_one_name_are_told_apart(table):
     """)
     assert "Orc (2): count 5" in await table.do("gm: /bestiary show name:Camp")
     assert "now has 5 × Orc." in await table.do("gm: /bestiary delete name:Camp group:Orc")
+
+
+async def test_a_group_that_is_only_named_has_the_standard_stats(table):
+    assert "the standard Ghoul's" in await table.do("gm: /bestiary save name:Ghoul count:2 encounter:Crypt")
+    await table.do("gm: /bestiary save name:Ghoul hp:11 encounter:Crypt \n gm: /init start \n gm: /gm add name:Crypt")
+    assert {"hd": "2", "hp": 11, "damage": "1d3/1d3/1d3"}.items() <= (await table.figure("Ghoul 2")).items()
+
+
+async def test_a_gms_own_monster_wins_in_any_spelling(table):
+    await table.do("gm: /bestiary save name:Wolf hd:7 \n gm: /bestiary save name:Wolves count:2 encounter:Den")
+    assert "HD 7" in await table.do("gm: /bestiary show name:Wolves")
+    await table.do("gm: /init start \n gm: /gm add name:Den \n gm: /gm add name:Fang like:Wolves")
+    await table.do("gm: /gm import", file=("den.csv", b"name,count\nWolves,1"))
+    assert [each["hd"] for each in (await table.log())["figures"]] == ["7"] * 4

@@ -103,9 +103,9 @@ def test_rows_are_numbered_as_the_spreadsheet_shows_them():
 
 def test_unused_columns_and_sheets_are_named():
     table = [["Monster", "Name", "hd", "Notes", None, "Empty"], ["imp", "Snag", 1, "shy", "x"]]
-    workbook = book(Old=TABLE, East=table, West=TABLE, Blank=[])
+    workbook = book(Old=TABLE, East=table, West=[["item", "qty"], ["rope", 2]], Blank=[])
     workbook["Old"].sheet_state = "hidden"
-    ignored = ["column “Monster”", "column “Notes”", "column E", "sheet “West”"]
+    ignored = ["column “Monster”", "column “Notes”", "column E", "sheet “West”", "hidden sheet “Old”"]
     assert read(saved(workbook)) == Roster([Row(2, Sheet(name="Snag", hd="1"))], ignored)
 
 

@@ -106,7 +106,7 @@ def test_a_list_has_no_counts_and_names_the_rows_that_it_leaves_out():
         ({"Damage": "1d4 + poison"}, {"damage": "1d4", "special": "on hit: dies, save poison negates"}),
         ({"Special": "Regenerates 3 hp per round", "Traits": "beast"}, {"special": "regenerates 3; beast"}),
         ({"HD": "2*"}, {"hd": "2", "special": "starred"}),
-        ({"HD": "2*", "Traits": "beast"}, {"hd": "2", "special": "beast"}),
+        ({"HD": "2*", "Traits": "beast"}, {"hd": "2", "special": "starred; beast"}),
     ],
 )
 def test_cells_in_a_books_words(save, cells, expected):
@@ -117,3 +117,27 @@ def test_a_class_that_is_not_known_is_flagged_and_the_row_kept():
     found = read_roster("list.csv", b"name,hp,class\nOrc,4,Humanoid\nBob,5,Fighter\n", STANDARD)
     assert [row.sheet.klass for row in found.rows] == [None, "fighter"]
     assert found.notes == ["Row 2, Orc: ⚠️ unread class “Humanoid”."]
+
+
+def test_every_tab_of_figures_is_read_by_its_own_headings():
+    loot, west = [["name", "qty"], ["Rope", 2]], [["West wing"], ["AC", "Monster"], [7, "Mite"]]
+    found = read(saved(book(Loot=loot, East=[["name", "hd"], ["Imp", 2]], West=west)))
+    assert [(row.place, row.sheet.given()) for row in found.rows] == [
+        ("Sheet “East”, row 2", {"name": "Imp", "hd": "2"}),
+        ("Sheet “West”, row 3", {"name": "Mite", "ac": "7"}),
+    ]
+    assert found.ignored == ["sheet “Loot”"] and "Read the sheets “East” and “West”" in found.notes[0]
+
+
+def test_a_fault_on_a_later_tab_names_the_tab():
+    with pytest.raises(Refusal, match="Sheet “West”, row 2, column B"):
+        read(saved(book(East=TABLE, West=[["name", "hd"], ["Imp", "many"]])))
+
+
+def test_ranks_tactics_and_spells():
+    table = [["name", "hd", "Rank", "Tactic", "Spells"], ["Hag", 3, "Rear", "shoot", "Sleep x2, Web"]]
+    found = read(as_csv([*table, ["Orc", 1, "Sergeant", "", "2/1"], ["Imp", 1, "", "", "no"]]))
+    hag, orc, imp = (row.sheet for row in found.rows)
+    assert (hag.rank, hag.tactic, hag.spells) == ("rear", "shoot", "Sleep x2, Web")
+    assert orc.given().keys() == imp.given().keys() == {"name", "hd"}
+    assert found.notes == ["Row 3, Orc: ⚠️ unread rank “Sergeant”; ⚠️ unread spells “2/1”."]
