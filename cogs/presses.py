@@ -91,6 +91,13 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
     return await picking.panel(context, caller, draft)
 
 
+async def _open(interaction: Interaction, form: discord.ui.Modal) -> None:
+    try:
+        await interaction.response.send_modal(form)
+    except discord_api.FAILURES as error:
+        log.warning("A form could not be opened: %r", error)
+
+
 async def _unknown(*_: object) -> Answer:
     raise Refusal("That button no longer works. ⟦init status⟧ shows the next step.")
 
@@ -102,8 +109,12 @@ class Presses(Answering):
             return
         data: dict[str, Any] = dict(interaction.data or {})
         press, values = Press.parse(data.get("custom_id", "")), data.get("values", [])
-        if data.get("custom_id", "").startswith(paste.PREFIX):
-            await self.answer(interaction, paste.submitted, data["custom_id"], dict(_typed(data["components"])))
+        pasting = data.get("custom_id", "").startswith(paste.PREFIX)
+        if pasting and interaction.type is discord.InteractionType.component:
+            await _open(interaction, paste.reopened(data["custom_id"], interaction.message))
+        elif pasting:
+            typed = dict(_typed(data["components"]))
+            await self.answer(interaction, paste.submitted, self.answer.markup, data["custom_id"], typed)
         elif press is None:
             await self.answer(interaction, _unknown)
         elif interaction.type is discord.InteractionType.modal_submit:
@@ -111,9 +122,6 @@ class Presses(Answering):
         elif press.kind == "again":
             await self.answer(interaction, access.start, interaction, None, party=True, after=press.draft.encounter)
         elif form := _form_for(press):
-            try:
-                await interaction.response.send_modal(form)
-            except discord_api.FAILURES as error:
-                log.warning("A form could not be opened: %r", error)
+            await _open(interaction, form)
         else:
             await self.answer(interaction, _pressed, press, values, in_place=press.kind not in ("declare", "done"))

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.limits import walk
+
 TWO = "Fen Hag\nAC 5\nHD 3 (13hp)\nAtt 2 × nail (1d4)\n\nMoor Cat\nAC 6\nHD 2 (9hp)\nAtt 1 × fang (1d8)"
 
 
@@ -15,6 +17,17 @@ async def test_one_bad_block_adds_nothing(table):
     reply = await table.submit("gm", form, blocks=f"{TWO}\nAC 4, HD 1")
     assert reply.refused and "Monster 3" in reply
     assert "Fen Hag" not in await table.do("gm: /init status")
+
+
+async def test_a_refused_form_opens_again_as_it_was_left(table):
+    text = f"{TWO}\n**AC** 4, HD 1* @everyone".ljust(4000, "x")
+    form = await table.do("gm: /init start \n gm: /gm paste count:2 hidden:true")
+    refusal = await table.submit("gm", form, blocks=text, side="bog")
+    await table.restart()
+    again = await table.press("gm", refusal, "Correct it")
+    boxes = {box["custom_id"]: box.get("value") for box in walk(again.result.modal["components"]) if "custom_id" in box}
+    assert refusal.refused and boxes == {"blocks": text, "name": None, "side": "bog"}
+    assert (await table.submit("gm", again, blocks=TWO, side="bog")).text.count("(bog, hidden)") == 2
 
 
 async def test_only_a_gm_may_send_the_form(table):
