@@ -124,9 +124,14 @@ class Stats(Struct, kw_only=True, omit_defaults=True):
     attacks: Annotated[str, Stat("attacks", read=_read_attacks, columns=None)] = "1"
     special: Annotated[str, Stat("special", read=read_special, columns="traits")] = ""
     spells: Annotated[
-        str, Stat("spells", read=_or_none(lambda text: spell_list(prepared_spells(text))), columns=None)
+        str,
+        Stat(
+            "spells",
+            read=_or_none(lambda text: spell_list(prepared_spells(text))),
+            columns="spells, spells prepared, prepared spells, spells memorized, spells memorised",
+        ),
     ] = ""
-    rank: Annotated[Rank, Stat("rank", columns=None)] = "front"
+    rank: Annotated[Rank, Stat("rank")] = "front"
 
 
 _HINTS = {name: get_args(hint) for name, hint in get_type_hints(Stats, include_extras=True).items()}

@@ -33,8 +33,6 @@ _HEADINGS = {
     "special_attacks": "special attacks, special attack, sa",
     "special_defences": "special defences, special defenses, special defence, special defense, sd",
     "abilities": "special, specials, special abilities, abilities",
-    "spells": "spells, spells prepared, prepared spells, spells memorized, spells memorised",
-    "rank": "rank",
     "tactic": "tactic, tactics",
 } | {name: stat.columns or name for name, stat in STATS.items() if stat.columns is not None}
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
@@ -117,7 +117,7 @@ class _RowReader:
             self.stats["count"] = checked("count", max(1, rolled.total))
             self.notes.insert(0, f"rolled {self.stats['count']} on {text} for the count")
 
-    def read(self, dice: Dice) -> Row | None:
+    def read(self, dice: Dice, saved: Container[str]) -> Row | None:
         stats, places = self.stats, self.header.places
         # The count is read first, because it settles what a list of HP means.
         for field, (at,) in sorted(places.items(), key=lambda column: column[0] != "count"):
@@ -128,7 +128,8 @@ class _RowReader:
         if self.texts and not self.faults:
             with self._at("routine" if "routine" in self.texts else next(iter(self.texts))):
                 self.notes += read_book_cells(self.texts, stats, self.armoury)
-        if not (self.faults or self.texts) and len(stats) == 1 < len(places) and not standard_monster(stats["name"]):
+        only_named = not (self.faults or self.texts) and len(stats) == 1 < len(places)
+        if only_named and not (fold(stats["name"]) in saved or standard_monster(stats["name"])):
             with self._at("name"):
                 raise Refusal(
                     f"{quote(stats['name'])} has no stats. Give it at least one, or delete the row if it is a note."
@@ -171,9 +172,18 @@ def _refusal(faults: list[str]) -> Refusal:
 
 
 def read_roster(
-    filename: str, data: bytes, armoury: Armoury, dice: Dice | None = None, *, as_list: bool = False
+    filename: str,
+    data: bytes,
+    armoury: Armoury,
+    dice: Dice | None = None,
+    *,
+    as_list: bool = False,
+    saved: Container[str] = (),
 ) -> Roster:
-    """The groups of one fight; or `as_list`, separate monsters, which have no count and do not fail together."""
+    """The groups of one fight; or `as_list`, separate monsters, which have no count and do not fail together.
+
+    `saved` has the folded names of the GM's bestiary, whose rows need no stats.
+    """
     if len(data) > MAX_BYTES:
         raise Refusal("That file is over 1 MB. Copy the roster's cells into a new file, and send that.")
     suffix = PurePosixPath(filename).suffix.lower()
@@ -207,7 +217,7 @@ def read_roster(
                 f"{reader.place}, column {column_letter(len(header.cells))}: The row has more cells than there are "
                 "headings. Put quotation marks round any value with a comma in it."
             )
-        elif row := reader.read(dice):
+        elif row := reader.read(dice, saved):
             rows.append(row)
             notes += [f"{row.place}, {row.sheet.name}: {'; '.join(reader.notes)}."] if reader.notes else []
         faults += reader.faults

@@ -6,6 +6,7 @@ from bot.readers.roster import MAX_BYTES, Roster, read_roster
 from bot.readers.statline import Reading
 from bot.service import armouries
 from bot.service.context import Caller, Context
+from bot.storage.records import Shelf
 from bot.text import Refusal, listed
 
 
@@ -17,7 +18,8 @@ def require_small(size: int) -> None:
 async def roster_file(context: Context, caller: Caller, filename: str, data: bytes, *, as_list: bool = False) -> Roster:
     async with context.db.reading() as connection:
         armoury = await armouries.of_guild(connection, caller.guild)
-    return await asyncio.to_thread(read_roster, filename, data, armoury, context.dice, as_list=as_list)
+        saved = set(await Shelf("prepared", caller.guild, caller.user).all(connection))
+    return await asyncio.to_thread(read_roster, filename, data, armoury, context.dice, as_list=as_list, saved=saved)
 
 
 def roster_notes(roster: Roster) -> list[str]:

@@ -16,6 +16,12 @@ async def test_a_list_of_a_thousand_fills_the_bestiary(any_table):
     assert "1,001 rows" in await table.refused("gm: /bestiary import", file=("all.csv", as_csv(monsters(1001))))
 
 
+async def test_a_row_with_only_a_name_brings_the_saved_monster(table):
+    await table.do("gm: /bestiary save name:Fen Hag hd:7 \n gm: /init start")
+    await table.do("gm: /gm import", file=("fen.csv", b"name,count,hd\nfen hag,,"))
+    assert [each["hd"] for each in (await table.log())["figures"]] == ["7"]
+
+
 async def test_a_list_does_not_replace_what_is_saved(table):
     await table.do("gm: /bestiary save name:Kind 0 hd:9")
     reply = await table.do("gm: /bestiary import", file=("all.csv", as_csv(monsters(2))))
