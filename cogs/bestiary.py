@@ -5,12 +5,14 @@ from typing import Any
 import discord
 from discord import Interaction, app_commands
 
+from bot.engine.edit import SetField
 from bot.engine.sheet import Sheet
+from bot.engine.stats import Tactic
 from bot.odds.questions import FIGHTS, Question
-from bot.service import bestiary, reading
+from bot.service import bestiary, encounter_plans, reading
 from bot.service.context import Caller, Context
 from bot.views.replies import Receipt
-from cogs.gm import download
+from cogs.gm import FIELD, download
 from cogs.odds import ABOUT, ask
 from cogs.options import MONSTER_STATS, options
 from cogs.responder import AnsweringGroup
@@ -48,7 +50,27 @@ class Bestiary(AnsweringGroup, group_name="bestiary", group_description="Your ow
     @app_commands.command(description="Save your figures in this fight as a prepared encounter")
     @options(name="What to call the encounter")
     async def keep(self, interaction: Interaction, name: str) -> None:
-        await self.answer(interaction, bestiary.keep, name)
+        await self.answer(interaction, encounter_plans.keep, name)
+
+    @app_commands.command(description="Set a prepared encounter's field and tactics")
+    @options(
+        {"name": "prepared", "group": "group"},
+        name="One of your encounters",
+        tactic="melee closes and strikes, shoot shoots until engaged, none waits for your orders",
+        group="Give the tactic to this group alone",
+        **FIELD,
+    )
+    async def plan(
+        self,
+        interaction: Interaction,
+        name: str,
+        distance: int | None = None,
+        width: int | None = None,
+        off: bool = False,
+        tactic: Tactic | None = None,
+        group: str | None = None,
+    ) -> None:
+        await self.answer(interaction, encounter_plans.plan, name, SetField(distance, width, off), tactic, group)
 
     @app_commands.command(name="list", description="List your monsters and encounters")
     async def listing(self, interaction: Interaction) -> None:

@@ -18,6 +18,12 @@ from cogs.odds import ABOUT, ask
 from cogs.options import MONSTER_STATS, WEAPON_NUMBERS, given, options
 from cogs.responder import AnsweringGroup
 
+FIELD: dict[str, Any] = {
+    "distance": "Feet between the lines. At first 0: they have met",
+    "width": "How many of a side can stand in its line. At first any number, as with 300",
+    "off": "Clear the field, so that everyone can reach everyone",
+}
+
 
 async def download(file: discord.Attachment) -> bytes:
     try:
@@ -79,11 +85,7 @@ class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands")
         await self.answer(interaction, _import, file)
 
     @app_commands.command(description="Give the fight a front line, a width and a distance")
-    @options(
-        distance="Feet between the lines. At first 0: they have met",
-        width="How many of a side can stand in its line. At first any number, as with 300",
-        off="Clear the field, so that everyone can reach everyone",
-    )
+    @options(**FIELD)
     async def field(
         self, interaction: Interaction, distance: int | None = None, width: int | None = None, off: bool = False
     ) -> None:

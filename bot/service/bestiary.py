@@ -1,21 +1,15 @@
 """A GM's own saved monsters and prepared encounters."""
 
-from functools import partial
-from itertools import groupby
-
 from pydantic import BaseModel
 
 from bot.content.monsters import MONSTERS, standard_monster, with_nature, with_stars
-from bot.engine import limits, names, roster
-from bot.engine.fight import Fight
-from bot.engine.figure import Figure
+from bot.engine import names, roster
 from bot.engine.play import apply
 from bot.engine.sheet import Sheet
 from bot.readers.roster import Roster
 from bot.readers.statline import read_stat_line
 from bot.service import armouries, defaults, reading
 from bot.service.context import Caller, Context
-from bot.service.open_fight import looking
 from bot.storage.database import Connection
 from bot.storage.records import Shelf
 from bot.text import Refusal, counted, listed, quote
@@ -41,6 +35,10 @@ class Prepared(BaseModel):
         stats = {"HD": sheet.hd, "HP": sheet.hp, "AC": sheet.ac, "weapon": sheet.weapon, "damage": sheet.damage}
         return ", ".join(f"{label} {value}" for label, value in stats.items() if value) or "default stats"
 
+    def field_words(self) -> str:
+        about = f"distance {self.field[0]} ft · width {self.field[1] or 'any'}" if self.field else "off"
+        return f"The field: {about}"
+
     def groups(self) -> dict[str, int]:
         """The place of each group, by a name that tells it from any namesake."""
         found: dict[str, int] = {}
@@ -51,6 +49,10 @@ class Prepared(BaseModel):
                 label = f"{sheet.name} ({number})"
             found[label] = place
         return found
+
+    def group_named(self, text: str) -> str:
+        labels = {each: each for each in self.groups()}
+        return names.choose(text, labels, f"group of {self.name}", "⟦bestiary show⟧ lists them.")
 
     def place_of(self, group: str) -> int | None:
         return {names.fold(label): place for label, place in self.groups().items()}.get(names.fold(group))
@@ -83,7 +85,7 @@ def whose(model: Sheet) -> str:
     return "the standard" if model == MONSTERS.get(model.name or "") else "your bestiary's"
 
 
-async def _store(connection: Connection, caller: Caller, prepared: Prepared, *notes: str) -> Receipt:
+async def store(connection: Connection, caller: Caller, prepared: Prepared, *notes: str) -> Receipt:
     """Save it, once it has been shown to fit in an empty fight."""
     fight = await defaults.empty_fight(connection, caller)
     armoury = await armouries.of_guild(connection, caller.guild)
@@ -96,7 +98,7 @@ async def _store(connection: Connection, caller: Caller, prepared: Prepared, *no
     return Receipt(lines, f"In a fight, ⟦gm add⟧ with name:{prepared.name}")
 
 
-async def _require_free(connection: Connection, caller: Caller, name: str) -> None:
+async def require_free(connection: Connection, caller: Caller, name: str) -> None:
     if old := await named(connection, caller, name):
         raise Refusal(f"You have saved {old.name} already. Pick another name, or ⟦bestiary delete⟧ that one first.")
 
@@ -150,7 +152,7 @@ async def save(context: Context, caller: Caller, given: Sheet, line: str | None,
             notes.insert(0, f"It had {group.name} already, so that group is changed.")
         else:
             prepared.sheets.append(sheet)
-        return await _store(connection, caller, prepared, *notes, *stars)
+        return await store(connection, caller, prepared, *notes, *stars)
 
 
 async def completed(connection: Connection, caller: Caller, found: Roster) -> tuple[list[Sheet], list[str]]:
@@ -199,34 +201,9 @@ async def import_roster(context: Context, caller: Caller, name: str, filename: s
     name = names.valid_name(name)
     found = await reading.roster_file(context, caller, filename, data)
     async with context.db.writing() as connection:
-        await _require_free(connection, caller, name)
+        await require_free(connection, caller, name)
         sheets, notes = await completed(connection, caller, found)
-        return await _store(connection, caller, Prepared(name=name, sheets=sheets, encounter=True), *notes)
-
-
-def _sheet_of(fight: Fight, figures: list[Figure]) -> Sheet:
-    first, tactic = figures[0], fight.tactic_of(figures[0])
-    totals = [figure.max_hp for figure in figures if figure.max_hp]
-    name, hp_each = first.group if len(figures) > 1 else first.name, totals if len(totals) == len(figures) else None
-    sheet = roster.sheet_of(first).but(hp=None, hp_each=hp_each, tactic=None if tactic == "none" else tactic)
-    return sheet.but(name=name, count=len(figures), side=first.side, hidden=first.hidden)
-
-
-async def keep(context: Context, caller: Caller, name: str) -> Receipt:
-    """Save the GM's figures in this fight, unhurt, as a prepared encounter."""
-    name = names.valid_name(name)
-    async with looking(context, caller) as opened:
-        opened.require_gm()
-    monsters = [figure for figure in opened.fight.present() if figure.owner is None][: limits.FIGURES]
-    if not monsters:
-        raise Refusal("You have no figures in this fight to keep. Add some with ⟦gm add⟧.")
-    sheet_of = partial(_sheet_of, opened.fight)
-    alike = groupby(monsters, key=lambda each: (each.group, sheet_of([each]).model_dump(exclude={"name", "hp_each"})))
-    field = opened.fight.field and (opened.fight.field.opening, opened.fight.field.width)
-    prepared = Prepared(name=name, sheets=[sheet_of(list(run)) for _, run in alike], encounter=True, field=field)
-    async with context.db.writing() as connection:
-        await _require_free(connection, caller, name)
-        return await _store(connection, caller, prepared)
+        return await store(connection, caller, Prepared(name=name, sheets=sheets, encounter=True), *notes)
 
 
 async def listing(context: Context, caller: Caller) -> Receipt:
@@ -237,7 +214,7 @@ async def listing(context: Context, caller: Caller) -> Receipt:
     return Receipt(lines, "In a fight, ⟦gm add⟧ with one of these names", done=False)
 
 
-async def _chosen(connection: Connection, caller: Caller, text: str) -> Prepared:
+async def chosen(connection: Connection, caller: Caller, text: str) -> Prepared:
     return names.choose(text, await saved(connection, caller), "entry of yours", _LISTED)
 
 
@@ -255,18 +232,20 @@ async def show(context: Context, caller: Caller, text: str) -> Receipt:
     found = names.choose(text, own, "entry of yours", _LISTED)
     lines = [f"{label}: {sheet_words(found.sheets[place])}" for label, place in found.groups().items()]
     if found.field:
-        lines.append(f"The field: distance {found.field[0]} ft · width {found.field[1] or 'any'}")
+        lines.append(found.field_words())
     if not found.encounter:
         return Receipt(lines, f"⟦gm add⟧ with name:{found.name}. ⟦bestiary save⟧ changes it.", done=False)
-    step = f"⟦bestiary save⟧ with encounter:{found.name} changes a group, and ⟦bestiary delete⟧ with group removes one."
+    step = (
+        f"⟦bestiary save⟧ with encounter:{found.name} changes a group, and ⟦bestiary delete⟧ with group removes one. "
+        "⟦bestiary plan⟧ sets its field and tactics."
+    )
     return Receipt([f"{found.name}, a prepared encounter:", *(f"• {line}" for line in lines)], step, done=False)
 
 
 async def _delete_group(connection: Connection, caller: Caller, found: Prepared, text: str) -> Receipt:
     if not found.encounter:
         raise Refusal(f"{found.name} is a monster, and has no groups. Leave out group to delete it.")
-    groups = found.groups()
-    label = names.choose(text, {each: each for each in groups}, f"group of {found.name}", "⟦bestiary show⟧ lists them.")
+    groups, label = found.groups(), found.group_named(text)
     if names.fold(text) != names.fold(label):
         raise Refusal(f"Deleting is final, so type the whole name: {label}.")
     if len(groups) == 1:
@@ -278,7 +257,7 @@ async def _delete_group(connection: Connection, caller: Caller, found: Prepared,
 
 async def delete(context: Context, caller: Caller, text: str, group: str | None = None) -> Receipt:
     async with context.db.writing() as connection:
-        found = await _chosen(connection, caller, text)
+        found = await chosen(connection, caller, text)
         if group is not None:
             return await _delete_group(connection, caller, found, group)
         if names.fold(text) != names.fold(found.name):

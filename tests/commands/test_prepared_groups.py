@@ -57,3 +57,29 @@ async def test_a_gms_own_monster_wins_in_any_spelling(table):
     await table.do("gm: /init start \n gm: /gm add name:Den \n gm: /gm add name:Fang like:Wolves")
     await table.do("gm: /gm import", file=("den.csv", b"name,count\nWolves,1"))
     assert [each["hd"] for each in (await table.log())["figures"]] == ["7"] * 4
+
+
+async def test_an_encounter_gets_its_field_and_tactics_without_a_fight(table):
+    await table.do(AMBUSH + "gm: /bestiary plan name:Ambush distance:60 tactic:melee")
+    await table.do("gm: /bestiary plan name:Ambush width:1 tactic:none group:goblin")
+    shown = await table.do("gm: /bestiary show name:Ambush")
+    assert "distance 60 ft · width 1" in shown and shown.text.count("tactic") == 2  # The other is in the next step.
+    await table.do("gm: /init start \n ann: /init join name:Brand \n gm: /gm add name:Ambush")
+    assert "An order for Goblin 1–4:" in await table.do("gm: /init begin surprised:none")
+    assert "Brand ⟷ 60 ft ⟷ Wolf 1 ◂ Wolf 2" in table.last_post()
+    await table.do("gm: /bestiary plan name:Ambush off:true")
+    assert "The field" not in await table.do("gm: /bestiary show name:Ambush")
+
+
+async def test_a_bad_plan_changes_nothing(table):
+    await table.do(AMBUSH + "gm: /bestiary save name:Ogre")
+    before = (await table.do("gm: /bestiary show name:Ambush")).text
+    for options, cause in {
+        "name:Ambush": "Give a tactic",
+        "name:Ambush group:Wolf distance:10": "Give a tactic",
+        "name:Ambush tactic:melee width:0": "width runs from 1",
+        "name:Ambush distance:10 tactic:melee group:Bear": "Bear",
+        "name:Ogre tactic:melee": "is a monster",
+    }.items():
+        assert cause in await table.refused(f"gm: /bestiary plan {options}")
+    assert (await table.do("gm: /bestiary show name:Ambush")).text == before
