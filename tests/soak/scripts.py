@@ -26,10 +26,6 @@ class Fight:
     def add(self, user, command, /, **options):
         self.commands.append(Command(user, command, options))
 
-    @property
-    def deadlines(self):
-        return sum(command.name == DEADLINE for command in self.commands)
-
 
 def write_fight(rng, name, rules, *, large):
     """A large fight's rounds fill several messages."""

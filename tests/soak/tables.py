@@ -25,6 +25,7 @@ class Table:
     channel: object
     fights: list = field(default_factory=list)
     redelivered: int = 0
+    deadlines: int = 0
 
     @property
     def posts(self):
@@ -50,13 +51,24 @@ class Table:
             self.redelivered += 1
         raise TimeoutError(f"No answer to {args[1:]} in {MOST_DELIVERIES} deliveries")
 
-    async def give(self, command):
-        slash, fallen = self.standin.slash, self.saying(FELL) if command.name == DEADLINE else None
+    async def _deadline_falls(self, over):
+        """Kills can put it off for any length of time, so it is given up only once they are over."""
+        self.deadlines += 1
+
+        def fell():
+            return self.saying(FELL) >= self.deadlines
+
+        if over:
+            await self.standin.until(lambda: over.is_set() or fell(), wait=None, every=0.05)
+        with contextlib.suppress(TimeoutError):  # One that never falls is for the verdict to name.
+            await self.standin.until(fell, wait=OUTAGE, every=0.05)
+
+    async def give(self, command, over=None):
+        slash = self.standin.slash
         reply, at_once = await self._answered(slash, self.channel, command.user, command.name, **command.options)
         command.answer = reply.text if at_once else None
-        if fallen is not None:
-            with contextlib.suppress(TimeoutError):  # One that never falls is for the verdict to name.
-                await self.standin.until(lambda: self.saying(FELL) > fallen, wait=OUTAGE, every=0.05)
+        if command.name == DEADLINE:
+            await self._deadline_falls(over)
         if command.opens_wait:
             await asyncio.sleep(READING)
 
@@ -81,7 +93,7 @@ class Table:
             fight = write_fight(rng, f"Fight {number}x{count}x", rules, large=number % 3 == 0)
             self.fights.append(fight)
             for place, command in enumerate(fight.commands):
-                await self.give(command)
+                await self.give(command, over)
                 if over.is_set():
                     del fight.commands[place + 1 :]
                     break

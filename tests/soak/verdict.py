@@ -54,8 +54,8 @@ def _of_commands(fight, twin):
 def _of_deadlines(table):
     events = [str(event) for fight in table.fights for event in fight.log.get("events", [])]
     logged = {words: sum(words in event for event in events) for words in (FELL, *BY_THE_CLOCK)}
-    if (deadlines := sum(fight.deadlines for fight in table.fights)) != logged[FELL]:
-        yield DEADLINES, f"{table.fights[0].name} and later: {deadlines} were set, and {logged[FELL]} fell"
+    if table.deadlines != logged[FELL]:
+        yield DEADLINES, f"{table.fights[0].name} and later: {table.deadlines} were set, and {logged[FELL]} fell"
     for words, count in logged.items():
         if (posted := table.saying(words)) != count:
             yield MISSING if posted < count else DOUBLED, f"{words}: {count} logged, {posted} posted"
