@@ -4,16 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from bot.dice.keyed import keyed_dice, seed_hash
 from bot.dice.notation import MAX_SIDES, parse
 from bot.engine.claims import Claim, Record, RoundKeys
-from bot.engine.harm import defended, halved
-from bot.engine.limits import ROUNDS
+from bot.engine.harm import defended
 from bot.grouping import grouped
+from bot.hosting.outcomes import outcomes_astray
 from bot.rulesets.registry import RULE_SETS
 from bot.text import Refusal, clean, counted
 from bot.views.events import UNSEEN
@@ -38,6 +37,7 @@ class _Log(BaseModel):
     rules: str
     seed_hash: str
     seed: str | None = None
+    figures: list[Record] = []
     events: list[_Event]
 
 
@@ -86,36 +86,6 @@ def _keys_astray(events: list[Record], rules: type[RoundKeys], verdict: Verdict)
             key = event["dice"][0]["key"] if event["dice"] else f"Round {event['round']}"
             yield f"{key}: the {event['type']}'s numbers do not add up from its dice."
     verdict.unseen += sum(keys.passed_over for keys in rounds.values())
-
-
-def _outcome_holds(outcome: Record, amounts: dict[str, int], before: Record) -> bool:
-    saved = outcome.get("saved")
-    if saved is not None and (before["type"], before.get("name"), before.get("saved")) != (
-        "save",
-        outcome["target"],
-        saved,
-    ):
-        return False
-    given, halvings = {name: amounts[name] for name in outcome.get("from_rolls", ())}, outcome.get("halved", 0)
-    if "rolled" in outcome or "damage" in given:
-        # It is halved once for a save, and may be again for a resistance, which the log does not show.
-        if outcome["damage"] != halved(outcome["rolled"], halvings) or halvings - bool(saved) not in (0, 1):
-            return False
-        if outcome["rolled"] != given.get("damage", outcome["rolled"]):
-            return False
-    # A length starts in this round or the next.
-    if "rounds" in given and min(given["rounds"], ROUNDS) - (outcome["last_round"] - outcome["round"]) not in (0, 1):
-        return False
-    return "healing" not in given or bool(0 <= outcome["healed"] <= given["healing"])
-
-
-def _outcomes_astray(events: list[Record]) -> Iterator[str]:
-    amounts: dict[str, int] = {}
-    for before, event in pairwise([{"type": None}, *events]):
-        if event["type"] == "effect_roll":
-            amounts[event["amount"]] = max(1, event["total"])
-        elif event["type"] == "effect" and not _outcome_holds(event, amounts, before):
-            yield f"Round {event['round']}: the effect on {event['target']} does not follow from its dice."
 
 
 def _slots_astray(events: list[Record]) -> Iterator[str]:
@@ -203,7 +173,7 @@ def verify_log(data: bytes) -> Verdict:
     verdict.unseen = sum("faces" in event for event in events) - sum("faces" in event for event in seen)
     try:
         verdict.faults += [*_slots_astray(seen), *_keys_astray(seen, RULE_SETS[log.rules].keys, verdict)]
-        verdict.faults += _outcomes_astray(events)
+        verdict.faults += outcomes_astray(events, log.figures)
     except (LookupError, TypeError, AttributeError) as error:
         raise Refusal(f"That is not a First Swing JSON log: an event is not whole ({error!r}).") from None
     return verdict

@@ -20,7 +20,7 @@ from bot.engine.events import (
     Surprise,
     Who,
 )
-from bot.engine.notices import Edited, Notice
+from bot.engine.notices import Edited, HitDiceRolled, Notice, Renamed
 from bot.engine.ruleset import RuleSet
 from bot.views.events import view_event
 from bot.views.fight import FightView, FigureView
@@ -79,13 +79,24 @@ def _plain(value: Any) -> Any:
     return about | {name: _plain(each) for name, each in fields.items()}
 
 
+def _names(event: Event) -> list[str] | None:
+    """Of the figures that a notice changes, with the new name of one that it renames."""
+    if isinstance(event, Renamed):
+        return [event.figure.name, event.was]
+    figures = [] if isinstance(event, HitDiceRolled) else getattr(event, "figures", [])
+    names = [getattr(each, "figure", each).name for each in figures]
+    renamed = event.plain_to_see.get("name") if isinstance(event, Edited) else None
+    return [*names, renamed] if renamed else names or None
+
+
 def event_record(event: Event, rules: RuleSet) -> dict[str, Any]:
     kind = event.topic if isinstance(event, Notice) else event.kind
     record = {"type": kind, "round": event.round, "secret": view_event(event, CHANNEL) is None}
     if not isinstance(event, Surprise | Initiative | Schedule | Deed | Save | Morale | Roll):
         keys = event.keys if isinstance(event, Edited) else None
         more = {"dice": _plain(event.dice), "text": unstyled(sentence(event, rules)), "user": event.only_for or None}
-        return record | {name: value for name, value in (more | {"keys": keys}).items() if value is not None}
+        more |= {"names": _names(event), "keys": keys}
+        return record | {name: value for name, value in more.items() if value is not None}
     record |= _plain(event)
     if isinstance(event, Deed):
         record["unseen"] = event.figure.hidden

@@ -110,3 +110,75 @@ def test_a_fends_damage_is_held_to_its_defence(weirth, table):
     assert faults(log) == []
     next(each for each in log["events"] if each["type"] == "fend")["damage"] = 2
     assert faults(log)
+
+
+TURNING = """
+    ann: /init join name:Cuth class:cleric level:4
+    gm: /gm add name:Bones count:3 hd:1 special:undead
+    gm: /gm add name:Ghoul count:3 hd:2 special:undead 3
+    gm: /gm add name:Lich hd:9 special:undead
+    gm: /gm add name:Rat hd:1
+    gm: /init begin surprised:none
+    ann: /init declare action:turn
+    gm: /init roll
+"""
+TURNING_FORGERIES = {
+    "a living one": lambda events, taken: taken[0].update(target="Rat"),
+    "too high a rank": lambda events, taken: taken[-1].update(target="Lich"),
+    "only turned": lambda events, taken: taken[0].update(dies=None, condition="fled", cause="turned"),
+    "one fewer": lambda events, taken: events.remove(taken[-1]),
+    "one more": lambda events, taken: events.insert(events.index(taken[-1]), taken[-1] | {"target": "Ghoul 3"}),
+    "not the lowest": lambda events, taken: taken[0].update(taken[-1] | {"target": "Ghoul 3"}),
+}
+
+
+def seeded_with(table, keys, total):
+    """Take a seed whose d6s under these keys come to this."""
+    table.seed = next(str(it) for it in range(999) if sum(keyed_dice(str(it))(key, 6) for key in keys) == total)
+    table.dice = keyed_dice(table.seed)
+
+
+@pytest.mark.parametrize("forgery", TURNING_FORGERIES)
+def test_a_turning_is_held_to_its_dice(weirth, table, forgery):
+    seeded_with(table, ["1/turn/Cuth/3", "1/turn/Cuth/4"], 6)
+    weirth(TURNING)
+    log = json.loads(table.logs(table.viewer("gm"))["json"])
+    taken = [each for each in log["events"] if each["type"] == "effect"]
+    assert [each["target"] for each in taken] == ["Bones 1", "Bones 2", "Bones 3", "Ghoul 1"] and faults(log) == []
+    TURNING_FORGERIES[forgery](log["events"], taken)
+    assert faults(log) == ["Round 1: those whom Cuth turned do not follow from the dice."]
+
+
+def test_a_players_copy_of_a_turning_has_no_more_figures_than_levels(weirth, table):
+    seeded_with(table, ["1/turn/Cuth/3", "1/turn/Cuth/4"], 3)
+    weirth(TURNING)
+    log = json.loads(table.logs(table.viewer("ann"))["json"])
+    assert faults(log) == []
+    place, taken = next(each for each in enumerate(log["events"]) if each[1]["type"] == "effect")
+    log["events"].insert(place, taken | {"target": "Ghoul 1"})
+    assert faults(log)
+
+
+@pytest.mark.parametrize(
+    ("user", "kind", "change"),
+    [
+        ("gm", "attack", {"damage": 9}),
+        ("ann", "effect", {"condition": "dazed"}),
+        ("ann", "down", {"name": "Able"}),
+    ],
+)
+def test_one_who_is_slain_was_asleep_and_loses_the_hp_that_it_had(fight, table, user, kind, change):
+    table.dice = keyed_dice(table.seed)
+    fight("""
+        ann: /init join name:Able
+        gm: /gm add name:Rat hp:9
+        gm: /init begin surprised:none
+        gm: /gm effect who:Rat effect:2, asleep
+        ann: /init declare action:attack target:Rat
+        gm: /init roll
+        expect attack damage:7
+    """)
+    log = json.loads(table.logs(table.viewer(user))["json"])
+    assert faults(log) == []
+    next(each for each in log["events"] if each["type"] == kind).update(change)
+    assert faults(log) == ["Round 1: the slaying of Rat does not follow from what came before."]
