@@ -34,7 +34,6 @@ def _heading(event: Event) -> tuple[str | None, Colour]:
             return f"{round_title(event.round)} · Initiative", Colour.ORDER
         case Surprise():
             return "Surprise", Colour.SURPRISE
-
         case Morale():
             return "Morale", Colour.SURPRISE
     return None, Colour.PLAIN

@@ -20,10 +20,15 @@ from bot.text import clip, listed, person, signed
 from bot.views.fight import FightView, FigureView
 from bot.views.replies import Draft, Offer, ways_on
 from bot.wording import pieces, sentence
-from bot.wording.notices import order_words
+from bot.wording.notices import condition_words, order_words
 from bot.wording.pieces import GAP
 
 _BRIEF_ROSTER = 16
+_WAYS_ON = (  # By how many effects wait.
+    "Continue or ⟦init next⟧ goes on.",
+    "Continue lets it work.",
+    "Continue lets them work. For more than one to fail, name them in ⟦init next⟧.",
+)
 
 
 def _members(group: str, names: list[str]) -> str:
@@ -31,8 +36,8 @@ def _members(group: str, names: list[str]) -> str:
 
 
 def _state(figure: FigureView, rules: RuleSet) -> str:
-    facts = [pieces.health(figure.stats.health) if figure.stats else figure.wounds]
-    facts += filter(None, [figure.fate]) if figure.wounds == "down" else figure.conditions
+    facts = [pieces.health(figure.stats.health, figure.fate or "down") if figure.stats else figure.wounds]
+    facts += [] if figure.wounds == "down" else figure.conditions
     facts += [word for word in ("surprised", "hidden") if getattr(figure, word)]
     facts += [sentence(mark, rules) for mark in figure.marks]
     return escape(", ".join([*facts, "away"] if figure.away and figure.owner is not None else facts))
@@ -105,9 +110,10 @@ def _stop_lines(markup: Markup, view: FightView) -> list[str]:
             markup("Make your rolls (⟦roll⟧), then press Done."),
             *_clock_lines(markup, view),
         ]
-    if any(ruling.waits for ruling in view.stop.rulings):
-        return [*lines, "Waiting for the GM. Continue lets it work."]
-    return [*lines, markup("Waiting for the GM, who goes on with Continue or ⟦init next⟧.")]
+    waiting = sum(ruling.waits for ruling in view.stop.rulings)
+    # Said at every stop, so that it does not give away one that has secrets.
+    details = "" if view.viewer.gm else ", who has the details in ⟦init status⟧"
+    return [*lines, markup(f"{GAP if lines else ''}Waiting for the GM{details}. {_WAYS_ON[min(waiting, 2)]}")]
 
 
 def _round_lines(markup: Markup, view: FightView) -> list[str]:
@@ -187,7 +193,7 @@ def stat_line(figure: FigureView) -> str:
 
 
 def trait_lines(figure: FigureView) -> list[str]:
-    """Saves, traits and spells."""
+    """Saves, traits, spells and powers."""
     if (stats := figure.stats) is None:
         return []
     plain = stats.plain
@@ -197,7 +203,15 @@ def trait_lines(figure: FigureView) -> list[str]:
     facts += [f"{plain['attacks']} attacks"] if plain["attacks"] != "1" else []
     lines = [" · ".join([*facts, f"saves {saves_in_letters(stats.saves)}"]), plain["special"]]
     lines += [f"Spells left: {stats.spells_left or 'none'}"] if plain["spells"] else []
+    lines += [f"Used: {stats.powers_used}"] if stats.powers_used else []
     return [escape(line) for line in lines if line]
+
+
+def _own_facts(figure: FigureView, rules: RuleSet) -> list[str]:
+    """Its conditions and its orders."""
+    facts = [condition_words(each) for each in figure.stats.conditions] if figure.stats else []
+    facts += [("standing order: " if each.standing else "") + order_words(each, rules) for each in figure.orders]
+    return [*facts, f"by tactic: {order_words(figure.foreseen, rules)}"] if figure.foreseen else facts
 
 
 def _own_lines(view: FightView) -> list[str]:
@@ -207,16 +221,9 @@ def _own_lines(view: FightView) -> list[str]:
     for (group, stats), run in groupby(known, key=lambda it: (it.group, "\n".join([stat_line(it), *trait_lines(it)]))):
         figures = list(run)
         lines.append(f"**{_members(group, [figure.name for figure in figures])}** · {stats}")
-        orders = grouped(
-            (order for figure in figures for order in figure.orders),
-            lambda order: ("standing order: " if order.standing else "") + order_words(order, view.rules),
-        )
-        orders |= grouped(
-            (figure.foreseen for figure in figures if figure.foreseen),
-            lambda order: f"by tactic: {order_words(order, view.rules)}",
-        )
-        for text, alike in orders.items():
-            whose = f"{_members(group, [order.figure.name for order in alike])}: " if figures[1:] else ""
+        facts = ((text, figure.name) for figure in figures for text in _own_facts(figure, view.rules))
+        for text, alike in grouped(facts, lambda fact: fact[0]).items():
+            whose = f"{_members(group, [name for _, name in alike])}: " if figures[1:] else ""
             lines.append(f"↳ {whose}{escape(text)}")
     called = (order for figure in view.figures if not (figure.mine or view.viewer.gm) for order in figure.orders)
     lines += [escape(f"You called: {order.figure.name} {order_words(order, view.rules)}") for order in called]

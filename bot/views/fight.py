@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from bot.engine import declare, policies, waiting
 from bot.engine.book_numbers import both_acs
+from bot.engine.conditions import Condition
 from bot.engine.events import Event, Remark, Ruling
 from bot.engine.field import is_loose
 from bot.engine.fight import Fight, Phase, Stop
@@ -14,7 +15,7 @@ from bot.engine.ruleset import RuleSet
 from bot.engine.settings import Settings
 from bot.engine.stats import STATS, Tactic, spell_list
 from bot.table_state import TableState
-from bot.text import NOBODY
+from bot.text import NOBODY, times
 from bot.views.events import view_events
 from bot.views.field import FieldView, line_of, view_field
 from bot.views.viewer import Viewer
@@ -29,6 +30,8 @@ class KnownStats:
     plain: dict[str, Any]  # Each of the engine's `Stats`, as it now stands.
     saves: tuple[int, ...]
     spells_left: str
+    powers_used: str
+    conditions: list[Condition]
     move: int | None
     xp: int | None
     dead: bool
@@ -114,6 +117,8 @@ def _stats(fight: Fight, viewer: Viewer, figure: Figure) -> KnownStats:
         plain=plain,
         saves=figure.save_numbers,
         spells_left=spell_list(figure.spells_left) if figure.spells else "",
+        powers_used=", ".join(f"{name} {times(uses)}" for name, uses in figure.used.items()),
+        conditions=list(figure.conditions),
         move=traits.move,
         xp=traits.xp,
         dead=figure.dead,
@@ -188,8 +193,6 @@ def _figures(fight: Fight, table: TableState, viewer: Viewer) -> list[FigureView
 
 
 def view_fight(encounter: int, fight: Fight, table: TableState, viewer: Viewer) -> FightView:
-    open_for_orders = fight.phase == "orders"
-
     return FightView(
         encounter=encounter,
         viewer=viewer,
@@ -207,7 +210,7 @@ def view_fight(encounter: int, fight: Fight, table: TableState, viewer: Viewer) 
         deadline=table.deadline,
         due=None if table.halted else table.due,
         paused=table.paused,
-        held=open_for_orders and table.holds(fight),
+        held=fight.phase == "orders" and table.holds(fight),
         field=view_field(fight),
         awaits_gm=waiting.awaits_gm(fight, table.gms),
     )

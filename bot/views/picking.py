@@ -50,6 +50,11 @@ def _groups(figures: list[Figure]) -> list[Option]:
     return [Option(handle(group), f"{group} (all {len(each)})") for group, each in groups.items() if each[1:]]
 
 
+def _known_dead(figure: Figure) -> bool:
+    """Whether one of the GM's is dead, or only down, is a secret."""
+    return figure.dead and figure.owner is not None
+
+
 def without_tactic(fight: Fight, figures: list[Figure]) -> list[Figure]:
     return [each for each in figures if each.owner is None and fight.tactic_of(each) == "none"]
 
@@ -224,7 +229,7 @@ class Picker:
         first, targets = figures[0], self._targets(figures, action)
         kindly = effect is not None and not effect.harmful
         if effect:
-            targets = [each for each in targets if each.standing or (kindly and not (each.dead and each.owner))]
+            targets = [each for each in targets if each.standing or (kindly and not _known_dead(each))]
         if kindly:
             targets.sort(key=lambda each: (each.side != first.side, _BY_NEED.index(each.wounds)))
         meant = [each for each in targets if (each.side == first.side) == kindly]
@@ -232,7 +237,7 @@ class Picker:
             Option(handle(side), f"{side} (the whole side)") for side in dict.fromkeys(each.side for each in meant)
         ]
         singles = _singles(targets, {each.id: self._hint(first, each) for each in targets})
-        lines = [f"{spell_title(thing.name)}. {action.question}" if thing else action.question]
+        lines = [f"{capital(spell_title(thing.name))}. {action.question}" if thing else action.question]
         if effect is None:
             options = [Option(NOTHING, "No target"), *_groups(targets), *singles, *sides]
         else:
@@ -246,7 +251,8 @@ class Picker:
 
     def _hint(self, figure: Figure, target: Figure) -> str:
         engaged = target.id in self.fight.engaged.get(figure.id, ())
-        facts = (target.wounds, "ally" if target.side == figure.side else "", "engaged" if engaged else "")
+        state = [target.wounds, *(each.name for each in target.conditions if not target.down)]
+        facts = (*state, "ally" if target.side == figure.side else "", "engaged" if engaged else "")
         return ", ".join(filter(None, facts))
 
     def targets(self, action: Action[Any]) -> Panel:
@@ -255,6 +261,7 @@ class Picker:
         fight, figures = self.fight, self.figures()
         first, targets = figures[0], self._targets(figures, action)
         if action.names_fallen:
+            targets = [each for each in targets if not _known_dead(each)]
             targets.sort(key=lambda each: (each.side != first.side, each.able))
         singles = _singles(targets, {each.id: self._hint(first, each) for each in targets})
         foes = [each for each in targets if each.side != first.side]

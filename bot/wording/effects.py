@@ -3,10 +3,11 @@
 from bot.dice.notation import parse
 from bot.engine.effects.events import EffectRoll, HitRoll, ItemUsed, Outcome, Turning
 from bot.engine.events import Save
-from bot.engine.names import group_call, round_in_words
+from bot.engine.names import round_in_words
 from bot.engine.ruleset import RuleSet
 from bot.text import counted, signed
-from bot.wording.pieces import GLUE, UNDER, bold, faces, modifiers, note, phrase, sentence
+from bot.wording.hordes import horde
+from bot.wording.pieces import GLUE, UNDER, bold, faces, modifiers, note, number, phrase, sentence
 from bot.wording.results import actor, hit_or_miss, horde_key, horde_line
 
 
@@ -24,7 +25,9 @@ def _(blow: HitRoll, rules: RuleSet) -> str:
 def _(roll: EffectRoll, rules: RuleSet) -> str:
     bonus = parse(roll.notation).bonus
     working = f"{roll.notation}{GLUE}{faces(roll.faces)}{f' {signed(bonus)}' if bonus else ''}"
-    return f"🎲 {working} ={GLUE}{bold(roll.total)} {roll.amount}"
+    amount = max(1, roll.total)
+    total = bold(amount) if amount == roll.total else f"{number(roll.total)}, counts as{GLUE}{bold(amount)}"
+    return f"🎲 {working} ={GLUE}{total} {'round' if (amount, roll.amount) == (1, 'rounds') else roll.amount}"
 
 
 @sentence.register
@@ -63,13 +66,13 @@ def _came_of(outcome: Outcome) -> str:
     return (", ".join(parts) or "unaffected") + (f" · {cause}" if cause else "")
 
 
-def _outcome_line(outcome: Outcome, who: str) -> str:
-    return f"{'➖' if outcome.unaffected else '✅'} {who}: {_came_of(outcome)}"
+def _outcome_line(outcome: Outcome, lead: str) -> str:
+    return f"{'➖' if outcome.unaffected else '✅'} {lead} {_came_of(outcome)}"
 
 
 @sentence.register
 def _(outcome: Outcome, rules: RuleSet) -> str:
-    return _outcome_line(outcome, outcome.target.name)
+    return _outcome_line(outcome, f"{outcome.target.name}:")
 
 
 @horde_key.register
@@ -80,7 +83,8 @@ def _(outcome: Outcome) -> object:
 
 @horde_line.register
 def _(first: Outcome, deeds: list[Outcome], rules: RuleSet) -> str:
-    return _outcome_line(first, group_call(first.target.group, list({each.target.name: None for each in deeds})))
+    who = horde(first.target.group, list({each.target.name: None for each in deeds}))
+    return _outcome_line(first, f"{who} fall" if _came_of(first).startswith(bold("asleep")) else f"{who}:")
 
 
 @horde_key.register
@@ -90,7 +94,7 @@ def _(save: Save) -> object:
 
 @horde_line.register
 def _(first: Save, deeds: list[Save], rules: RuleSet) -> str:
-    who = group_call(first.figure.group, list({each.figure.name: None for each in deeds}))
+    who = horde(first.figure.group, list({each.figure.name: None for each in deeds}))
     against = f" against {first.versus}" if first.versus else ""
     dice = f"d20{GLUE}{faces([each.die for each in deeds])}{modifiers(first.terms)}"
     return f"🎲 {who} {'save' if first.saved else bold('fail to save')}{against}{UNDER}{dice}"

@@ -83,13 +83,15 @@ def _(event: notices.HpChanged, rules: RuleSet) -> str:
     return f"By the GM's word: {listed(map(_hp_change, event.figures), most)}."
 
 
+def condition_words(condition: Condition) -> str:
+    until = "lifted" if condition.last_round is None else f"the end of {round_in_words(condition.last_round)}"
+    return f"{condition.name} ({', '.join([*condition.does(), f'until {until}'])})"
+
+
 @sentence.register
 def _(event: notices.ConditionSet, rules: RuleSet) -> str:
-    parts = Condition(
-        **{name: it for name, it in structs.asdict(event).items() if name in Condition.__struct_fields__}
-    ).does()
-    parts.append("until lifted" if event.last_round is None else f"until the end of {round_in_words(event.last_round)}")
-    return f"{roll_call(event.figures)}: {event.name} ({', '.join(parts)})."
+    fields = {name: it for name, it in structs.asdict(event).items() if name in Condition.__struct_fields__}
+    return f"{roll_call(event.figures)}: {condition_words(Condition(**fields))}."
 
 
 @sentence.register

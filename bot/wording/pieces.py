@@ -81,9 +81,9 @@ def phrase(rules: RuleSet, action: str, targets: Iterable[Who], what: str | None
     return " ".join(filter(None, (verb, what, toward if names else None, names)))
 
 
-def health(known: Health) -> str:
+def health(known: Health, fallen: str = "down") -> str:
     if known.hp is None:
         return f"{known.tally} damage taken" if known.tally else "unhurt"
     if known.max_hp is None:
-        return "down"
-    return f"{number(known.hp)}/{known.max_hp} HP{', down' if known.hp <= 0 else ''}"
+        return fallen
+    return f"{number(known.hp)}/{known.max_hp} HP{f', {fallen}' if known.hp <= 0 else ''}"

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import singledispatch
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from bot.engine.effects.events import Outcome
+from bot.engine.effects.events import GM, EffectRoll, Outcome
 from bot.engine.events import (
     Aimed,
     Blow,
@@ -114,10 +114,8 @@ def _(down: Down, rules: RuleSet) -> str:
 def _(ruling: Ruling, rules: RuleSet) -> str:
     doing = ", ".join(filter(None, (phrase(rules, ruling.action, ruling.targets, ruling.spell), ruling.aside)))
     lines = [f"{ruling.figure.name} {doing}" + (f": “{ruling.note}”" if ruling.note else "")]
-    if ruling.waits:
-        lines.append(f"Continue lets it work{f': {ruling.effect}' if ruling.effect else ''}.")
-    elif ruling.effect:
-        lines.append(f"Not applied: {ruling.effect}.")
+    if ruling.effect:
+        lines.append(f"{'If it works' if ruling.waits else 'Not applied'}: {ruling.effect}.")
     return UNDER.join([*lines, *(f"Note: {each}" for each in ruling.notes)])
 
 
@@ -176,17 +174,32 @@ def _headed_once(texts: list[str]) -> list[str]:
     return joined
 
 
-def _keyed(deeds: list[Deed]) -> Iterator[tuple[object, Deed]]:
-    """Each with its horde's key. One effect's results are kept apart from another's, and a death is told once."""
-    cause, dead = 0, set()
+def _credited(deeds: list[Deed]) -> Iterator[tuple[Deed, str]]:
+    """Each with words that name its source, if it is an effect's and does not follow its source's deed."""
+    last = GM
     for deed in deeds:
+        unexplained = isinstance(deed, EffectRoll) or (isinstance(deed, Outcome) and not deed.cause)
+        yield deed, f" · from {deed.figure.name}" if unexplained and deed.figure != last else ""
+        last = last if isinstance(deed, Outcome | Save | Down) else deed.figure
+
+
+class _Line(NamedTuple):
+    deed: Deed
+    credit: str
+    key: object  # Its horde's.
+
+
+def _keyed(deeds: list[Deed]) -> Iterator[_Line]:
+    """One effect's results are kept apart from another's, and a death is told once."""
+    cause, dead = 0, set()
+    for deed, credit in _credited(deeds):
         result = isinstance(deed, Outcome | Save)
         cause += not result
         if isinstance(deed, Outcome) and deed.dies:
             dead.add(deed.target)
         if not (isinstance(deed, Down) and deed.figure in dead):
             key = horde_key(deed)
-            yield (cause, key) if key and result else key, deed
+            yield _Line(deed, credit, (cause, credit, key) if key and result else key)
 
 
 def deed_lines(deeds: list[Deed], rules: RuleSet, *, summarise: bool = True) -> list[str]:
@@ -194,14 +207,14 @@ def deed_lines(deeds: list[Deed], rules: RuleSet, *, summarise: bool = True) -> 
     lines: list[str] = []
     for moment, run in groupby(_noted_once(deeds), key=lambda deed: deed.moment):
         own, texts = list(_keyed(list(run))), []
-        alike = {key: [deed for _, deed in each] for key, each in grouped(own, lambda pair: pair[0]).items()}
+        alike = {key: [line.deed for line in each] for key, each in grouped(own, lambda line: line.key).items()}
         hordes = {key: each for key, each in alike.items() if summarise and key and _heads(each) >= HORDE}
-        for key, deed in own:
+        for deed, credit, key in own:
             horde = hordes.get(key)
             if horde is None:
-                texts.append(sentence(deed, rules))
+                texts.append(sentence(deed, rules) + credit)
             elif deed is horde[0]:
-                texts.append(horde_line(deed, horde, rules))
+                texts.append(horde_line(deed, horde, rules) + credit)
         texts = _headed_once(texts)
         lines += [f"{GAP}{bold(moment)}\n{texts[0]}", *texts[1:]]
     return lines

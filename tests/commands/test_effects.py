@@ -202,8 +202,7 @@ async def test_the_tracker_tells_the_dying_from_the_dead(fight):
         "gm: /gm settings bleeding:true\ngm: /gm hp who:Mora change:=-2\ngm: /gm effect who:Cuth effect:dies"
     )
     lines = (await fight.do("ann: /init status")).text.splitlines()
-    assert any(line.startswith("🩸 Mora") and "dying" in line for line in lines)
-    assert any(line.startswith("💀 Cuth") and "dead" in line for line in lines)
+    assert {"🩸 Mora · −2/12 HP, dying", "💀 Cuth · 0/15 HP, dead"} <= set(lines)
 
 
 async def test_only_the_gm_is_told_that_a_fallen_monster_can_rise(table):
@@ -260,3 +259,38 @@ async def test_declare_has_room_for_every_action_at_once(fight):
     panel = await fight.pick("gm", await declare(fight, "gm"), "Drake")
     assert {"Same as last round", "Backstab", "Charge", "Set", "Bind", "Fend", "Back"} <= set(panel.buttons)
     assert "spear" in panel.options
+
+
+async def test_a_list_of_targets_shows_conditions_and_leaves_out_the_dead(fight):
+    await fight.do("""
+        gm: /gm effect who:Goblin 1, Mora effect:asleep
+        gm: /gm effect who:Cuth effect:dies
+    """)
+    foes = await declare(fight, "ann", "Attack")
+    assert foes.controls[0]["options"][0]["description"] == "unhurt, asleep"
+    assert "Cuth" not in (await declare(fight, "ann", "Bind")).options
+
+
+async def test_status_has_what_ones_conditions_do_and_the_powers_that_are_used(fight):
+    await fight.do("""
+        gm: /gm effect who:Brand, Goblin 2 effect:condition numb for 3 rounds, -2 AC
+        gm: /init declare who:Drake action:use item:Breath target:Brand
+        gm: /init roll
+    """)
+    own, gms = await fight.do("ann: /init status"), await fight.do("gm: /init status")
+    assert own.text.count("numb (−2 AC, until the end of round 3)") == 1 and "Breath" not in own
+    assert gms.text.count("numb (−2 AC, until the end of round 3)") == 2 and "Used: Breath once" in gms
+
+
+async def test_a_stop_for_a_hidden_caster_sends_the_gm_to_its_details(fight):
+    await fight.do("""
+        gm: /gm add name:Shade hidden:true
+        gm: /init declare who:Shade action:cast spell:Web target:Brand
+        gm: /gm jostle who:Shade
+        gm: /init roll
+    """)
+    assert "details in /init status" in fight.last_post() and "Shade" not in fight.shown()
+    status = await fight.do("gm: /init status")
+    assert "If it works: webbed" in status
+    await fight.press("gm", status, "It fails")
+    assert (await fight.figure("Brand"))["conditions"] == [] and "Shade" not in fight.shown()

@@ -223,7 +223,7 @@ def test_a_horde_is_summed_up_and_an_effects_dice_are_shown_once(fight, table):
         gm: /init declare who:Mora action:use item:dust target:Goblin effect:asleep, 1d12 hit dice
         dice 1/effect/Mora/1=9
         gm: /init roll
-        shown Goblin 1–9: asleep
+        shown 9 Goblins (1–9) fall asleep
         gm: /gm effect who:Goblin effect:3d6 fire, save breath half
     """)
     shown = table.shown()
@@ -232,7 +232,7 @@ def test_a_horde_is_summed_up_and_an_effects_dice_are_shown_once(fight, table):
 
 
 def test_those_who_are_told_to_be_dead_are_not_then_said_to_be_down(fight):
-    fight(f"{BAND}\n gm: /gm effect who:Orc effect:dies\n shown Orc 1–4: dead\n unshown are down")
+    fight(f"{BAND}\n gm: /gm effect who:Orc effect:dies\n shown 4 Orcs (1–4): dead\n unshown are down")
 
 
 def test_two_like_effects_at_one_moment_are_each_summed_up(fight, table):
@@ -240,7 +240,7 @@ def test_two_like_effects_at_one_moment_are_each_summed_up(fight, table):
         gm: /init declare who:party action:use item:wand target:Orc effect:3 fire, save wands half, up to 4
         gm: /init roll
     """)
-    assert [table.shown().count(each) for each in ("Orc 1–4 fail to save", "Orc 1–4: −3 HP")] == [2, 2]
+    assert [table.shown().count(each) for each in ("4 Orcs (1–4) fail to save", "4 Orcs (1–4): −3 HP")] == [2, 2]
 
 
 def test_each_hit_that_brings_an_effect_is_told(fight, table):
