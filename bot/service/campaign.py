@@ -9,7 +9,7 @@ from msgspec import structs
 from bot.content import SPELLS, STANDARD, WEAPONS
 from bot.dice.notation import parse_damage
 from bot.engine import limits, names
-from bot.engine.armoury import Item, Spell, Weapon
+from bot.engine.armoury import Armoury, Item, Spell, Weapon
 from bot.engine.effects.language import parse_effect
 from bot.engine.effects.orders import PASSES
 from bot.engine.stats import within
@@ -103,9 +103,22 @@ async def weapon(context: Context, caller: Caller, text: str, stats: dict[str, A
     return Receipt([f"{new.name}: {new.summary()}", _RUNNING], "Name it in ⟦init join⟧, ⟦gm add⟧ or ⟦init declare⟧.")
 
 
-def _describe_spell(spell: Spell) -> str:
-    effect = spell.effect or "no effect, so it stops the round for the GM"
+def _describe_spell(spell: Spell, standard: Armoury) -> str:
+    effect = armouries.in_force(spell, standard).effect or "no effect, so it stops the round for the GM"
     return f"{spell.name}: {counted(spell.casting_time, 'segment')} · {effect}"
+
+
+def _versions(name: str, spells: Mapping[str, Spell]) -> list[Spell]:
+    """The spell of this name, or each class's version of it."""
+    return Armoury({}, dict(spells)).versions(name)
+
+
+def _changed(spell: Spell, casting_time: int | None, effect: str | None) -> Spell:
+    if casting_time is not None:
+        spell = structs.replace(spell, casting_time=within("casting_time", casting_time, 0, limits.CASTING_TIME))
+    if effect is not None:
+        spell = structs.replace(spell, effect=PASSES if names.fold(effect) == PASSES else parse_effect(effect).text)
+    return spell
 
 
 async def spell(
@@ -116,28 +129,28 @@ async def spell(
     async with context.db.writing() as connection:
         own = await armouries.own(connection, shelf, Spell)
         if remove:
-            return await _remove(connection, shelf, name, own, SPELLS)
-        fight = await defaults.empty_fight(connection, caller)
-        standard = fight.rules.armoury
-        old = names.exactly(
+            named = [each.name for each in _versions(name, own)] or [name]
+            removed = [await _remove(connection, shelf, each, own, SPELLS) for each in named]
+            return Receipt([line for each in removed for line in each.lines], _RUNNING)
+        standard = (await defaults.empty_fight(connection, caller)).rules.armoury
+        # With no effect of its own, a standard spell follows each fight's rules.
+        old = _versions(
             name, {each: Spell(name=each, casting_time=it.casting_time) for each, it in SPELLS.items()} | own
         )
         if old and casting_time is None and effect is None:
             step = "Give ⟦campaign spell⟧ a casting_time or an effect to change it."
-            return Receipt([_describe_spell(armouries.in_force(old, standard))], step, done=False)
-        if old is None and casting_time is None:
+            return Receipt([_describe_spell(each, standard) for each in old], step, done=False)
+        if not old and casting_time is None:
             raise Refusal(
                 f"A new spell needs a casting_time of 0 to {limits.CASTING_TIME} segments. "
                 "Give one; rules without segments pass it over."
             )
-        new = old or Spell(name=name, casting_time=0)
-        if casting_time is not None:
-            new = structs.replace(new, casting_time=within("casting_time", casting_time, 0, limits.CASTING_TIME))
-        if effect is not None:
-            new = structs.replace(new, effect=PASSES if names.fold(effect) == PASSES else parse_effect(effect).text)
-        await _put(connection, shelf, new.name, new, own)
+        new = [_changed(each, casting_time, effect) for each in old or [Spell(name=name, casting_time=0)]]
+        for each in new:
+            await _put(connection, shelf, each.name, each, own)
+            own[each.name] = each
     running = "A fight under way keeps a casting time that it has already used."
-    return Receipt([_describe_spell(armouries.in_force(new, standard)), running], "Name it in ⟦init declare⟧.")
+    return Receipt([*(_describe_spell(each, standard) for each in new), running], "Name it in ⟦init declare⟧.")
 
 
 async def item(context: Context, caller: Caller, text: str, effect: str | None, *, remove: bool) -> Receipt:

@@ -207,20 +207,20 @@ class Picker:
         return legal.why_forbidden(self.fight, figure, order)
 
     def things(self, action: Action[Any], kind: Literal["spell", "item"]) -> Panel:
-        figures, options, others = self.figures(), [], []
+        figures, options, others = self.figures(), [], {}
         things = self._things(action)
         versions = Counter(map(spell_title, things))
         for thing in things.values():
             label = thing.name if versions[spell_title(thing.name)] > 1 else spell_title(thing.name)
-            if any(self._why_not_thing(figure, action, {kind: thing.name}) for figure in figures):
-                others.append(label)
+            if why := next(filter(None, (self._why_not_thing(it, action, {kind: thing.name}) for it in figures)), None):
+                others[label] = why
                 continue
             does = (
                 parse_effect(thing.effect).in_words(figures[0].true_level) if thing.effect else "for the GM to rule on"
             )
             options.append(Option(handle(thing.name), label, " · ".join(filter(None, (thing.hint, does)))))
         panel = self._panel(figures, f"Which {kind}?")
-        lines = [f"Not on offer now: {listed(others, 6)}."] if others else []
+        lines = [f"Not on offer now: {listed(others, 6)}. {next(iter(others.values()))}"] if others else []
         return replace(panel, lines=panel.lines + lines, picking=kind, options=options)
 
     def _effect_targets(self, action: Action[Any]) -> Panel:

@@ -294,3 +294,20 @@ async def test_a_stop_for_a_hidden_caster_sends_the_gm_to_its_details(fight):
     assert "If it works: webbed" in status
     await fight.press("gm", status, "It fails")
     assert (await fight.figure("Brand"))["conditions"] == [] and "Shade" not in fight.shown()
+
+
+async def test_a_campaign_changes_every_classs_version_of_a_spell_by_its_plain_name(fight):
+    cast = "cy: /init declare action:cast spell:Cure Light Wounds target:Brand"
+    await fight.do("mod: /campaign spell name:cure light wounds casting_time:2")
+    assert "Heals 1d8." in await fight.do(cast)
+    changed = await fight.do("mod: /campaign spell name:Cure Light Wounds effect:heal 1d10")
+    assert "(cleric): 2 segments · heal 1d10" in changed and "(druid): 2 segments · heal 1d10" in changed
+    assert "Heals 1d10." in await fight.do(cast)
+    await fight.do("mod: /campaign spell name:Cure Light Wounds remove:true")
+    assert "Heals 1d8." in await fight.do(cast)
+
+
+async def test_declare_says_why_a_spell_is_not_on_offer(fight):
+    await fight.do("bob: /init edit spells:Slep, Web")
+    spells = await declare(fight, "bob", "Cast")
+    assert spells.options == ["Web"] and "Did you mean Sleep?" in spells
