@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import math
 from dataclasses import dataclass, field, replace
 
 from tests.soak.scripts import DEADLINE, GM, write_fight
@@ -59,7 +60,7 @@ class Table:
             return self.saying(FELL) >= self.deadlines
 
         if over:
-            await self.standin.until(lambda: over.is_set() or fell(), wait=None, every=0.05)
+            await self.standin.until(lambda: over.is_set() or fell(), wait=math.inf, every=0.05)
         with contextlib.suppress(TimeoutError):  # One that never falls is for the verdict to name.
             await self.standin.until(fell, wait=OUTAGE, every=0.05)
 
