@@ -59,6 +59,10 @@ def _cause(interaction: discord.Interaction, error: Exception) -> str:
     return UNEXPECTED
 
 
+def _picked_from(interaction: discord.Interaction) -> discord.Message | None:
+    return interaction.message if "values" in (interaction.data or {}) else None
+
+
 class Responder:
     def __init__(self, context: Context, dispatcher: Dispatcher, markup: Markup, flood: FloodGate) -> None:
         self.context, self.dispatcher, self.markup, self.flood = context, dispatcher, markup, flood
@@ -75,7 +79,9 @@ class Responder:
         self._in_hand.add(answered)
         try:
             messages, refused = await self._outcome(interaction, work, args, options)
-            if isinstance(messages, list):
+            if isinstance(messages, list) and refused and update and (panel := _picked_from(interaction)):
+                await reply.send([declare.refused_pick(messages[0], panel)])
+            elif isinstance(messages, list):
                 await reply.send(messages, refusal=refused)
             else:
                 await self._send_files(interaction, reply, messages)

@@ -10,7 +10,7 @@ from bot.engine import limits
 from bot.engine.action import Action
 from bot.render.buttons import Kind, Press, button, row_of
 from bot.render.markup import Markup
-from bot.render.pages import Message
+from bot.render.pages import CONTENT, Message
 from bot.text import clip
 from bot.views.replies import Draft, Panel
 
@@ -75,7 +75,14 @@ def panel_message(markup: Markup, panel: Panel) -> Message:
         items.append(button(f"Another {panel.picking}…", Press("words", draft), row=row))
     if panel.back:
         items.append(button("Back", Press("back", panel.back), row=row))
-    return Message(clip("\n".join(lines), 2000), buttons=row_of(items))
+    return Message(clip("\n".join(lines), CONTENT), buttons=row_of(items))
+
+
+def refused_pick(refusal: Message, shown: discord.Message) -> Message:
+    """A client will not send the same pick again until its list is drawn anew, so the refusal goes above the list."""
+    panel = shown.content.rpartition("\n\n")[2]  # Without an earlier refusal.
+    text = f"{clip(refusal.content or '', CONTENT // 2)}\n\n{panel}"
+    return Message(clip(text, CONTENT), buttons=row_of(ui.View.from_message(shown).children))
 
 
 def _form(title: str, press: Press, *fields: tuple[str, ui.TextInput[Any]]) -> ui.Modal:

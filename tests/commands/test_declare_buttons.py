@@ -143,6 +143,17 @@ async def test_a_stale_button_or_form_changes_nothing(fight):
     assert await fight.log() == before
 
 
+async def test_a_list_is_drawn_anew_under_the_refusal_of_its_pick(fight):
+    foes = await fight.press("ann", await declare(fight, "ann"), "Attack")
+    await fight.do("gm: /gm condition who:Brand name:held")
+    first = await fight.pick("ann", foes, "Goblin 1")
+    second = await fight.pick("ann", first, "Goblin 1")
+    assert second.refused and second.message.id == foes.message.id and second.text == first.text
+    assert second.text.endswith(foes.text) and (second.options, second.buttons) == (foes.options, foes.buttons)
+    await fight.do("gm: /gm undo")
+    assert "✅ Round 1: Brand attacks Goblin 1" in await fight.pick("ann", second, "Goblin 1")
+
+
 async def test_a_button_of_an_ended_fight_does_not_reach_the_next(fight):
     call = fight.posts()[-1]
     await fight.end()
