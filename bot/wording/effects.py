@@ -59,7 +59,8 @@ def _came_of(outcome: Outcome) -> str:
         )
         parts.append(bold(outcome.condition) + (f" ({outcome.does})" if outcome.does else "") + until)
     if outcome.drained:
-        parts.append(bold(f"{counted(outcome.drained, 'level')} drained"))
+        cost = f" (−{outcome.drained_hp}{GLUE}HP and maximum)" if outcome.drained_hp else ""
+        parts.append(bold(f"{counted(outcome.drained, 'level')} drained") + cost)
     if outcome.dies:
         parts.append(bold("dead"))
     cause = f"{outcome.figure.name}'s hit" if outcome.cause == "on a hit" else outcome.cause

@@ -46,6 +46,16 @@ def test_an_effect_that_follows_its_deed_does_not(fight):
     fight(f"{TWO}\n ann: /init declare action:use item:healing potion\n gm: /init roll\n shown healing\n unshown from")
 
 
+def test_a_drain_tells_the_hp_that_it_takes_from_a_players_figure_alone(fight):
+    fight("""
+        ann: /init join name:Able level:4 hp:20
+        gm: /gm add name:Ogre hd:4 hp:3108
+        gm: /gm effect who:Able, Ogre effect:drain 1
+        shown Able: 1 level drained (−5 HP and maximum)
+        secret 777
+    """)
+
+
 def test_a_roll_under_1_is_explained(fight):
     fight(f"""{TWO}
         gm: /gm effect who:Able effect:1d4-3, held for 1d4 rounds

@@ -118,8 +118,9 @@ class _Application:
             outcome.condition, outcome.last_round = own.name, own.last_round
             outcome.does = ", ".join(part for part in own.does() if part != "cannot act") or None
         if effect.drain:
-            lethal = effect.drain >= target.true_level
+            lethal, had = effect.drain >= target.true_level, target.drained_hp
             outcome.drained, outcome.dies = harm.drain(fight, target, effect.drain), lethal or None
+            outcome.drained_hp = None if lethal else target.drained_hp - had or None
             fight.harmed(target, "effect")
         if effect.dies:
             harm.kill(target)

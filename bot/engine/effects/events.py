@@ -46,6 +46,7 @@ class Outcome(Deed, kw_only=True):
     last_round: Felt[int | None] = None
     lifted: Felt[str | None] = None
     drained: Felt[int | None] = None
+    drained_hp: OfPlayers[int | None] = None  # From both its HP and its maximum.
     dies: Felt[bool | None] = None
     unaffected: Felt[bool | None] = None
 
