@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bot.engine import declare as declaring
 from bot.engine import legal, names, waiting
 from bot.engine.armoury import Armoury
+from bot.engine.effects.orders import friends_caught
 from bot.engine.events import Event, Remark
 from bot.engine.figure import Figure, ids
 from bot.engine.names import roll_call
@@ -72,7 +73,9 @@ def _ask_first(change: Change, figures: list[Figure], had: dict[str, Order]) -> 
     for figure in figures if change.would_roll else ():
         order, old = fight.orders[figure.id], had.get(figure.id)
         again = old is not None and (old.action, old.named) == (order.action, order.named)
-        allies = filter(change.viewer.sees, declaring.allies_named(fight, figure, order))
+        allies = filter(
+            change.viewer.sees, declaring.allies_named(fight, figure, order) + friends_caught(fight, figure, order)
+        )
         if declaring.strikes(fight, order) and not again and any(allies):
             unsure.append(figure.id)
     if not unsure:

@@ -38,6 +38,24 @@ async def test_declare_offers_the_spells_that_are_left_and_says_what_they_do(fig
     assert "Spells left: Sleep x2, Shield" in await fight.do("bob: /init status")
 
 
+async def test_a_last_order_that_would_catch_a_friend_is_asked_about_and_tells_of_no_hidden_one(table):
+    await table.do("""
+        gm: /init start
+        ann: /init join name:Brand hp:20
+        bob: /init join name:Mora hp:9
+        gm: /gm add name:Orc hp:30
+        gm: /gm add name:Lurker hp:30 side:party hidden:true
+        gm: /init begin surprised:none
+        gm: /init declare who:Brand, Lurker action:attack target:Orc
+        gm: /init roll
+        gm: /init declare who:Brand, Lurker, Orc action:hold
+    """)
+    asked = await table.do("bob: /init declare action:cast spell:Fireball target:Orc")
+    assert "Brand is in the melee" in asked and asked.text.count("caught") == 1 and not await table.events("spell")
+    await table.press("bob", asked, "Confirm")
+    assert await table.events("effect", target="Brand")
+
+
 async def test_a_spell_that_needs_no_target_is_ordered_when_it_is_picked(fight):
     assert "Mora casts Shield" in await fight.pick("bob", await declare(fight, "bob", "Cast"), "Shield")
     await fight.do("gm: /init roll")

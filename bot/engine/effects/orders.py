@@ -15,6 +15,7 @@ from bot.engine.fight import Fight, Working
 from bot.engine.figure import Figure, whos
 from bot.engine.orders import Order, Ref
 from bot.engine.play import F, Play
+from bot.grouping import grouped
 from bot.text import Refusal, counted
 
 PASSES = "none"  # The ruling that lets an order pass as told.
@@ -61,6 +62,16 @@ def _may_be_immune(fight: Fight, working: Working) -> bool:
     return any(touching(effect, each) for each in unknown)
 
 
+def friends_caught(fight: Fight, figure: Figure, order: Order) -> list[Figure]:
+    """Those whom a harmful effect's area would take, though the order does not name them."""
+    working = working_of(figure, order)
+    if not (working and _applied(fight, order) and (effect := parse_effect(working.effect)).area and effect.harmful):
+        return []
+    named = {each.id for ref in working.named for each in fight.members(ref)}
+    caught = {each.id for each in taken_by(fight, effect, working)} - named
+    return [each for each in fight.standing() if each.id in caught and each.side == figure.side]
+
+
 class Works(Action[F]):
     """An action that can have an effect."""
 
@@ -96,16 +107,10 @@ class Works(Action[F]):
         remarks = [Remark(f"{words[0].upper()}{words[1:]}.")]
         if not _applied(fight, order):
             return [*remarks, Remark("The round will stop, for the GM to apply it.")]
-        named = {each.id for each in taken_by(fight, effect, working)}
-        named -= {each.id for ref in working.named for each in fight.members(ref)}
-        if (
-            effect.area
-            and effect.harmful
-            and (friends := [it for it in fight.standing() if it.id in named and it.side == figure.side])
-        ):
-            remarks.append(
-                Remark(f"⚠️ {NAMES} {'are' if friends[1:] else 'is'} in the melee, and will be caught.", whos(friends))
-            )
+        # The hidden are told of apart, so that not even the verb counts them.
+        for friends in grouped(friends_caught(fight, figure, order), lambda friend: friend.hidden).values():
+            text = f"⚠️ {NAMES} {'are' if friends[1:] else 'is'} in the melee, and will be caught."
+            remarks.append(Remark(text, whos(friends)))
         return (
             [*remarks, Remark("As you typed it, it waits for the GM's word.")]
             if order.typed_by == "player"
