@@ -66,6 +66,12 @@ def lacks(figure: Figure) -> int:
     return figure.tally if figure.hp is None or figure.max_guessed else (figure.max_hp or 0) - figure.hp
 
 
+def heal_by(outcome: Outcome, figure: Figure, amount: int) -> None:
+    was_down = figure.down
+    outcome.healed = heal(figure, amount)
+    outcome.rises = (was_down and not figure.down) or None
+
+
 def heal(figure: Figure, amount: int) -> int:
     """Up to the maximum, if one is known. Gives the HP gained."""
     figure.bound = True

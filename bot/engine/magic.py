@@ -7,7 +7,7 @@ from bot.engine.action import Action, Naming, Thing, in_time
 from bot.engine.armoury import Armoury, Spell, Weapon
 from bot.engine.conditions import Condition
 from bot.engine.effects.events import ItemUsed, Outcome, Turning
-from bot.engine.effects.orders import PASSES, Works, leave_to_gm, with_effect
+from bot.engine.effects.orders import PASSES, Works, finds_nobody, leave_to_gm, with_effect
 from bot.engine.effects.traits import Power
 from bot.engine.events import Lapse, Manoeuvre, Remark, SpellCast, Who
 from bot.engine.figure import Figure
@@ -139,6 +139,10 @@ class Use(Unannounced[F]):
             figure.used[order.item] = figure.used.get(order.item, 0) + 1
 
     def resolve(self, play: Play[F], figure: Figure, order: Order, number: int) -> None:
+        if figure.owner is None and finds_nobody(play.fight, figure, order):
+            # A power that is kept is still a secret.
+            play.tell_deed(Lapse(figure=figure.who, reason="has no target", spell=order.item))
+            return
         play.tell_deed(ItemUsed(order.item, self.shown_targets(play.fight, order), order.note, figure=figure.who))
         self.work(play, figure, order)
 

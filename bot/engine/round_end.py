@@ -26,7 +26,7 @@ def _change_hp(play: Play[Fight], figure: Figure, change: int, cause: str) -> No
         return
     outcome, stood = _befalls(play, figure, cause), [] if figure.down else [figure]
     if change > 0:
-        outcome.healed = harm.heal(figure, change)
+        harm.heal_by(outcome, figure, change)
         return
     outcome.damage = -change
     harm.hurt(play, figure, -change)

@@ -6,10 +6,13 @@ from msgspec import json
 from msgspec.structs import replace
 
 from bot.content import STANDARD
+from bot.engine import names
 from bot.engine.armoury import Armoury, Item, Spell, Weapon
 from bot.engine.effects.orders import PASSES
+from bot.engine.stats import prepared_spells
 from bot.storage.database import Connection
 from bot.storage.records import Shelf
+from bot.text import listed
 
 Entry = TypeVar("Entry", Weapon, Spell, Item)
 
@@ -25,6 +28,15 @@ def in_force(spell: Spell, standard: Armoury) -> Spell:
     if spell.effect is None:
         return replace(standard.spells.get(spell.name, spell), casting_time=spell.casting_time)
     return replace(spell, effect=None) if spell.effect == PASSES else spell
+
+
+def unknown_spells(spells: str | None, armoury: Armoury) -> list[str]:
+    """A warning for a figure's list, since a slip in it would show only when the spell is cast."""
+    titles, unknown = {spell.title: spell for spell in armoury.spells.values()}, []
+    for name in (each for each in prepared_spells(spells or "") if not armoury.versions(each)):
+        near = names.starting(name, titles)[:3] or names.closest(name, titles, cutoff=0.75)
+        unknown.append(f"{name} (did you mean {listed(near, last='or')}?)" if near else name)
+    return [f"⚠️ Not among this campaign's spells, and so left to the GM: {listed(unknown, 10)}."] if unknown else []
 
 
 async def of_guild(connection: Connection, guild: int, standard: Armoury = STANDARD) -> Armoury:

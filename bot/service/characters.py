@@ -93,7 +93,8 @@ async def _card(connection: Connection, caller: Caller, character: Character) ->
 async def _stored(connection: Connection, caller: Caller, character: Character, verb: str) -> Receipt:
     card = await _card(connection, caller, character)
     await _put(connection, caller, character)
-    return Receipt([f"{character.name} is {verb}."], f"⟦init join⟧ with name:{character.name}", cards=[card])
+    doubts = armouries.unknown_spells(character.sheet.spells, await armouries.of_guild(connection, caller.guild))
+    return Receipt([f"{character.name} is {verb}.", *doubts], f"⟦init join⟧ with name:{character.name}", cards=[card])
 
 
 async def _namesake(connection: Connection, caller: Caller, name: str, mine: list[Character]) -> Fighting | None:

@@ -15,6 +15,7 @@ from bot.engine.notices import Assigned, Edited, Joined, Revealed
 from bot.engine.roster import Add
 from bot.engine.sheet import Sheet
 from bot.service import characters, wounds
+from bot.service.armouries import unknown_spells
 from bot.service.change import Change, changing, transaction
 from bot.service.context import Caller, Context
 from bot.service.open_fight import OpenFight, find, looking
@@ -112,6 +113,7 @@ async def join(context: Context, caller: Caller, sheet: Sheet, elsewhere: Elsewh
     lines = [f"{figure.name} joins the side {figure.side}{', as you saved them' if character else ''}."]
     if character and (lost := characters.unknown_weapons(character.sheet, armoury)):
         lines.append(f"This campaign no longer has {listed(lost)}, so that was left behind.")
+    lines += unknown_spells(sheet.spells, armoury)
     lines += characters.carried_over(character) if character else []
     if fighting:
         lines.append("This is a copy, so its wounds are not saved." if copy else f"It is no longer {fighting.where}.")
@@ -146,7 +148,7 @@ async def edit(context: Context, caller: Caller, who: str | None, sheet: Sheet) 
         for edited, run in groupby(figures, key=partial(_starred, sheet)):
             lines += change.said(change.apply(Edit(ids(list(run)), edited, armoury)), Edited)
         change.record_about("the correction of", figures)
-    return change.receipt(*lines)
+    return change.receipt(*lines, *unknown_spells(sheet.spells, armoury))
 
 
 async def remove(context: Context, caller: Caller, who: str | None, *, gm: bool) -> Receipt:

@@ -49,6 +49,8 @@ def _came_of(outcome: Outcome) -> str:
         parts.append(bold(f"−{outcome.damage}{GLUE}HP") + (f" ({how})" if how else ""))
     if outcome.healed is not None:
         parts.append(bold(f"+{outcome.healed}{GLUE}HP"))
+    if outcome.rises:
+        parts.append(bold("up again"))
     if outcome.lifted:
         parts.append(f"no longer {outcome.lifted}")
     if outcome.condition:

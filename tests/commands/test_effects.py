@@ -329,3 +329,11 @@ async def test_declare_says_why_a_spell_is_not_on_offer(fight):
     await fight.do("bob: /init edit spells:Slep, Web")
     spells = await declare(fight, "bob", "Cast")
     assert spells.options == ["Web"] and "Did you mean Sleep?" in spells
+
+
+async def test_a_slip_in_a_list_of_spells_is_pointed_out(table):
+    await table.do("gm: /init start")
+    for command in ("character save name:Mora", "character edit name:Mora", "init join name:Ode", "init edit"):
+        reply = await table.do(f"ann: /{command} spells:sleep x2, Fierball, Cure Light, Read Runes")
+        assert "GM: Fierball (did you mean Fireball?), Cure Light (did you mean Cure Light Wounds?) and Read" in reply
+    assert "⚠️" not in await table.do("ann: /init edit spells:sleep, Hold Person (cleric), Cure Light Wounds")

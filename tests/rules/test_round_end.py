@@ -83,8 +83,10 @@ def test_one_that_regenerates_rises_and_is_helpless_till_then(fight):
         {ROLL}
         expect attack target:Troll die:null damage:1
         figure name:Troll hp:-1
+        unshown up again
         ann: /init declare action:hold
         {ROLL}
+        shown Troll: +3 HP, up again
         figure name:Troll hp:2
     """)
 

@@ -122,6 +122,7 @@ def test_a_power_is_used_so_many_times_or_at_will_and_is_kept_if_it_lapses(fight
         gm: /gm hp who:Blake change:=0
         gm: /init roll
         count 0 effect
+        secret Breath
         gm: /init declare who:Drake action:use item:Breath target:Able
         gm: /init roll
         refused gm: /init declare who:Drake action:use item:Breath target:Able

@@ -109,7 +109,7 @@ class _Application:
         if saved:
             return
         if effect.heal:
-            outcome.healed = harm.heal(target, self._given(outcome, "healing", effect.heal))
+            harm.heal_by(outcome, target, self._given(outcome, "healing", effect.heal))
         if effect.lifts and harm.lift(target, effect.lifts):
             outcome.lifted = effect.lifts
         if effect.condition:

@@ -41,6 +41,7 @@ class Outcome(Deed, kw_only=True):
     halved: Felt[int | None] = None
     from_rolls: Felt[list[str] | None] = None  # Those of its amounts that an `EffectRoll` gave.
     healed: Felt[int | None] = None
+    rises: Felt[bool | None] = None  # It was down, and the healing brings it above 0.
     condition: Felt[str | None] = None
     does: OfPlayers[str | None] = None
     last_round: Felt[int | None] = None

@@ -53,6 +53,11 @@ def _applied(fight: Fight, order: Order) -> bool:
     return bool(fight.settings.applies_effects or order.ruling or order.typed_by == "gm")
 
 
+def finds_nobody(fight: Fight, figure: Figure, order: Order) -> bool:
+    working = working_of(figure, order)
+    return bool(working and _applied(fight, order) and not taken_by(fight, parse_effect(working.effect), working))
+
+
 def _may_be_immune(fight: Fight, working: Working) -> bool:
     """Whether it would put a condition on a monster whose abilities only the GM knows."""
     effect = parse_effect(working.effect)
@@ -124,7 +129,7 @@ class Works(Action[F]):
         """Once the deed is told. A `doubt` makes its effect wait for the GM."""
         fight, working, targets = play.fight, working_of(figure, order), self.shown_targets(play.fight, order)
         applied = working is not None and _applied(fight, order)
-        if working and applied and not taken_by(fight, parse_effect(working.effect), working):
+        if finds_nobody(fight, figure, order):
             play.tell_deed(Lapse(figure=figure.who, reason="finds nobody for it, and keeps it"))
             return
         self.spend(figure, order)
