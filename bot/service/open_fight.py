@@ -17,6 +17,7 @@ from bot.storage.database import Connection
 from bot.storage.encounters import Encounter
 from bot.table_state import TableState, Trouble
 from bot.text import Refusal, listed, person
+from bot.views.cards import known_weapons
 from bot.views.fight import FightView, view_fight
 from bot.views.lookup import Lookup
 from bot.views.replies import Draft, Receipt
@@ -60,14 +61,20 @@ class OpenFight:
     def view(self, viewer: Viewer | None = None) -> FightView:
         return view_fight(self.encounter.id, self.fight, self.table, viewer or self.viewer)
 
-    async def armoury(self) -> Armoury:
-        """The campaign's, under the weapons and casting times that the fight has used."""
+    async def armoury(self, *, to_offer: bool = False) -> Armoury:
+        """The campaign's, under the weapons and casting times that the fight has used.
+
+        `to_offer`, it has a weapon that is not the campaign's only if the caller knows of it.
+        """
         armoury = await armouries.of_guild(self.connection, self.encounter.guild, self.fight.rules.armoury)
         used = {
             name: structs.replace(armoury.spells.get(name, spell), casting_time=spell.casting_time)
             for name, spell in self.fight.spells.items()
         }
-        return Armoury(armoury.weapons | self.fight.weapons, armoury.spells | used, armoury.items)
+        weapons = armoury.weapons | self.fight.weapons
+        if to_offer:
+            weapons = {name: weapons[name] for name in (*armoury.weapons, *known_weapons(self.fight, self.viewer))}
+        return Armoury(weapons, armoury.spells | used, armoury.items)
 
     def draft(self) -> Draft:
         return Draft(self.encounter.id, self.fight.round)

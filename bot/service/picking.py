@@ -15,14 +15,15 @@ from bot.views.picking import HITS_AT_ONCE, NOTHING, Picker
 from bot.views.replies import Draft, Offer, Panel, Receipt
 
 
-async def _picker(opened: OpenFight, draft: Draft) -> Picker:
-    return Picker(opened.fight, opened.viewer, await opened.armoury(), replace(draft, round=opened.fight.round))
+async def _picker(opened: OpenFight, draft: Draft, *, to_offer: bool = False) -> Picker:
+    armoury = await opened.armoury(to_offer=to_offer)
+    return Picker(opened.fight, opened.viewer, armoury, replace(draft, round=opened.fight.round))
 
 
 async def panel(context: Context, caller: Caller, draft: Draft) -> Panel | Receipt:
     """The next thing to pick. A spell or item that needs no target is ordered as soon as it is picked."""
     async with looking(context, for_draft(caller, draft)) as opened:
-        picker = await _picker(opened, draft)
+        picker = await _picker(opened, draft, to_offer=True)
     if not draft.who:
         who = picker.who()
         if isinstance(who, Panel):

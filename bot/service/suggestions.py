@@ -1,6 +1,5 @@
 """Autocomplete. Names of figures come through the caller's view, as everywhere else."""
 
-from dataclasses import replace
 from typing import Literal
 
 from bot.content.monsters import MONSTERS
@@ -11,13 +10,12 @@ from bot.engine.effects.traits import EXAMPLES
 from bot.engine.figure_names import FOES, PARTY
 from bot.service import armouries, bestiary, characters, logs, manual
 from bot.service.context import Caller, Context
+from bot.service.open_fight import OpenFight
 from bot.storage import encounters
 from bot.storage.database import Connection
 from bot.text import units
-from bot.views.cards import carried
+from bot.views.cards import carried, known_weapons
 from bot.views.field import names_out_of_reach
-from bot.views.lookup import Lookup
-from bot.views.viewer import Viewer
 
 Kind = Literal[
     "target", "who", "hidden", "surprised", "side", "condition", "weapon", "weapons", "spell", "character", "prepared",
@@ -28,11 +26,15 @@ MOST, LONGEST = 25, 100
 _LISTS = ("target", "who", "hidden", "surprised", "weapons", "spells", "special")
 
 
-async def _in_fight(connection: Connection, caller: Caller, kind: Kind) -> list[str]:
+async def _opened(connection: Connection, caller: Caller) -> OpenFight | None:
     encounter = await encounters.open_in(connection, caller.channel)
-    if encounter is None:
+    return OpenFight(connection, encounter, caller) if encounter else None
+
+
+async def _in_fight(connection: Connection, caller: Caller, kind: Kind) -> list[str]:
+    if (opened := await _opened(connection, caller)) is None:
         return []
-    lookup = Lookup(encounter.fight, Viewer.at(encounter.table, caller.user))
+    lookup = opened.lookup()
     own = [figure for figure in lookup.seen if lookup.viewer.runs(figure)]
     match kind:
         case "side":
@@ -42,7 +44,8 @@ async def _in_fight(connection: Connection, caller: Caller, kind: Kind) -> list[
         case "condition":
             return [condition.name for figure in lookup.seen for condition in figure.conditions]
         case "weapon":
-            return [name for figure in own for name in carried(encounter.fight, figure)]
+            held = [name for figure in own for name in carried(opened.fight, figure)]
+            return held + known_weapons(opened.fight, lookup.viewer)
         case "spell":
             return [name for figure in own for name in figure.spells_left]
         case "item":
@@ -108,11 +111,8 @@ async def suggest_targets(
 ) -> list[str]:
     """Only those within reach of the order that is being typed."""
     async with context.db.reading() as connection:
-        if (encounter := await encounters.open_in(connection, caller.channel)) is None:
+        if (opened := await _opened(connection, caller)) is None:
             return []
-        lookup, far = Lookup(encounter.fight, Viewer.at(encounter.table, caller.user)), set()
-        if encounter.fight.field:
-            armoury = await armouries.of_guild(connection, caller.guild, encounter.fight.rules.armoury)
-            armoury = replace(armoury, weapons=armoury.weapons | encounter.fight.weapons)
-            far = names_out_of_reach(lookup, armoury, action, who, weapon)
+        lookup = opened.lookup()
+        far = names_out_of_reach(lookup, await opened.armoury(), action, who, weapon) if opened.fight.field else set()
     return _matching("target", typed, [name for name in lookup.offered() if name not in far])

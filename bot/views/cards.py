@@ -15,6 +15,14 @@ def carried(fight: Fight, figure: Figure) -> list[str]:
     return list(dict.fromkeys(name for name in grips if name and name in fight.weapons))
 
 
+def known_weapons(fight: Fight, viewer: Viewer) -> list[str]:
+    """Of those that the fight knows. The rest could give away a monster's gear, or the GM's order."""
+    if viewer.gm:
+        return list(fight.weapons)
+    seen = (figure for figure in fight.figures.values() if viewer.sees(figure) and viewer.knows_stats(figure))
+    return [name for figure in seen for name in carried(fight, figure)]
+
+
 def view_card(fight: Fight, table: TableState, viewer: Viewer, figure: Figure) -> Card:
     weapons = [fight.weapons[name] for name in carried(fight, figure)]
     lines = fight.card(figure, weapons) if viewer.knows_stats(figure) else []

@@ -62,7 +62,7 @@ def without_tactic(fight: Fight, figures: list[Figure]) -> list[Figure]:
 class Picker:
     def __init__(self, fight: Fight, viewer: Viewer, armoury: Armoury, draft: Draft) -> None:
         # A copy that knows every weapon, since any may be tried.
-        self.fight = structs.replace(fight, weapons=armoury.weapons, spells={})
+        self.fight = structs.replace(fight, weapons=fight.weapons | armoury.weapons, spells={})
         self.viewer, self.armoury, self.draft = viewer, armoury, draft
         self.lookup = Lookup(fight, viewer)
 
@@ -76,7 +76,7 @@ class Picker:
         return self.lookup.to_order(self.names(self.draft.who))[0]
 
     def weapon(self) -> str | None:
-        return picked(self.draft.weapon, self.armoury.weapons) if self.draft.weapon else None
+        return picked(self.draft.weapon, self.fight.weapons) if self.draft.weapon else None
 
     def _words(self, figure: Figure, order: Order) -> str:
         seen = view_event(declare.described(self.fight, figure, order), self.viewer)
@@ -143,7 +143,7 @@ class Picker:
     def _weapons(self, figure: Figure) -> list[Option]:
         own, options = carried(self.fight, figure), []
         for name in dict.fromkeys([*own, *self.armoury.weapons]):
-            weapon = self.armoury.weapons[name]
+            weapon = self.fight.weapons[name]
             where = "in hand" if name == figure.weapon else "carried" if name in own else ""
             damage = figure.damage_with(weapon) if self.viewer.knows_stats(figure) else None
             facts = (where, self.fight.weapon_cost(figure, weapon), weapon.summary(damage))

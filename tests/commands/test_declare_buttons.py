@@ -216,3 +216,25 @@ async def test_a_note_is_added_to_the_words_that_an_order_has(fight, action):
     given = await fight.submit("ann", await fight.press("ann", await declare(fight, "ann"), action), note="the lever")
     reply = await fight.submit("ann", await fight.press("ann", given, "Add a note"), note="quietly")
     assert "“the lever — quietly”" in reply and "will be public" in reply
+
+
+async def weapons_offered(table, user, panel):
+    """Every page of the list, and what autocomplete has."""
+    first, listed = panel.options, list(panel.options)
+    while (panel := await table.press(user, panel, "More weapons")).options != first:
+        listed += panel.options
+    typed = [name for text in ("doom", "+") for name in await table.suggestions(user, "init declare", "weapon", text)]
+    return [{name for name in names if name == "Doomblade" or "+" in name} for names in (listed, typed)]
+
+
+async def test_a_player_is_not_offered_the_weapons_that_only_the_gm_knows_of(fight):
+    await fight.do("""
+        gm: /gm weapon name:Doomblade damage:3d4 speed:9 length:4
+        gm: /gm add name:Lurker hp:9 weapon:dagger +3 hidden:true
+        gm: /init declare who:Goblin 1 action:attack target:Brand weapon:club +2
+    """)
+    assert await weapons_offered(fight, "ann", await declare(fight, "ann")) == [set(), set()]
+    gms = await fight.pick("gm", await declare(fight, "gm"), "Goblin 2")
+    assert await weapons_offered(fight, "gm", gms) == [{"Doomblade", "dagger +3", "club +2"}] * 2
+    await fight.do("bob: /init edit weapon:Doomblade")
+    assert await weapons_offered(fight, "ann", await declare(fight, "ann")) == [{"Doomblade"}] * 2
