@@ -94,4 +94,4 @@ def number_first(play: Play[Fight], group: str) -> None:
         return
     if not any(fold(each.name) == fold(name) for each in present):
         first.name = name
-        play.tell(Renamed(first.who, name, group))
+        play.tell(Renamed(first.who, name, group, {name: first.key} if first.key != name else None))

@@ -34,6 +34,7 @@ class Renamed(Event):
     figure: Public[Who]
     name: Public[str]
     was: Public[str]
+    keys: Public[dict[str, str] | None] = None  # As in `Edited`.
 
 
 class Correction(Struct, omit_defaults=True):

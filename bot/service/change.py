@@ -44,6 +44,7 @@ class Change(OpenFight):
         self._events: list[Event] = []  # Those that are in no row yet.
         self._crossing_seconds = context.crossing_seconds
         self._wait = self.wait
+        self._awaited = self._players_awaited()
         self._went_on: str | None = None
         self._timer = encounter.table.next_timer
         self._people = len(encounter.table.people)
@@ -153,6 +154,19 @@ class Change(OpenFight):
             text = f"{self.fight.round_name()} is now waiting for the GM."
             events.append(Notice("reminder", text, pings=table.gms, round=self.fight.round))
 
+    def _players_awaited(self) -> dict[str, Figure]:
+        """Only in a GM's change, since no player can make the round wait for another."""
+        figures = waiting.awaited(self.fight, self.table.gms) if self.viewer.gm else []
+        return {each.id: each for each in figures if each.owner not in (None, self.caller.user)}
+
+    def _call_players(self) -> None:
+        """Ping those whom a correction or an undo has left owing an order or a roll."""
+        figures = [each for key, each in self._players_awaited().items() if key not in self._awaited]
+        if figures and self.wait == self._wait:
+            text = f"{self.fight.round_name()} is now waiting for {roll_call(figures)}."
+            owners = [each.owner for each in figures if each.owner]
+            self.rows[-1].events.append(Notice("reminder", text, pings=owners, round=self.fight.round))
+
     def _to_post(self) -> list[Event]:
         """All that may concern the channel, if any of it does. What it may see is worked out when it is sent."""
         gathering, events = self.fight.phase == "setup", (event for row in self.rows for event in row.events)
@@ -165,6 +179,7 @@ class Change(OpenFight):
         encounter, caller, connection = self.encounter, self.caller, self.connection
         self._run_on()
         self._call_gm()
+        self._call_players()
         self.table.follow(self.fight, caller.now)
         if self.wait != self._wait:
             self.table.opened_at, self.table.opened_by = None if self._wait[0] == "setup" else exact_time(), caller.user

@@ -164,7 +164,8 @@ async def away(context: Context, caller: Caller, *, back: bool) -> Receipt:
     if back:
         return change.receipt("Welcome back. Rounds wait for you again.")
     lines = ["Rounds will not wait for your orders, or ask for them, until ⟦init away⟧ with back:True."]
-    if without := listed(dict.fromkeys(figure.group for figure in own if figure.standing_order is None)):
+    unled = (each for each in own if each.standing_order is None and change.fight.tactic_of(each) == "none")
+    if without := listed(dict.fromkeys(each.group for each in unled)):
         lines.append(f"With no ⟦init standing⟧ order, {without} will repeat the last attack, or hold.")
     return change.receipt(*lines)
 

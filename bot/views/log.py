@@ -93,7 +93,7 @@ def event_record(event: Event, rules: RuleSet) -> dict[str, Any]:
     kind = event.topic if isinstance(event, Notice) else event.kind
     record = {"type": kind, "round": event.round, "secret": view_event(event, CHANNEL) is None}
     if not isinstance(event, Surprise | Initiative | Schedule | Deed | Save | Morale | Roll):
-        keys = event.keys if isinstance(event, Edited) else None
+        keys = event.keys if isinstance(event, Edited | Renamed) else None
         more = {"dice": _plain(event.dice), "text": unstyled(sentence(event, rules)), "user": event.only_for or None}
         more |= {"names": _names(event), "keys": keys}
         return record | {name: value for name, value in more.items() if value is not None}

@@ -192,3 +192,9 @@ async def test_an_undone_round_that_is_given_a_deadline_keeps_all_of_it(fight):
     assert await rounds_rolled(fight) == 0
     await fight.wait(10)
     assert await rounds_rolled(fight) == 1
+
+
+async def test_going_away_warns_only_of_figures_with_no_standing_order_or_tactic(table):
+    await table.do("gm: /init start \n ann: /init join name:Able \n ann: /init join name:Pell")
+    await table.do("ann: /init tactics who:Able tactic:melee")
+    assert "order, Pell will repeat the last attack" in await table.do("ann: /init away")

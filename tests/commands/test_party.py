@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.hosting.verify import verify_log
 from tests.support.table import controls, text_of
 
 FIGHT = """
@@ -244,3 +245,14 @@ async def test_a_character_who_was_down_does_not_die_of_a_change_of_rules(table)
     await table.end()
     await table.do("gm: /init start party:true rules:bx \n gm: /gm rest")
     assert (await table.figure("Mora"))["hp"] == 12
+
+
+async def test_the_log_verifies_when_a_returned_henchman_is_numbered(seeded_table):
+    table, porter = seeded_table, "gm: /gm add name:Porter side:party"
+    await table.do(f"gm: /init start \n ann: /init join name:Able \n {porter}")
+    await table.end()
+    await table.do(f"gm: /init start party:true \n {porter} \n gm: /init begin surprised:none \n gm: /init roll")
+    await table.end()
+    assert await table.events("initiative", name="Porter 1")
+    for user in ("gm", "ann"):
+        assert verify_log((await table.log_text(user)).encode()).faults == []

@@ -177,3 +177,12 @@ async def test_a_removal_while_the_bot_was_down_is_noticed(table):
     await table.restart()
     await table.wait(31 * DAY)
     assert "Orc" not in await everything_stored(table)
+
+
+async def test_the_gm_is_called_when_the_last_who_was_awaited_deletes_their_data(table):
+    await table.do("gm: /init start \n ann: /init join name:Able \n gm: /gm add name:Orc")
+    await table.do("gm: /init begin surprised:none \n gm: /init declare who:Orc action:hold")
+    asked, mark = await table.do("ann: /privacy action:delete"), table.mark()
+    await table.press("ann", asked, asked.buttons[0])
+    assert table.pings("gm", mark) == 1 and "Round 1 is now waiting for the GM" in table.last_post()
+    assert str(table.user("ann").id) not in await everything_stored(table)

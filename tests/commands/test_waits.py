@@ -88,3 +88,29 @@ async def test_a_late_order_restarts_a_deadline_that_lapsed(table):
     assert table.pings("bob", mark) == 1 and await rolled(table) == []
     await table.wait(6 * 60)
     assert await rolled(table) == [1]
+
+
+@pytest.mark.parametrize(
+    ("before", "correction"),
+    [
+        ("gm: /gm hp who:Able change:=0", "gm effect who:Able effect:heal 5"),
+        ("gm: /gm condition who:Able name:asleep", "gm rest"),
+        ("gm: /gm remove who:Able", "gm undo"),
+        ("ann: /init away", "gm undo"),
+        ("gm: /gm settings effects:gm \n ann: /init declare action:turn", "gm settings effects:bot"),
+    ],
+)
+async def test_a_player_is_pinged_when_a_correction_leaves_them_owing_an_order(table, before, correction):
+    await table.do(FIGHT + before)
+    mark = table.mark()
+    await table.do(f"gm: /{correction} \n gm: /gm hp who:Orc 1 change:-1")
+    assert (table.pings("ann", mark), table.pings("bob", mark)) == (1, 0)
+    assert "Round 1 is now waiting for Able." in table.shown()
+
+
+async def test_a_player_is_pinged_when_their_done_is_undone(table):
+    await table.do(FIGHT + "gm: /gm settings attacks:players \n gm: /init declare who:Orc action:attack target:Able")
+    await table.do("ann: /init declare action:attack target:Orc \n gm: /init roll \n ann: /init done")
+    mark = table.mark()
+    assert "Took back the Done of Able" in await table.do("gm: /gm undo")
+    assert table.pings("ann", mark) == 1
