@@ -31,12 +31,13 @@ def main() -> None:
     gc.freeze()
     gc.set_threshold(20_000)
     flushed = monotonic()
-    for number in range(*share.numbers):
-        sys.stdout.buffer.write(json.encode(play_out(share.scenario, dice_of(share.seed, number))) + b"\n")
-        if monotonic() - flushed > FLUSH_SECONDS:
-            sys.stdout.buffer.flush()
-            flushed = monotonic()
-    sys.stdout.buffer.flush()
+    # Not sys.stdout, which has no buffer under PYTHONUNBUFFERED.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as out:
+        for number in range(*share.numbers):
+            out.write(json.encode(play_out(share.scenario, dice_of(share.seed, number))) + b"\n")
+            if monotonic() - flushed > FLUSH_SECONDS:
+                out.flush()
+                flushed = monotonic()
     # The parent ends it, and so never signals a process that has gone.
     threading.Event().wait()
 
