@@ -31,9 +31,9 @@ class Naming(Generic[F]):
         self._standing: dict[Ref, list[Figure]] = {}
 
     def standing(self, ref: Ref) -> list[Figure]:
-        if ref not in self._standing:
-            self._standing[ref] = [each for each in self.fight.members(ref) if each.standing]
-        return self._standing[ref]
+        if (found := self._standing.get(ref)) is None:
+            found = self._standing[ref] = [each for each in self.fight.members(ref) if each.standing]
+        return found
 
     def meant(self, ref: Ref) -> list[Figure]:
         """Those whom a name may mean. One that is named itself is kept even if it has fallen."""

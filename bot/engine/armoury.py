@@ -16,7 +16,7 @@ _PLUS = re.compile(r"^\(?([+-][1-9])\)?,? |,? ?\(?([+-] ?[1-9])\)?$")
 _SILVER = re.compile(r"(?i)^silver(?:ed)? |,? \(?silver(?:ed)?\)?$")
 
 
-class Weapon(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Weapon(Struct, frozen=True, cache_hash=True, kw_only=True, omit_defaults=True):
     name: str
     length: float | None = None
     speed: int

@@ -67,9 +67,11 @@ def _take_note(order: Order) -> str | None:
     return note
 
 
-def _other_terms(fight: Fight, figure: Figure, order: Order, weapon: Weapon | None, target: Figure) -> list[Term]:
+def _other_terms(
+    fight: Fight, figure: Figure, order: Order, weapon: Weapon | None, target: Figure, timing: str
+) -> list[Term]:
     """What is added to a hit roll besides the figure's own to hit and conditions."""
-    parts, melee = fight.penalties(figure), fight.action(order).timing == "melee"
+    parts, melee = fight.penalties(figure), timing == "melee"
     if figure.klass and not figure.own_to_hit:
         ability = ("STR", ability_bonus(figure.strength or 10)) if melee else ("DEX", ability_bonus(figure.dex))
         parts = terms(ability) + parts
@@ -115,24 +117,27 @@ def roll_blow(
 ) -> B:
     """Fill in a blow that has only its figures, its action and its own terms. It lands with the others of its step."""
     fight = play.fight
-    weapon = fight.weapon_of(figure, order) if fight.action(order).armed else None
+    action = fight.action(order)
+    weapon = fight.weapon_of(figure, order) if action.armed else None
     if weapon:
-        event.weapon, event.defence = weapon.name, harm.defence(target, weapon) if target.special else None
+        event.weapon = weapon.name
     if order.note:
         event.note = _take_note(order)
     if (target.conditions or order.fallen) and _is_helpless(fight, order, target):
         event.hit, event.terms = True, []
     else:
         die = play.die(f"attack/{figure.key}/{number}", 20)
-        event.terms = figure.hit_terms() + _other_terms(fight, figure, order, weapon, target) + event.terms
-        total, ac = die.face + total_of(event.terms), fight.ac_of(target)
-        event.dice, event.die, event.total, event.ac = [die], die.face, total, ac
-        event.hit = lands(play, die.face, total, ac)
-        event.natural = event.hit != (total >= ac)
-    if not event.hit:
-        event.defence = None
-    elif weapon and damage and damage != "0":
-        _roll_damage(play, event, figure, order, weapon, number, damage)
+        parts = figure.hit_terms() + _other_terms(fight, figure, order, weapon, target, action.timing) + event.terms
+        face = die.face
+        total, ac = face + total_of(parts), fight.ac_of(target)
+        hit = lands(play, face, total, ac)
+        event.dice, event.die, event.terms = [die], face, parts
+        event.total, event.ac = total, ac
+        event.hit, event.natural = hit, hit != (total >= ac)
+    if event.hit and weapon:
+        event.defence = harm.defence(target, weapon) if target.special else None
+        if damage and damage != "0":
+            _roll_damage(play, event, figure, order, weapon, number, damage)
     play.tell_deed(event)
     play.swings.append(Swing(figure, target, event, place))
     return event
@@ -173,7 +178,7 @@ def call_up(
         note=_take_note(order),
         target=min(foes, key=lambda foe: foe.hidden).who,
         targets=whos(foes),
-        terms=own + _other_terms(fight, figure, order, weapon, foes[0]) + penalties,
+        terms=own + _other_terms(fight, figure, order, weapon, foes[0], fight.action(order).timing) + penalties,
         **more,
     )
     play.tell_deed(turn)

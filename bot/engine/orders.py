@@ -7,7 +7,7 @@ from msgspec import Struct
 Source = Literal["given", "standing", "repeated", "missing", "morale", "caller", "tactic"]
 
 
-class Ref(Struct, frozen=True, array_like=True, gc=False):
+class Ref(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
     """What a name stood for: a figure's id, or the name of a group or side."""
 
     kind: Literal["figure", "group", "side"]

@@ -1,6 +1,5 @@
 """The actions that make hit rolls."""
 
-from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any, ClassVar
 
@@ -33,6 +32,15 @@ def dice_in(damage: str) -> int:
 
 def naming_only(order: Order, foes: list[Figure]) -> Order:
     return replace(order, named=[Ref("figure", foe.id) for foe in foes], targets=ids(foes))
+
+
+def _each_once(found: list[Found]) -> list[Figure]:
+    return list({target.id: target for target, _ in found}.values())
+
+
+def _hidden_last(found: list[Found], count: int) -> list[int]:
+    """The places of a routine's blows, so ordered that the numbers in the dice keys do not count the hidden."""
+    return sorted(range(count), key=lambda place: found[place % len(found)][0].hidden)
 
 
 class Strike(Action[F]):
@@ -134,19 +142,19 @@ class Strike(Action[F]):
     def strike(self, play: Play[F], figure: Figure, order: Order, found: list[Found], shot: int) -> None:
         """Deal the blows out among the targets, each of which comes with fields for its event."""
         if play.fight.settings.attacks == "players":
-            foes = list({target.id: target for target, _ in found}.values())
-            blows.call_up(play, self.events[1], figure, order, foes, self.penalties, **found[0][1])
+            blows.call_up(play, self.events[1], figure, order, _each_once(found), self.penalties, **found[0][1])
             return
         routine = self.routine(play.fight, figure, order)
         each_time = len(routine) // figure.routines(play.fight.round) if self.finishes and figure.special else 0
-        places: Sequence[int] = range(len(routine))
-        if len(found) > 1:  # The hidden come last, so that the numbers in the others' dice keys do not count them.
-            places = sorted(places, key=lambda place: found[place % len(found)][0].hidden)
-        for number, place in enumerate(places, (shot - 1) * len(routine) + 1):
+        kind, penalties = self.events[0], self.penalties
+        number = (shot - 1) * len(routine)
+        for place in range(len(routine)) if len(found) == 1 else _hidden_last(found, len(routine)):
+            number += 1
             (target, more), damage = found[place % len(found)], routine[place]
             if not (target.conditions and blows.slays(play, figure, order, target, more)):
-                event = self.events[0](figure=figure.who, action=order.action, target=target.who, hit=False, **more)
-                event.terms = self.penalties
+                event = kind(figure=figure.who, action=order.action, target=target.who, terms=penalties, hit=False)
+                if more:
+                    event = replace(event, **more)
                 blows.roll_blow(play, event, figure, order, target, number, damage, each_time and place % each_time + 1)
 
 

@@ -48,7 +48,7 @@ def modifiers(figure: Figure, action: Action[Any], weapon: Weapon, settings: Wei
 
 
 def segment_of(die: int, modifier: int) -> int:
-    return max(1, die + modifier)
+    return die + modifier if die + modifier > 1 else 1  # Quicker than `max`.
 
 
 def _roll(play: Play[WeirthState], figure: Figure, action: Action[Any], weapon: Weapon) -> FigureInitiative:
