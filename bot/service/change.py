@@ -44,7 +44,7 @@ class Change(OpenFight):
         self._events: list[Event] = []  # Those that are in no row yet.
         self._crossing_seconds = context.crossing_seconds
         self._wait = self.wait
-        self._awaited = self._players_awaited()
+        self._awaited = self._players_awaited() if self.viewer.gm else None  # Only a GM can add to them.
         self._went_on: str | None = None
         self._timer = encounter.table.next_timer
         self._people = len(encounter.table.people)
@@ -155,14 +155,14 @@ class Change(OpenFight):
             events.append(Notice("reminder", text, pings=table.gms, round=self.fight.round))
 
     def _players_awaited(self) -> dict[str, Figure]:
-        """Only in a GM's change, since no player can make the round wait for another."""
-        figures = waiting.awaited(self.fight, self.table.gms) if self.viewer.gm else []
+        figures = waiting.awaited(self.fight, self.table.gms)
         return {each.id: each for each in figures if each.owner not in (None, self.caller.user)}
 
     def _call_players(self) -> None:
         """Ping those whom a correction or an undo has left owing an order or a roll."""
-        figures = [each for key, each in self._players_awaited().items() if key not in self._awaited]
-        if figures and self.wait == self._wait:
+        if self._awaited is None or self.wait != self._wait:
+            return
+        if figures := [each for key, each in self._players_awaited().items() if key not in self._awaited]:
             text = f"{self.fight.round_name()} is now waiting for {roll_call(figures)}."
             owners = [each.owner for each in figures if each.owner]
             self.rows[-1].events.append(Notice("reminder", text, pings=owners, round=self.fight.round))

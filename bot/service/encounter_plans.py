@@ -54,19 +54,20 @@ async def plan(
     if tactic is None and (group is not None or field == SetField()):
         raise Refusal("Give a tactic, for one group or all, or the field's distance, width or off.")
     async with context.db.writing() as connection:
-        found, notes = await bestiary.chosen(connection, caller, name), []
-        if not found.encounter:
-            raise Refusal(f"{found.name} is a monster. Put it in an encounter first, with ⟦bestiary save⟧.")
+        entry, notes = await bestiary.chosen(connection, caller, name), []
+        if not entry.encounter:
+            raise Refusal(f"{entry.name} is a monster. Put it in an encounter first, with ⟦bestiary save⟧.")
         if field != SetField():
             fight = await defaults.empty_fight(connection, caller)
-            for each in (SetField(*found.field), field) if found.field else (field,):
+            for each in (SetField(*entry.field), field) if entry.field else (field,):
                 apply(fight, each, lambda _, sides: sides)
-            found.field = _field_of(fight)
-            notes.append(f"{found.field_words()}.")
+            entry.field = _field_of(fight)
+            notes.append(f"{entry.field_words()}.")
         if tactic:
-            places = found.groups()
-            labels = list(places) if group is None else [found.group_named(group)]
+            places = entry.groups()
+            labels = list(places) if group is None else [entry.group_named(group)]
             for label in labels:
-                found.sheets[places[label]].tactic = None if tactic == "none" else tactic
+                sheet = entry.sheets[places[label]]
+                entry.sheets[places[label]] = sheet.but(tactic=None if tactic == "none" else tactic)
             notes.append(f"Tactic for {listed(labels, 10)}: {tactic}.")
-        return await bestiary.store(connection, caller, found, *notes)
+        return await bestiary.store(connection, caller, entry, *notes)
