@@ -169,8 +169,9 @@ def call_up(
 ) -> Up:
     """Leave the roll to the figure's player, at a table that rolls its own attacks."""
     fight = play.fight
+    action = fight.action(order)
     own = [term for term in figure.hit_terms() if term.label != "to hit"]
-    weapon = fight.weapon_of(figure, order) if fight.action(order).armed else None
+    weapon = fight.weapon_of(figure, order) if action.armed else None
     turn = kind(
         figure=figure.who,
         action=order.action,
@@ -178,12 +179,12 @@ def call_up(
         note=_take_note(order),
         target=min(foes, key=lambda foe: foe.hidden).who,
         targets=whos(foes),
-        terms=own + _other_terms(fight, figure, order, weapon, foes[0], fight.action(order).timing) + penalties,
+        terms=own + _other_terms(fight, figure, order, weapon, foes[0], action.timing) + penalties,
         **more,
     )
     play.tell_deed(turn)
     play.stop.up.append(Up(figure.id, in_tie=not figure.able))
-    if fight.action(order).timing != "missile":
+    if action.timing != "missile":
         for foe in foes:
             engage(fight, figure, foe)
     return play.stop.up[-1]

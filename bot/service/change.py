@@ -144,6 +144,10 @@ class Change(OpenFight):
             self._went_on = "Everyone is done, so the round goes on."
             self.go_on()
 
+    def _remind(self, whom: str, pings: list[int]) -> None:
+        text = f"{self.fight.round_name()} is now waiting for {whom}."
+        self.rows[-1].events.append(Notice("reminder", text, pings=pings, round=self.fight.round))
+
     def _call_gm(self) -> None:
         """Ping the GM when the wait has passed to them with no post to say so."""
         table, events = self.table, self.rows[-1].events if self.rows else None
@@ -151,8 +155,7 @@ class Change(OpenFight):
         if awaited or not table.awaits_gm or events is None or self.viewer.gm or table.paused:
             return
         if not any(isinstance(event, Wait) for event in events):
-            text = f"{self.fight.round_name()} is now waiting for the GM."
-            events.append(Notice("reminder", text, pings=table.gms, round=self.fight.round))
+            self._remind("the GM", table.gms)
 
     def _players_awaited(self) -> dict[str, Figure]:
         figures = waiting.awaited(self.fight, self.table.gms)
@@ -163,9 +166,7 @@ class Change(OpenFight):
         if self._awaited is None or self.wait != self._wait:
             return
         if figures := [each for key, each in self._players_awaited().items() if key not in self._awaited]:
-            text = f"{self.fight.round_name()} is now waiting for {roll_call(figures)}."
-            owners = [each.owner for each in figures if each.owner]
-            self.rows[-1].events.append(Notice("reminder", text, pings=owners, round=self.fight.round))
+            self._remind(roll_call(figures), [each.owner for each in figures if each.owner])
 
     def _to_post(self) -> list[Event]:
         """All that may concern the channel, if any of it does. What it may see is worked out when it is sent."""
