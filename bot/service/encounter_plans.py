@@ -61,7 +61,7 @@ async def plan(
             fight = await defaults.empty_fight(connection, caller)
             for each in (SetField(*entry.field), field) if entry.field else (field,):
                 apply(fight, each, lambda _, sides: sides)
-            entry.field = _field_of(fight)
+            entry = entry.model_copy(update={"field": _field_of(fight)})
             notes.append(f"{entry.field_words()}.")
         if tactic:
             places = entry.groups()

@@ -58,7 +58,7 @@ MUTATORS = {
     "reverse",
 }
 # Names of things that are not the engine's, and share a field's name with it. Anything else is suspect.
-OTHERS = {"self", "event", "character", "given", "label", "entry"}
+OTHERS = {"self", "event", "character", "given", "label"}
 
 
 def changes_in(text):
