@@ -57,6 +57,7 @@ class TableState(BaseModel):
     set_off: bool = False  # An order came while the fight was halted, so the round may roll once it is not.
     opened_at: float | None = None  # When this wait took the place of another, and on whose command.
     opened_by: int | None = None
+    opened_after: int = 0  # The newest interaction that had arrived by then. Discord numbers them in order.
 
     @property
     def halted(self) -> bool:

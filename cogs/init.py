@@ -5,6 +5,7 @@ from typing import Any
 from discord import Interaction, User, app_commands
 
 from bot.delivery.logs import log_reply
+from bot.engine.orders import Way
 from bot.engine.sheet import Sheet
 from bot.engine.stats import Tactic
 from bot.render.transcript import Format
@@ -26,6 +27,7 @@ _ORDER: More = {
     "item": (str, "The potion, oil or power to use"),
     "effect": (str, "For a spell or item that I do not know: 3d6 fire, save wands half"),
     "to_hit": (int, "A further bonus to hit, this round"),
+    "way": (Way, "Of a move on a field. Default: forward, or with a note aside"),
     "multiplier": (int, "Of the damage, this round"),
 }
 
@@ -120,7 +122,7 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
     async def cover(self, interaction: Interaction, ally: str | None = None, who: str | None = None) -> None:
         await self.answer(interaction, orders.cover, who, ally)
 
-    @app_commands.command(description="GM: let one player give orders for those of their side who have none")
+    @app_commands.command(description="GM: let one player give orders for those of the party who have none")
     @options(player="Leave it out to have no caller")
     async def caller(self, interaction: Interaction, player: User | None = None) -> None:
         await self.answer(interaction, name_caller, player)

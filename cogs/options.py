@@ -17,7 +17,7 @@ from cogs.responder import Answering, caller_of
 log = logging.getLogger(__name__)
 
 Callback = Callable[..., Any]
-More = dict[str, tuple[type, str]]  # Optional options, each with its type and description.
+More = dict[str, tuple[Any, str]]  # Optional options, each with its type and description.
 
 DESCRIPTIONS = {
     "who": "A figure, a group, or several with commas",

@@ -85,6 +85,8 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
             return await picking.repeat(context, caller, draft)
         case "target" | "give":
             return await picking.give(context, caller, draft, values)
+        case "way":
+            return await picking.give(context, caller, draft, [], way=values[0])
         case "who" | "weapon" | "spell" | "item":
             picked: dict[str, Any] = {"spell" if press.kind == "item" else press.kind: ",".join(values)}
             draft = replace(draft, **picked)
@@ -105,6 +107,8 @@ async def _unknown(*_: object) -> Answer:
 class Presses(Answering):
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
+        context = self.answer.context
+        context.newest_interaction = max(context.newest_interaction, interaction.id)
         if interaction.type not in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             return
         data: dict[str, Any] = dict(interaction.data or {})

@@ -1,6 +1,7 @@
 """The standard monsters, and what a name says about any other."""
 
 import re
+from unicodedata import combining, normalize
 
 from bot.content import read_toml
 from bot.engine import limits
@@ -10,18 +11,21 @@ from bot.engine.sheet import Sheet
 
 MONSTERS = {name: Sheet(name=name, **row).checked() for name, row in read_toml("bot.content", "monsters").items()}
 
-_SPELLINGS = {"gray": "grey", "specter": "spectre", "mold": "mould", "saber": "sabre", "doppelgänger": "doppelganger"}
+_SPELLINGS = {"gray": "grey", "specter": "spectre", "mold": "mould", "saber": "sabre", "color": "colour"}
+_TWINS = {"carrioncrawler": "Carcass Crawler", "displacerbeast": "Warp Beast"}
 _PLURALS = {"ves": "f", "men": "man", "ies": "y", "ie": "y", "ches": "ch", "s": ""}
 
 
 def _words(name: str) -> list[str]:
     """Its words, spelled so that singular and plural agree. `Rats, Giant` is `giant rat`."""
-    words = re.findall(r"\w+", " ".join(reversed(fold(name).split(",", 1))))
+    unaccented = "".join(each for each in normalize("NFD", fold(name)) if not combining(each))
+    words = re.findall(r"\w+", " ".join(reversed(unaccented.split(",", 1))))
     stems = [re.sub(f"(?:{'|'.join(_PLURALS)})$", lambda end: _PLURALS[end[0]], word) for word in words]
     return [_SPELLINGS.get(stem, stem) for stem in stems]
 
 
 _BY_KEY = {"".join(_words(name)): sheet for name, sheet in MONSTERS.items()}
+_BY_KEY |= {key: MONSTERS[name] for key, name in _TWINS.items()}
 _BY_LAST_WORD = {_words(name)[-1]: sheet for name, sheet in reversed(MONSTERS.items())}
 
 
@@ -46,6 +50,15 @@ def _namesake(name: str) -> Sheet | None:
     if words and not found:
         return _BY_LAST_WORD.get(words[-1])
     return min(found, key=lambda each: ("undead", None, "beast").index(_nature(each)), default=None)
+
+
+def changed(model: Sheet, given: Sheet) -> tuple[Sheet, list[str]]:
+    """A monster with the stats that are given in place of its own, and any line to say what follows from them."""
+    if given.hd and given.hd != model.hd:
+        model = model.but(saves=None)
+    if given.armor:
+        model = model.but(ac=None)
+    return with_nature(model.under(given), model)
 
 
 def _with_trait(sheet: Sheet, trait: str) -> Sheet | None:

@@ -10,8 +10,8 @@ from bot.engine.figure import Figure
 from bot.engine.orders import Order, Ref
 from bot.engine.play import F, Play
 
-# What Declare asks for: nothing, some words, one foe, several foes, a group or side, or a spell or item and anyone.
-Asks = Literal["nothing", "words", "one", "several", "group", "thing"]
+# What Declare asks for. A `thing` is a spell or an item, and then whom it is for.
+Asks = Literal["nothing", "consent", "words", "one", "several", "group", "thing"]
 Timing = Literal["move", "missile", "melee", "other", "spell"]
 
 
@@ -64,6 +64,8 @@ class Action(ABC, Generic[F]):
     thrusts: ClassVar[bool] = False  # It uses a weapon's thrusting grip, and leaves the grip in hand alone.
     names_fallen: ClassVar[bool] = False
     needs_note: ClassVar[bool] = False
+    has_way: ClassVar[bool] = False
+    secret: ClassVar[bool] = False  # Whether a figure can take it depends on stats that a caller may not know.
     takes_effect: ClassVar[bool] = False
     thing: ClassVar[Literal["spell", "item"] | None] = None  # The field of the order that names what it uses.
     may_stand: ClassVar[bool] = True  # Whether it can be a standing order.
@@ -92,6 +94,9 @@ class Action(ABC, Generic[F]):
     def completed(self, fight: F, figure: Figure, order: Order, armoury: Armoury) -> Order:
         """The order with whatever else it names looked up."""
         return order
+
+    def update(self, fight: F, figure: Figure, order: Order) -> None:
+        """Look up again what the order names, since its figure may have changed."""
 
     def check_names(self, naming: Naming[F], figures: list[Figure], order: Order) -> None:
         """Refuse an order to these figures whose names do not suit the action."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from bot.dice.notation import parse_damage
 from bot.engine import names
 from bot.engine.classes import FAMILY
+from bot.grouping import grouped
 from bot.text import Refusal, plain_dashes
 
 _BLUNT = {"fist", "club", "mace", "flail", "morning star", "war hammer", "staff", "sling"}
@@ -137,21 +139,25 @@ class Armoury:
             return self.weapon(text).name, None
         return self.weapon(text[: dice.start()].rstrip(": ")).name, parse_damage(text[dice.start(1) :].strip(") "))
 
+    @cached_property
+    def _versions(self) -> dict[str, list[Spell]]:
+        """By folded title, and by whole name."""
+        by_title = grouped(self.spells.values(), lambda spell: names.fold(spell.title))
+        return by_title | {names.fold(name): [spell] for name, spell in reversed(self.spells.items())}
+
     def versions(self, text: str, *classes: str | None) -> list[Spell]:
         """The spells of this whole name: one, if the name or the first of `classes` that has a version settles it."""
-        if whole := names.exactly(text, self.spells):
-            return [whole]
-        found = [spell for spell in self.spells.values() if names.fold(spell.title) == names.fold(text)]
+        found = self._versions.get(names.fold(text), [])
         own = [spell for each in classes for spell in found if spell.name == f"{spell.title} ({each})"]
         return own[:1] or found
 
     def spell(self, text: str, *classes: str | None) -> Spell:
         """From the start of its name."""
+        if len(found := self.versions(text, *classes)) == 1:
+            return found[0]
         advice = "For a spell that is not in the list, give casting_time too."
         titles = {spell.title: spell.title for spell in self.spells.values()}
-        whole = self.versions(text, *classes) or (
-            "(" not in text and self.versions(names.choose(text, titles, "spell", advice), *classes)
-        )
+        whole = found or ("(" not in text and self.versions(names.choose(text, titles, "spell", advice), *classes))
         if whole and len(whole) == 1:
             return whole[0]
         return names.choose(text, {each.name: each for each in whole} if whole else self.spells, "spell", advice)

@@ -46,7 +46,8 @@ def find_target(play: Play[Any], figure: Figure, order: Order, named: Figure) ->
     reaches = reach(fight, figure, order, now=True) if fight.field else None
     if there and (reaches is None or reaches(named)):
         return named, {}
-    if reaches and fight.field and fight.field.distance and fight.action(order).finishes and not is_loose(named):
+    across = fight.field and fight.field.distance and not (is_loose(named) and named.id in fight.field.struck)
+    if reaches and fight.field and across and fight.action(order).finishes:
         play.tell_deed(Lapse(figure=figure.who, reason=f"is still {fight.field.distance} ft away"))
         return None
     fallen, why = (None, None) if named.hidden else (named.who, "is out of reach" if there else named.absence)
@@ -132,7 +133,7 @@ def roll_blow(
         total, ac = face + total_of(parts), fight.ac_of(target)
         hit = lands(play, face, total, ac)
         event.dice, event.die, event.terms = [die], face, parts
-        event.total, event.ac = total, ac
+        event.total, event.ac, event.descending_ac = total, ac, fight.descending(ac)
         event.hit, event.natural = hit, hit != (total >= ac)
     if event.hit and weapon:
         event.defence = harm.defence(target, weapon) if target.special else None
@@ -156,6 +157,11 @@ def slays(play: Play[Any], figure: Figure, order: Order, target: Figure, more: d
     play.tell_deed(event)
     play.swings.append(Swing(figure, target, event))
     return True
+
+
+def _has_struck(fight: Fight, figure: Figure) -> None:
+    if fight.field and is_loose(figure) and figure.id not in fight.field.struck:
+        fight.field.struck.append(figure.id)
 
 
 def call_up(
@@ -185,6 +191,7 @@ def call_up(
     play.tell_deed(turn)
     play.stop.up.append(Up(figure.id, in_tie=not figure.able))
     if action.timing != "missile":
+        _has_struck(fight, figure)
         for foe in foes:
             engage(fight, figure, foe)
     return play.stop.up[-1]
@@ -195,15 +202,17 @@ def _on_hit(play: Play[Any], swing: Swing, trait: OnHit) -> None:
     only_condition = effect and not (effect.damage or effect.heal or effect.lifts or effect.dies or effect.drain)
     if target.down or (effect and effect.condition and only_condition and target.has(effect.condition.name)):
         return
-    if effect and play.fight.settings.applies_effects:
-        apply_effect(
-            play, Working(figure.id, effect.text, [Ref("figure", target.id)], level=figure.true_level), "on a hit"
-        )
-        return
+    applies = effect is not None and play.fight.settings.applies_effects
+    if effect and applies:
+        working = Working(figure.id, effect.text, [Ref("figure", target.id)], level=figure.true_level, trait=trait.key)
+        if not figure.needs_consent(trait.key):
+            apply_effect(play, working, "on a hit")
+            return
+        play.stop.waiting.append(working)
     ruling = Ruling(
         figure.who, target.who, swing.event.action, [target.who], aside="and hits", notes=figure.traits.notes
     )
-    ruling.effect = effect.in_words(figure.true_level) if effect else None
+    ruling.effect, ruling.waits = effect.in_words(figure.true_level) if effect else None, applies
     if ruling not in play.stop.rulings:
         play.stop.rulings.append(ruling)
 
@@ -226,8 +235,10 @@ def land(play: Play[Any]) -> None:
         harm.tell_fallen(play, stood.values())
     for swing in swings:
         figure, target = swing.figure, swing.target
-        if fight.rules.actions[swing.event.action].timing != "missile" and figure.standing and target.standing:
-            engage(fight, figure, target)
+        if fight.rules.actions[swing.event.action].timing != "missile":
+            _has_struck(fight, figure)
+            if figure.standing and target.standing:
+                engage(fight, figure, target)
     fight.landed(play, swings)
     for swing in hits:
         if swing.place and swing.figure.special and swing.event.defence != "none":

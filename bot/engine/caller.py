@@ -1,20 +1,21 @@
-"""The caller: one player who may give orders for those of their side who have none."""
+"""The caller: one player who may give orders for those of the party who have none."""
 
 from dataclasses import dataclass
 
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
-from bot.engine.figure_names import PARTY
+from bot.engine.figure_names import FOES, PARTY
 from bot.engine.notices import CallerNamed
 from bot.engine.play import Command, Play
 from bot.text import Refusal, person
 
 
-def called_sides(fight: Fight, user: int | None) -> set[str]:
-    """The sides that someone calls for."""
+def called_side(fight: Fight, user: int | None) -> str | None:
+    """The party's side, if this is the caller. It does not depend on where the caller puts a figure of their own."""
     if not user or user != fight.caller:
-        return set()
-    return {each.side for each in fight.present() if each.owner == user} or {PARTY}
+        return None
+    sides = [each.side for each in fight.figures.values() if each.owner is not None and each.side != FOES]
+    return PARTY if PARTY in sides or not sides else sides[0]
 
 
 def open_to_call(fight: Fight, figure: Figure) -> bool:

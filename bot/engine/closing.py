@@ -4,12 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine import blows
+from bot.engine import blows, limits
 from bot.engine.action import Action, Naming, in_time
 from bot.engine.armoury import Weapon
 from bot.engine.events import Advance, Blow, Manoeuvre, Remark, Term, Turn
 from bot.engine.field import can_reach, holding, is_loose, move_of
-from bot.engine.fight import Fight, Step
+from bot.engine.fight import Field, Fight, Step
 from bot.engine.figure import Figure
 from bot.engine.orders import Order
 from bot.engine.play import F, Play
@@ -18,34 +18,46 @@ from bot.engine.strikes import OTHER_WEAPON, Attack, dice_in
 SHORTEST_CHARGE = 10
 
 
+def _line_is_engaged(fight: Fight, field: Field, side: str) -> bool:
+    return any(each.side == side and each.id in fight.engaged for each in fight.by_ids(field.line))
+
+
+def _feet_forward(fight: Fight, field: Field, figure: Figure, order: Order) -> int:
+    """How far an order takes its side's line. Negative is back."""
+    if order.action == "charge":
+        return field.distance
+    if figure.id not in field.line or is_loose(figure) or figure.side in field.advanced:
+        return 0
+    way = order.direction if order.action == "move" else "forward" if order.action == "attack" else "aside"
+    if way == "back" and not _line_is_engaged(fight, field, figure.side):
+        return -min(move_of(figure), limits.DISTANCE - field.distance)
+    return min(field.distance, move_of(figure)) if way == "forward" else 0
+
+
 def close(play: Play[Any], step: Step) -> None:
     """All of a step's closing and charging, which comes before its blows."""
     fight: Fight = play.fight
     field = fight.field
     for figure in fight.by_ids(part.figure for part in step.parts):
-        action = fight.orders[figure.id].action
+        order = fight.orders[figure.id]
         if not in_time(fight, figure) or figure.id in fight.thwarted:
             continue
-        if action == "charge":
+        if order.action == "charge":
             fight.charges[figure.id] = True
-        if field is None or not field.distance:
-            continue
-        leads = figure.id in field.line and not is_loose(figure) and figure.side not in field.advanced
-        if action == "charge" or (leads and action in ("move", "attack")):
-            feet = field.distance if action == "charge" else min(field.distance, move_of(figure))
+        if field and (feet := _feet_forward(fight, field, figure, order)):
             field.distance -= feet
             field.advanced.append(figure.side)
             play.tell_deed(Advance(figure=figure.who, feet=feet, distance=field.distance))
 
 
-def change_rank(fight: Fight, figure: Figure, action: str) -> None:
+def change_rank(fight: Fight, figure: Figure, order: Order) -> None:
     """Follow a `move` or a `withdraw`."""
     field = fight.field
     if field is None or is_loose(figure):
         return
-    if action == "withdraw":
+    if order.action == "withdraw":
         figure.rank, field.line = "rear", [each for each in field.line if each != figure.id]
-    elif not field.distance:
+    elif not field.distance and order.direction != "back":
         figure.rank = "front"
         beside = sum(each.side == figure.side for each in holding(fight, field.line))
         if figure.id not in field.line and (field.width is None or beside < field.width):

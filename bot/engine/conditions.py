@@ -7,9 +7,13 @@ from bot.text import signed
 
 HELPLESS = ("asleep", "held", "paralysed", "unconscious")
 DISABLING = (*HELPLESS, "webbed", "stunned", "charmed", "petrified", "fled", "surrendered")
+# The book ends these only by magic or by their own time, so no rest does.
+PAST_RESTING = ("petrified", "charmed", "poisoned", "blinded", "cursed", "diseased", "feebleminded", "polymorphed")
 _SPELLINGS = {
     "sleep": "asleep", "sleeping": "asleep", "slept": "asleep", "hold": "held", "hold person": "held",
     "paralyzed": "paralysed", "paralysis": "paralysed", "stun": "stunned",
+    "stone": "petrified", "turned to stone": "petrified", "petrification": "petrified", "charm": "charmed",
+    "blind": "blinded", "curse": "cursed", "disease": "diseased",
 }  # fmt: skip
 
 
@@ -39,9 +43,13 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     def harmful(self) -> bool:
         return self.stops or min(self.to_hit, self.ac, self.initiative, self.damage, self.saves, self.hp_a_round) < 0
 
+    @property
+    def outlasts_rest(self) -> bool:
+        return self.last_round is None and standard(self.name) in PAST_RESTING
+
     def does(self) -> list[str]:
         numbers = {"to hit": self.to_hit, "AC": self.ac, "initiative": self.initiative}
         numbers |= {"damage": self.damage, "saves": self.saves, "HP a round": self.hp_a_round}
         parts = ["cannot act"] if self.stops else []
         parts += [f"{signed(value)} {label}" for label, value in numbers.items() if value]
-        return [*parts, f"AC at least {self.least_ac}"] if self.least_ac else parts
+        return [*parts, f"AC at least [{self.least_ac}]"] if self.least_ac else parts

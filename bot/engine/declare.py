@@ -43,6 +43,7 @@ def described(fight: Fight, figure: Figure, order: Order, *, standing: bool = Fa
         order.to_hit,
         order.multiplier,
         order.called_by,
+        order.direction if action.has_way and fight.field else None,
     )
 
 
@@ -87,7 +88,14 @@ def _sign(figure: Figure, order: Order, by: int | None, *, by_gm: bool) -> Order
     return order
 
 
+def _keep_ruling(fight: Fight, figure: Figure, order: Order) -> None:
+    """A ruling on the order that this one replaces holds if the deed is the same."""
+    old = fight.orders.get(figure.id)
+    order.ruling, order.ruling_on = (old.ruling, old.ruling_on) if old and old.same_deed(order) else (None, [])
+
+
 def _put(play: Play[Fight], figure: Figure, order: Order) -> None:
+    _keep_ruling(play.fight, figure, order)
     play.fight.orders[figure.id] = order
     play.tell(described(play.fight, figure, order))
 
@@ -106,8 +114,8 @@ class Give(ForFigures):
         fight, armoury = play.fight, self.armoury or play.fight.rules.armoury
         figures = legal.ready_to_act(fight, self.named(play))
         order = _as_given(fight, figures, self.order, armoury, "gm" if self.by_gm else "player")
-        if self.by and not self.by_gm and fight.action(order).thing and any(it.owner is None for it in figures):
-            raise Refusal("The spells and powers of the GM's figures are for the GM to use. Choose another action.")
+        if self.by and not self.by_gm and fight.action(order).secret and any(it.owner is None for it in figures):
+            raise Refusal(f"Only the GM can order the GM's figures to {order.action}. Choose another action.")
         before = workload.before_order(fight, figures, order)
         for figure, own in settled_within_reach(fight, figures, order, armoury):
             if why_not := legal.why_forbidden(fight, figure, own):
@@ -149,7 +157,8 @@ class AddNote(ForFigures):
                 note = limited(whole, limits.NOTE, "A note, with the words that the order has,")
                 # Another's words make it theirs, and so secret from the caller.
                 called_by = self.by if order.called_by == self.by else None
-                _put(play, figure, replace(order, note=note or None, ruling=None, ruling_on=[], called_by=called_by))
+                way = order.direction if play.fight.action(order).has_way else None
+                _put(play, figure, replace(order, note=note or None, way=way, called_by=called_by))
         if not play.events:
             raise Refusal("There is no order to add a note to. Give one with ⟦init declare⟧.")
 
@@ -211,34 +220,40 @@ class SetTactic(ForFigures):
             play.tell(TacticSet(whos(own), self.tactic))
 
 
+def _given_again(fight: Fight, order: Order) -> Order:
+    named = [fight.figures.get(ref.key) for ref in order.named if ref.kind == "figure"]
+    if not all(each and not each.hidden for each in named):
+        raise Refusal("Its target is not there.")
+    return replace(order)
+
+
 @dataclass
 class CarryOver(Command):
     """Give a figure the order that it had before an undo. If its player could not give it now, nothing changes."""
 
+    is_order = True
     was: Fight
     figure: str
     kind: str  # "round" or "standing".
-
-    def _settled(self, fight: Fight, order: Order) -> Order:
-        named = [fight.figures.get(ref.key) for ref in order.named if ref.kind == "figure"]
-        if not all(each and not each.hidden for each in named):
-            raise Refusal("Its target is not there.")
-        return legal.settled(fight, [fight.figures[self.figure]], order)[0][1]
 
     def run(self, play: Play[Fight]) -> None:
         fight, was, figure = play.fight, self.was, play.fight.figures[self.figure]
         fight.weapons, fight.spells = was.weapons | fight.weapons, was.spells | fight.spells
         if self.kind == "standing":
-            standing = was.figures[figure.id].standing_order
-            figure.standing_order = standing and replace(self._settled(fight, standing), targets=[])
+            if standing := was.figures[figure.id].standing_order:
+                ((_, standing),) = legal.settled(fight, [figure], _given_again(fight, standing))
+            figure.standing_order = standing and replace(standing, targets=[])
             figure.tactic = was.figures[figure.id].tactic
             return
         if fight.round != was.round or figure.id not in was.orders:
             raise Refusal("That was for another round.")
         legal.ready_to_act(fight, [figure])
-        order = settled_within_reach(fight, [figure], self._settled(fight, was.orders[figure.id]))[0][1]
+        order = _given_again(fight, was.orders[figure.id])
+        fight.action(order).update(fight, figure, order)
+        ((_, order),) = settled_within_reach(fight, [figure], order)
         if why_not := legal.why_forbidden(fight, figure, order):
             raise Refusal(why_not)
+        _keep_ruling(fight, figure, order)
         fight.orders[figure.id] = order
 
 
@@ -257,6 +272,8 @@ def drop_forbidden(play: Play[Fight], figures: list[Figure]) -> None:
     """Take back orders that a correction no longer allows."""
     fight = play.fight
     ordered = [figure for figure in figures if figure.id in fight.orders] if fight.phase == "orders" else []
+    for figure in ordered:
+        fight.action(fight.orders[figure.id]).update(fight, figure, fight.orders[figure.id])
     if dropped := [figure for figure in ordered if legal.why_forbidden(fight, figure, fight.orders[figure.id])]:
         for figure in dropped:
             del fight.orders[figure.id]

@@ -40,7 +40,7 @@ def _correct(fight: Fight, figure: Figure, sheet: Sheet, armoury: Armoury) -> No
     if sheet.level is not None:
         figure.hd = None
     if sheet.level is not None or sheet.hd:
-        figure.drained = figure.drained_hp = 0
+        figure.drained, figure.drained_hp, figure.undrained_hd = 0, 0, None
     stats = roster.stats_of(sheet, fight.settings.ac_base)
     for field, value in stats.items():
         setattr(figure, field, value)
@@ -49,6 +49,7 @@ def _correct(fight: Fight, figure: Figure, sheet: Sheet, armoury: Armoury) -> No
     ):
         figure.to_hit = figure.usual_to_hit
     if sheet.side:
+        figure.first_side = figure.first_side or figure.side
         figure.side = figure_names.side_named(fight, sheet.side, hidden=figure.hidden)
     if sheet.hp or sheet.max_hp:
         figure.max_guessed = figure.hp_rolled = False
@@ -60,6 +61,7 @@ def _correct(fight: Fight, figure: Figure, sheet: Sheet, armoury: Armoury) -> No
         figure.hp = sheet.max_hp - figure.tally if figure.hp is None else min(figure.hp, sheet.max_hp)
     if sheet.hp or sheet.max_hp:
         harm.set_hp(figure, figure.hp or 0, guessed=False)
+        harm.settle_death(fight, figure)
     if sheet.weapon:
         figure.weapon = declare.take_up(fight, armoury, sheet.weapon)
         figure.kit.setdefault(figure.weapon, None)
@@ -84,6 +86,7 @@ def _shown(fight: Fight, figure: Figure, field: str) -> str:
 class Edit(ForFigures):
     sheet: Sheet
     armoury: Armoury | None = None
+    by_gm: bool = True
 
     def run(self, play: Play[Fight]) -> None:
         fight, sheet, figures = play.fight, self.sheet.checked(), self.named(play)
@@ -95,6 +98,8 @@ class Edit(ForFigures):
             _rename(play, figures, sheet.name)
         for figure in figures:
             _correct(fight, figure, sheet, self.armoury or fight.rules.armoury)
+            if sheet.special and self.by_gm:
+                figure.allow(figure.traits.effects)
         workload.require_room(fight, figures, before)
         labels, first = {field: _LABELS.get(field, field) for field in fields}, figures[0]
         corrections = [
@@ -126,6 +131,7 @@ class SetField(Command):
         field = fight.field = fight.field or Field()
         if self.distance is not None:
             field.distance = field.opening = within("distance", self.distance, 0, limits.DISTANCE)
+            field.struck = [each for each in field.struck if each in fight.engaged]
         if self.width is not None:
             field.width = None if within("width", self.width, 1, limits.FIGURES) == limits.FIGURES else self.width
         field.line = filled_line(fight, field)

@@ -165,6 +165,7 @@ class Blow(Aimed, kw_only=True):
     die: Felt[int | None] = None  # None against the helpless.
     total: Felt[int | None] = None
     ac: OfPlayers[int | None] = None
+    descending_ac: OfPlayers[int | None] = None
     hit: Felt[bool]
     natural: Felt[bool] = False  # A natural 1 or 20 overruled the total.
     damage: Felt[int] = 0
@@ -210,7 +211,7 @@ class Improvisation(Manoeuvre, kw_only=True):
 
 
 class Advance(Deed, kw_only=True):
-    """A figure takes its side's line forward."""
+    """A figure takes its side's line forward, or back by so many negative feet."""
 
     kind = "advance"
     feet: Public[int]

@@ -30,6 +30,12 @@ def filled_line(fight: Fight, field: Field) -> list[str]:
     return line
 
 
+def fill_line(fight: Fight) -> None:
+    """Let newcomers into the line, unless the round is rolled."""
+    if fight.field and fight.phase == "orders":
+        fight.field.line = filled_line(fight, fight.field)
+
+
 def holding(fight: Fight, line: list[str]) -> list[Figure]:
     """Those who take up room in a line, and shield the rest of their side."""
     return [each for each in fight.by_ids(line) if each.able and not is_loose(each)]
@@ -48,8 +54,14 @@ def reach(fight: Fight, figure: Figure, order: Order, *, now: bool = False) -> R
         return None
     exposed, engaged = exposure(fight, field.line), fight.engaged.get(figure.id, ())
     at_front = exposed(figure) or (action.armed and fight.weapon_of(figure, order).long)
-    at_lines = at_front and not (now and field.distance)
-    return lambda foe: is_loose(foe) or (at_lines and exposed(foe)) or (foe.id in engaged and not foe.able)
+    met = not (now and field.distance)
+
+    def reaches(foe: Figure) -> bool:
+        if foe.id in engaged and not foe.able:
+            return True
+        return (met or foe.id in field.struck) if is_loose(foe) else (met and at_front and exposed(foe))
+
+    return reaches
 
 
 def can_reach(fight: Fight, figure: Figure, order: Order, foe: Figure, *, now: bool = False) -> bool:

@@ -59,6 +59,7 @@ class Working(Struct, omit_defaults=True):
     named: list[Ref]
     fallen: list[str] = []
     level: int = 1
+    trait: str | None = None  # The `key` of the trait that it comes from, which the GM may correct while it waits.
 
 
 class Stop(Struct, omit_defaults=True):
@@ -83,7 +84,8 @@ class Field(Struct, omit_defaults=True):
     opening: int = 0  # That distance as the GM last set it.
     width: int | None = None
     line: list[str] = []  # Those in every side's line.
-    advanced: list[str] = []  # The sides that have closed this round.
+    advanced: list[str] = []  # The sides whose line has moved this round.
+    struck: list[str] = []  # Loose figures that have struck in melee, and so can be reached across the distance.
 
 
 class Fight(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
@@ -152,6 +154,10 @@ class Fight(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
     def ac_of(self, figure: Figure) -> int:
         return figure.ac - 1 if self.charges and self.charges.get(figure.id) else figure.ac
 
+    def descending(self, ac: int) -> int | None:
+        """The same AC counted down, under rules whose players think of it so."""
+        return self.settings.ac_base - ac if self.rules.descending_ac else None
+
     def tactic_of(self, figure: Figure) -> Tactic:
         return self.settings.tactics if figure.tactic == "none" and figure.owner is None else figure.tactic
 
@@ -161,6 +167,10 @@ class Fight(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
         if weapon.thrust and self.action(order).thrusts:
             return self.weapons.get(weapon.thrust, weapon)
         return weapon
+
+    @property
+    def rounds_over(self) -> int:
+        return self.round if self.stop and self.stop.round_over else max(0, self.round - 1)
 
     def round_name(self) -> str:
         return round_title(self.round)

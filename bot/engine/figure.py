@@ -1,11 +1,12 @@
 """Anyone in the fight."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from bot.dice.notation import Expression, parse
 from bot.engine import classes
@@ -35,7 +36,7 @@ class Lasting(Struct, omit_defaults=True):
     """What a figure takes from one fight to the next, besides its wounds."""
 
     spent: list[str] = []
-    conditions: list[Condition] = []
+    conditions: list[Condition] = []  # A timed one's `last_round` is how many rounds it has left.
     drained: int = 0
     drained_hp: int = 0
     dead: bool = False
@@ -67,6 +68,9 @@ class Figure(Stats, kw_only=True, dict=True):
     burns: int = 0  # Damage that it cannot regenerate.
     drained: int = 0  # Levels, and the maximum HP that went with them.
     drained_hp: int = 0
+    undrained_hd: str | None = None
+    first_side: str | None = None  # The side that more of its kind would join, if it is not on that now.
+    allowed: list[str] = []  # Its traits' effects that a GM wrote or has let work, each with the trait's key.
     spent: list[str] = []  # Prepared spells.
     used: dict[str, int] = {}  # Powers.
     failed_turning: bool = False
@@ -158,6 +162,10 @@ class Figure(Stats, kw_only=True, dict=True):
         return max(1, self.dice_or_levels)
 
     @property
+    def undrained_max_hp(self) -> int | None:
+        return self.max_hp and self.max_hp + self.drained_hp
+
+    @property
     def usual_to_hit(self) -> int:
         """What it has if none is given."""
         if self.klass:
@@ -186,11 +194,25 @@ class Figure(Stats, kw_only=True, dict=True):
         """A spell as its list has it, if one is left."""
         return next((name for name in self.spells_left if fold(spell_title(name)) == fold(spell_title(spell))), None)
 
-    @property
-    def lasting(self) -> Lasting:
-        kept = [each for each in self.conditions if each.last_round is None]
-        kept = [each for each in kept if standard(each.name) not in ("fled", "fleeing", "surrendered")]
+    def lasting(self, rounds_over: int | None) -> Lasting:
+        """What it would take away after so many rounds. With None the fight has ended, and timed conditions too."""
+        kept = []
+        for each in self.conditions:
+            if standard(each.name) in ("fled", "fleeing", "surrendered"):
+                continue
+            if each.last_round is None:
+                kept.append(each)
+            elif rounds_over is not None and each.last_round > rounds_over:
+                kept.append(replace(each, last_round=each.last_round - rounds_over))
         return Lasting(list(self.spent), kept, self.drained, self.drained_hp, self.dead)
+
+    def needs_consent(self, trait: str) -> bool:
+        """Whether a player wrote this trait's effect, and no GM has yet let it work."""
+        return self.joined_as is not None and f"{trait}: {self.traits.effects.get(trait)}" not in self.allowed
+
+    def allow(self, traits: Iterable[str]) -> None:
+        effects, wanted = self.traits.effects, set(traits)
+        self.allowed = [f"{key}: {it}" for key, it in effects.items() if key in wanted or not self.needs_consent(key)]
 
     def routines(self, round_: int) -> int:
         """How often it makes its melee routine. An extra half comes in odd rounds."""

@@ -46,20 +46,20 @@ def check_name(name: str, side: str | None, rivals: list[Figure]) -> None:
         raise Refusal(f"There is already a figure called {quote(name)} here. Pick another name.")
 
 
-def make_way(play: Play[Fight], names: list[str]) -> None:
+def make_way(play: Play[Fight], names: list[str], *, anyone: bool = False) -> None:
     """Rename hidden figures that hold these names, since a refusal or a skipped number would give them away."""
     wanted = {fold(name) for name in names}
     for figure in play.fight.present():
-        if figure.hidden and fold(figure.name) in wanted:
+        if (figure.hidden or anyone) and fold(figure.name) in wanted:
             taken = wanted | {fold(each.name) for each in play.fight.figures.values()}
             old, (figure.name,) = figure.name, _numbered(figure.group, 1, taken)
             figure.group = figure.name if figure.group == old else figure.group
             play.tell(Renamed(figure.who, figure.name, f"The hidden {old}"))
 
 
-def make_way_for_one(play: Play[Fight], name: str) -> None:
+def make_way_for_one(play: Play[Fight], name: str, *, anyone: bool = False) -> None:
     """A lone figure's name would also cover up a hidden group of that name, so the group is renamed."""
-    make_way(play, [name])
+    make_way(play, [name], anyone=anyone)
     present = play.fight.present()
     if group := [figure for figure in present if figure.hidden and fold(figure.group) == fold(name)]:
         taken, new = {fold(text) for each in present for text in (each.name, each.group)}, group[0].group
@@ -76,7 +76,7 @@ def new_names(fight: Fight, name: str, count: int, side: str, owner: int | None,
     kin = next((each for each in rivals if fold(each.group) == fold(name)), None)
     numbers_on = owner is None and kin is not None and (kin.owner is None or kin.name != kin.group)
     check_name(name, side if owner is None else None, [] if numbers_on else rivals)
-    if kin and (owner is not None or kin.side != side):
+    if kin and (owner is not None or side not in (kin.side, kin.first_side, FOES if kin.side == PARTY else None)):
         raise Refusal(f"{quote(name)} is the name of a group on the side {kin.side}. Pick another name.")
     if kin is None and count == 1:
         return name, [name]

@@ -35,13 +35,15 @@ def defended(damage: int, taken: str | None) -> int:
     return damage if taken is None else halved(damage) if taken == "half" else 0
 
 
+def kills(fight: Fight, figure: Figure) -> bool:
+    """Whether a figure that is down is dead by this fight's rules."""
+    if fight.settings.bleeding:
+        return figure.owner is not None and (figure.hp or 0) <= DEAD_AT
+    return fight.rules.dead_at_zero and not figure.traits.regenerates
+
+
 def settle_death(fight: Fight, figure: Figure) -> None:
-    if figure.hp is None or figure.hp > 0:
-        figure.dead = False
-    elif fight.settings.bleeding:
-        figure.dead |= figure.owner is not None and figure.hp <= DEAD_AT
-    elif fight.rules.dead_at_zero:
-        figure.dead |= not figure.traits.regenerates
+    figure.dead = figure.down and (figure.dead or kills(fight, figure))
 
 
 def hurt(play: Play[Any], figure: Figure, damage: int, kind: str | None = None, by: Figure | None = None) -> None:
@@ -99,6 +101,7 @@ def lower_level(figure: Figure, levels: int) -> None:
     """To hit follows, unless it was given."""
     follows = figure.fights_by_class or (not figure.klass and figure.to_hit == figure.usual_to_hit)
     if figure.hd:
+        figure.undrained_hd = figure.undrained_hd or (figure.hd if levels else None)
         figure.hd = fewer_hit_dice(figure.hd, levels)
     else:
         figure.level = max(0, figure.level - levels)

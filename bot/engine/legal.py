@@ -74,6 +74,8 @@ def check_options(action: Action[Any], order: Order) -> None:
         raise Refusal("A spell goes with the action cast. Choose that, or leave out spell and casting_time.")
     if order.item and action.thing != "item":
         raise Refusal("An item goes with the action use. Choose that, or leave out item.")
+    if order.way and not action.has_way:
+        raise Refusal("way goes with the action move. Choose that, or leave out way.")
     if order.effect and not action.takes_effect:
         raise Refusal(
             "An effect goes with cast, use or other. For a blow, give the figure a special of on hit: EFFECT."

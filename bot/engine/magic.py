@@ -18,7 +18,7 @@ from bot.text import Refusal, listed, quote, times
 
 
 class Unannounced(Works[F]):
-    asks, timing, may_stand = "thing", "spell", False
+    asks, timing, may_stand, secret = "thing", "spell", False, True
 
     def scheduled_targets(self, fight: F, figure: Figure, order: Order) -> list[Who]:
         """The GM's are told when it happens."""
@@ -65,9 +65,14 @@ class Cast(Unannounced[F]):
         if not order.spell:
             raise Refusal("Name the spell in the spell option, or press Declare and pick one.")
         if spell := self.known(fight, figure, order, armoury):
-            fight.spells.setdefault(spell.name, spell)
+            fight.spells[spell.name] = spell
             order = with_effect(replace(order, spell=spell.name), spell.effect_at(figure.true_level))
         return self.timed(fight, replace(order, spell=names.valid_name(order.spell or "", "A spell's name")), spell)
+
+    def update(self, fight: F, figure: Figure, order: Order) -> None:
+        spell = fight.spells.get(order.spell or "")
+        if spell and spell.from_level and not order.typed_by:
+            order.effect = spell.effect_at(figure.true_level)
 
     def why_not(self, fight: F, figure: Figure, weapon: Weapon) -> str | None:
         spent = figure.spells and not figure.spells_left
@@ -126,10 +131,17 @@ class Use(Unannounced[F]):
             return replace(order, item=names.valid_name(order.item, "An item's name"))
         advice = f"There are {listed(things)}. For anything else, give its effect too."
         thing = names.choose(order.item, things, "item or power", advice)
-        return with_effect(replace(order, item=thing.name), thing.effect)
+        return with_effect(replace(order, item=thing.name, power=thing.name in figure.traits.powers), thing.effect)
+
+    def update(self, fight: F, figure: Figure, order: Order) -> None:
+        power = figure.traits.powers.get(order.item or "")
+        if (power or order.power) and not order.typed_by:
+            order.effect = power.effect.text if power and power.effect else None
 
     def why_not_now(self, fight: F, figure: Figure, order: Order) -> str | None:
         power = figure.traits.powers.get(order.item or "")
+        if order.power and power is None:
+            return f"{figure.name} no longer has {quote(order.item or '')}. Choose another."
         if power and power.uses and (_uses_left(figure, power) or 0) <= 0:
             return f"{figure.name} has used up {quote(power.name)}, {times(power.uses)}. Choose another."
         return None
@@ -152,9 +164,15 @@ def over_cleric(undead: Figure, cleric: Figure) -> int:
     return (undead.traits.undead or min(8, level + (level >= 3))) - cleric.true_level
 
 
+def _needed(undead: Figure, cleric: Figure) -> int:
+    """The least roll of 2d6 that turns it."""
+    over = over_cleric(undead, cleric)
+    return 2 if over < 0 else min(13, 7 + 2 * over)
+
+
 class TurnUndead(Action[F]):
     name, verb, icon = "turn", "turns", "✝️"
-    asks, timing, may_stand = "nothing", "spell", False
+    asks, timing, may_stand, secret = "nothing", "spell", False, True
 
     def applies(self, fight: F, figure: Figure) -> bool:
         return figure.klass == "cleric"
@@ -176,15 +194,17 @@ class TurnUndead(Action[F]):
 
     def _affected(self, play: Play[F], figure: Figure, event: Turning, undead: list[Figure]) -> list[Figure]:
         rolled, event.dice = play.roll_on(f"turn/{figure.key}", "2d6")
-        event.faces = rolled.faces
-        able = [each for each in undead if (over := over_cleric(each, figure)) < 0 or rolled.total >= 7 + 2 * over]
+        event.faces, event.needed = rolled.faces, min(_needed(each, figure) for each in undead)
+        able = [each for each in undead if rolled.total >= _needed(each, figure)]
         if not able:
             figure.failed_turning = True
             return []
         rolled, dice = play.roll_on(f"turn/{figure.key}", "2d6")
         event.levels, event.dice, left = rolled.faces, event.dice + dice, rolled.total
         able.sort(key=lambda each: each.true_level)
-        return [each for each in able if (left := left - each.true_level) >= 0] or able[:1]
+        affected = [each for each in able if (left := left - each.true_level) >= 0] or able[:1]
+        event.too_strong, event.too_many = len(able) < len(undead), len(affected) < len(able)
+        return affected
 
     def resolve(self, play: Play[F], figure: Figure, order: Order, number: int) -> None:
         fight, event = play.fight, Turning(note=order.note, figure=figure.who)

@@ -62,6 +62,7 @@ class OrderGiven(Event):
     to_hit: Public[int] = 0
     multiplier: Public[int] = 1
     called_by: Public[int | None] = None
+    way: Public[str | None] = None
 
     @property
     def also_for(self) -> int | None:
@@ -156,6 +157,7 @@ class ConditionEnded(Event):
     kind, tracked = "condition", True
     figures: Public[list[Who]]
     name: Public[str]
+    why: Public[str | None] = None
 
 
 class MoraleDue(Event):

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Source = Literal["given", "standing", "repeated", "missing", "morale", "caller", "tactic"]
+Way = Literal["forward", "back", "aside"]
 
 
 class Ref(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
@@ -25,6 +26,8 @@ class Order(Struct, gc=False, omit_defaults=True):
     spell: str | None = None
     casting_time: int | None = None
     item: str | None = None
+    power: bool = False  # The item is one of its figure's powers.
+    way: Way | None = None  # Of a move. None as typed means what `direction` says.
     effect: str | None = None  # Its spell's or item's, unless one was typed.
     typed_by: Literal["player", "gm"] | None = None
     ruling: str | None = None  # The GM's effect, given in advance, or "none".
@@ -38,3 +41,13 @@ class Order(Struct, gc=False, omit_defaults=True):
     unconfirmed: bool = False  # A blow at an ally, which the round waits to have confirmed.
     out_of_reach: bool = False  # It holds, since it could reach none of those that its group was sent at.
     used: bool = False  # A set weapon has met its charge.
+
+    @property
+    def direction(self) -> Way:
+        """A note may say anything of a move, so with one the line stays where it is."""
+        return self.way or ("aside" if self.note else "forward")
+
+    def same_deed(self, other: "Order") -> bool:
+        """Whether a ruling on one fits the other."""
+        deed = ("action", "named", "spell", "item", "effect", "note")
+        return all(getattr(self, name) == getattr(other, name) for name in deed)

@@ -9,9 +9,15 @@ from bot.engine.effects.orders import Works
 from bot.engine.events import Improvisation, Manoeuvre, Remark
 from bot.engine.figure import Figure
 from bot.engine.magic import Bind, Cast, TurnUndead, Use
-from bot.engine.orders import Order
+from bot.engine.orders import Order, Way
 from bot.engine.play import F, Play, disengage
 from bot.engine.strikes import Aim, Attack, Backstab, Grapple, Shoot
+
+WAYS: dict[Way, str] = {
+    "forward": "it leads its line toward the foe, or steps into the line once they have met",
+    "back": "it leads its line away from the foe, unless that line is engaged",
+    "aside": "the lines stay where they are",
+}
 
 
 class Move(Action[F]):
@@ -19,6 +25,13 @@ class Move(Action[F]):
     asks: ClassVar[Asks] = "words"
     timing: ClassVar[Timing] = "move"
     question = "Where to? (optional)"
+    has_way = True
+
+    def advise(self, fight: F, figure: Figure, order: Order) -> list[Remark]:
+        if not (self.has_way and fight.field):
+            return []
+        other = "" if order.way else " For another, give way."
+        return [Remark(f"{order.direction.capitalize()}: {WAYS[order.direction]}.{other}")]
 
     def tell(self, play: Play[F], figure: Figure, order: Order) -> None:
         targets = self.shown_targets(play.fight, order)
@@ -28,16 +41,23 @@ class Move(Action[F]):
         self.tell(play, figure, order)
         play.later.append(partial(disengage, play.fight, figure))
         if play.fight.field:
-            play.later.append(partial(change_rank, play.fight, figure, self.name))
+            play.later.append(partial(change_rank, play.fight, figure, order))
 
 
 class Withdraw(Move[F]):
     name, verb, icon = "withdraw", "withdraws from", "↩️"
+    has_way = False
+
+    def resolve(self, play: Play[F], figure: Figure, order: Order, number: int) -> None:
+        super().resolve(play, figure, order, number)
+        for foes in (play.fight.engaged_at_roll or {}).values():
+            if figure.id in foes:
+                foes.remove(figure.id)
 
 
 class Hold(Move[F]):
     name, verb, icon = "hold", "holds watching", "⏸️"
-    asks, timing = "nothing", "other"
+    asks, timing, has_way = "nothing", "other", False
 
     def play(self, play: Play[F], figure: Figure, order: Order, number: int) -> None:
         if order.note and figure.able:
@@ -46,7 +66,8 @@ class Hold(Move[F]):
 
 class Flee(Move[F]):
     name, verb, icon = "flee", "flees from", "🏃"
-    asks, may_stand = "nothing", False
+    asks, may_stand, has_way = "consent", False, False
+    question = "Leave the fight? Melee blows against it get +2 all round, and only the GM can bring it back."
 
     def advise(self, fight: F, figure: Figure, order: Order) -> list[Remark]:
         return [Remark("Melee blows against it get +2 all round. If it is still able at the end, it has fled.")]

@@ -10,11 +10,12 @@ from bot.engine.armoury import Armoury
 from bot.engine.declare import take_up
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure, ids, whos
-from bot.engine.figure_names import PARTY
+from bot.engine.figure_names import FOES, PARTY
 from bot.engine.names import roll_call
 from bot.engine.notices import Joined, Rested
 from bot.engine.orders import Ref
 from bot.engine.play import Command, ForFigures, Play
+from bot.engine.roster import arrive
 from bot.engine.rulings import ChangeHp
 from bot.grouping import grouped
 from bot.text import Refusal
@@ -38,10 +39,13 @@ class Return(Command):
         fight = play.fight
         for old in self.figures:
             figure = deepcopy(old)
-            figure.joined_as, figure.conditions, figure.standing_order = old.name, tuple(old.lasting.conditions), None
+            figure.joined_as = old.joined_as and old.name
+            figure.conditions, figure.standing_order = tuple(old.lasting(None).conditions), None
+            figure.first_side = FOES  # A namesake in this fight is a new one, and no friend of the party's.
             figure.used, figure.failed_turning, figure.dealt, figure.taken = {}, False, 0, 0
             figure.kit = {take_up(fight, self.armoury, name): damage for name, damage in old.kit.items()}
             figure.weapon = take_up(fight, self.armoury, old.weapon)
+            arrive(fight, figure)
             fight.figures[figure.id] = figure
         for side, figures in grouped(fight.by_ids(ids(self.figures)), lambda figure: figure.side).items():
             play.tell(Joined(whos(figures), side))
@@ -77,7 +81,7 @@ class KeepStanding(Command):
 
 @dataclass
 class Rest(ForFigures):
-    """Spells and powers come back, and conditions end. With no `hp`, all wounds heal. The dead do not rest."""
+    """Spells and powers come back, and most conditions end. With no `hp`, all wounds heal. The dead do not rest."""
 
     hp: str | None = None
 
@@ -89,7 +93,7 @@ class Rest(ForFigures):
             raise Refusal("hp is how much is healed, such as 3 or 1d3. Leave it out to heal everything.")
         for figure in figures:
             figure.spent, figure.used, figure.failed_turning = [], {}, False
-            figure.conditions = tuple(each for each in figure.conditions if each.name == "fled")
+            figure.conditions = tuple(each for each in figure.conditions if each.name == "fled" or each.outlasts_rest)
         play.tell(Rested(whos(figures), in_full=not self.hp))
         if self.hp:
             ChangeHp(ids(figures), f"+{self.hp.strip().removeprefix('+')}").run(play)

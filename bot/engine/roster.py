@@ -1,13 +1,20 @@
 """Figures coming and going."""
 
+from collections import Counter
+from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
+
+from msgspec.structs import replace
 
 from bot.engine import figure_names, harm, limits, workload
 from bot.engine.armoury import Armoury
 from bot.engine.book_numbers import parse_ac, parse_hit_dice
+from bot.engine.conditions import standard
 from bot.engine.declare import take_up
 from bot.engine.events import Die
+from bot.engine.field import fill_line
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure, Lasting, whos
 from bot.engine.figure_names import FOES, PARTY
@@ -37,16 +44,60 @@ def first_of_group(fight: Fight, name: str) -> Figure | None:
 
 
 def sheet_of(figure: Figure) -> Sheet:
-    """What would make another like it, unhurt."""
+    """What would make another like it, with no wounds and no levels lost."""
     stats = {name: getattr(figure, name) for name in STATS if getattr(figure, name) != ""}
+    if figure.fights_by_class or (figure.drained and figure.to_hit == figure.usual_to_hit):
+        del stats["to_hit"]
+    if figure.drained and figure.hd:
+        stats["hd"] = figure.undrained_hd or str(figure.dice_or_levels + figure.drained)
+    elif figure.drained:
+        stats["level"] += figure.drained
+    tracked = figure.max_hp and not (figure.hp_rolled or figure.max_guessed)
     return Sheet(
-        hp=None if figure.hp_rolled or figure.max_guessed else figure.max_hp,
+        hp=figure.undrained_max_hp if tracked else None,
         ac=None if figure.own_ac is None else f"[{figure.own_ac}]",
         weapon=figure.weapon,
         kit=figure.kit,
         tactic=None if figure.tactic == "none" else figure.tactic,
-        **stats | ({"to_hit": None} if figure.fights_by_class else {}),
+        **stats,
     )
+
+
+def take_on(fight: Fight, figure: Figure, lasting: Lasting) -> None:
+    """Give a figure whatever of this it does not have already. Nothing is healed, cured or refilled."""
+    figure.spent = list((Counter(figure.spent) | Counter(lasting.spent)).elements())
+    for condition in lasting.conditions:
+        if not figure.has(standard(condition.name)):
+            last = condition.last_round and condition.last_round + fight.rounds_over
+            figure.conditions += (replace(condition, last_round=last),)
+    harm.lower_level(figure, max(0, lasting.drained - figure.drained))
+    if figure.max_hp and figure.hp and (lost := min(lasting.drained_hp - figure.drained_hp, figure.max_hp - 1)) > 0:
+        figure.drained_hp, figure.max_hp = figure.drained_hp + lost, figure.max_hp - lost
+        figure.hp = min(figure.hp, figure.max_hp)
+    figure.dead |= lasting.dead
+
+
+def arrive(fight: Fight, figure: Figure) -> None:
+    """One that fell in an earlier fight lived or died by that fight's rules, so it lies at 0 if these would kill it."""
+    if figure.down and not figure.dead and harm.kills(fight, figure):
+        figure.hp = 0
+
+
+def _resume(fight: Fight, figure: Figure, left: Figure) -> None:
+    """A figure that leaves a fight and joins it again is no better off."""
+    take_on(fight, figure, replace(left.lasting(None), conditions=[]))
+    figure.conditions, figure.used, figure.failed_turning = left.conditions, dict(left.used), left.failed_turning
+    if figure.hp is not None and left.hp is not None and harm.lacks(left):
+        figure.hp = min(figure.hp, left.hp)
+    elif harm.lacks(left) > harm.lacks(figure):
+        figure.wound(harm.lacks(left) - harm.lacks(figure))
+    fight.surprised += [figure.id] if left.id in fight.surprised else []
+
+
+def earlier_self(fight: Fight, name: str, owner: int | None) -> Figure | None:
+    """The figure of this name that a player last took out of the fight."""
+    gone = (each for each in reversed(fight.figures.values()) if each.removed and owner and each.owner == owner)
+    return next((each for each in gone if fold(name) in (fold(each.name), fold(each.key))), None)
 
 
 def _new_id(fight: Fight, name: str) -> str:
@@ -76,6 +127,8 @@ class Add(Command):
     hp_now: int | None = None
     wounds: int = 0
     lasting: Lasting | None = None
+    by_gm: bool = True
+    allowed: Sequence[str] = ()  # What a GM of the party has already let work.
 
     def _named(self, play: Play[Fight], sheet: Sheet, name: str) -> tuple[str, str, list[str]]:
         """Their side, their group and their names."""
@@ -84,7 +137,9 @@ class Add(Command):
         if sheet.hp_each and len(sheet.hp_each) != count:
             raise Refusal(f"There are {len(sheet.hp_each)} HP totals for {count} figures. Make the two agree.")
         kin = first_of_group(fight, name) if monster else None
-        usual_side = kin.side if kin and (hidden or not kin.hidden) else FOES if monster else PARTY
+        kin_side = kin.first_side or kin.side if kin and (hidden or not kin.hidden) else FOES
+        # A namesake among the party's own does not bring foes over to it.
+        usual_side = PARTY if not monster else FOES if kin_side == PARTY else kin_side
         side = figure_names.side_named(fight, sheet.side or usual_side, hidden=hidden)
         _require_room(fight, count)
         group, names = figure_names.new_names(fight, name, count, side, self.owner, hidden)
@@ -105,20 +160,20 @@ class Add(Command):
     def _as_it_comes(self, fight: Fight, figure: Figure) -> None:
         if not figure.own_to_hit:
             figure.to_hit = figure.usual_to_hit
-        if lasting := self.lasting:
-            figure.spent, figure.conditions = list(lasting.spent), tuple(lasting.conditions)
-            figure.dead = lasting.dead
-            harm.lower_level(figure, lasting.drained)
-            if figure.max_hp and lasting.drained_hp:
-                figure.drained_hp = min(lasting.drained_hp, figure.max_hp - 1)
-                figure.hp = figure.max_hp = figure.max_hp - figure.drained_hp
+        figure.allowed = list(self.allowed)
+        if self.by_gm and self.owner is not None:
+            figure.allow(figure.traits.effects)
+        if self.lasting:
+            take_on(fight, figure, self.lasting)
+        figure.wound(self.wounds)
+        left = earlier_self(fight, figure.name, self.owner)
+        # While they gather, a saved character may rest before it comes back.
+        if left and not (self.lasting and fight.phase == "setup"):
+            _resume(fight, figure, left)
         if self.hp_now is not None:
-            figure.hp, figure.max_hp = self.hp_now, max(self.hp_now, figure.max_hp or 0)
-        elif self.wounds:
-            figure.wound(self.wounds)
-        # One that fell in an earlier fight lived or died by that fight's rules.
-        if not (self.lasting and figure.down):
-            harm.settle_death(fight, figure)
+            figure.hp, figure.max_hp, figure.tally = self.hp_now, max(self.hp_now, figure.max_hp or 0), 0
+        figure.dead &= figure.down
+        arrive(fight, figure)
 
     def run(self, play: Play[Fight]) -> None:
         fight, sheet, monster = play.fight, self.sheet.checked(), self.owner is None
@@ -147,9 +202,41 @@ class Add(Command):
         if fight.tactic_of(added[0]) != "none":
             workload.require_room(fight, added, (0, 0))
         figure_names.number_first(play, group)
+        if not sheet.hidden:
+            fill_line(fight)
         play.tell(Joined(whos(added), side))
         if dice:
             play.tell(HitDiceRolled(whos(added), hit_dice, totals, dice=dice))
+
+
+@dataclass
+class Burden(ForFigures):
+    """A copy becomes the saved character, and takes on what that has suffered since."""
+
+    wounds: int
+    lasting: Lasting
+
+    def run(self, play: Play[Fight]) -> None:
+        for figure in self.named(play):
+            take_on(play.fight, figure, self.lasting)
+            figure.wound(max(0, self.wounds - harm.lacks(figure)))
+            arrive(play.fight, figure)
+
+
+@dataclass
+class Rejoin(Command):
+    """Keep in the fight a figure that joined after the change that an undo takes back."""
+
+    was: Fight
+    figure: str
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, figure = play.fight, deepcopy(self.was.figures[self.figure])
+        for other in fight.present():
+            other.removed = other.owner == figure.owner and fold(other.name) == fold(figure.name)
+        figure_names.make_way_for_one(play, figure.name, anyone=True)
+        fight.weapons, fight.figures[figure.id] = self.was.weapons | fight.weapons, figure
+        fill_line(fight)
 
 
 class Remove(ForFigures):
@@ -164,14 +251,14 @@ class Reveal(ForFigures):
         hidden = [figure for figure in self.named(play) if figure.hidden]
         if not hidden:
             raise Refusal(f"Nobody there is hidden: {roll_call(self.named(play))}. ⟦init status⟧ marks those who are.")
-        known = {figure.group for figure in play.fight.figures.values() if not figure.hidden}
         for figure in hidden:
             figure.hidden = False
             # One that was renamed is in disguise, which its group's name would spoil.
-            if figure.group not in known and number_in(figure.group, figure.name) is None:
+            if number_in(figure.group, figure.name) is None:
                 figure.group = figure.name
         for group in dict.fromkeys(figure.group for figure in hidden):
             figure_names.number_first(play, group)
+        fill_line(play.fight)
         play.tell(Revealed(whos(hidden)))
 
 
@@ -187,6 +274,7 @@ class Assign(ForFigures):
             raise Refusal(f"A hidden figure stays the GM's. Bring out {roll_call(hidden)} with ⟦gm reveal⟧ first.")
         for figure in figures:
             if figure.owner is None and self.user is not None:
+                figure.allow([])
                 figure.joined_as = figure.key
                 # The GM's notes may tell of what players cannot see.
                 for order in filter(None, (figure.standing_order, play.fight.orders.get(figure.id))):

@@ -54,7 +54,7 @@ def _expire_conditions(play: Play[Fight], figures: list[Figure]) -> None:
                 figure.conditions = tuple(each for each in figure.conditions if each is not condition)
                 ended.setdefault(condition.name, []).append(figure)
     for name, bearers in ended.items():
-        play.tell(ConditionEnded(whos(bearers), name))
+        play.tell(ConditionEnded(whos(bearers), name, "its time is up"))
 
 
 def check_morale(play: Play[Fight], members: list[Figure], score: int | None, parts: list[Term]) -> Morale:

@@ -80,10 +80,12 @@ class GoOn(Command):
             return
         play.stop.moment, play.stop.segment = stop.moment, stop.segment
         for source, working in zip(fight.by_ids(waiting), stop.waiting, strict=True):
-            if source.id in self.fails:
+            effect = source.traits.effects.get(working.trait) if working.trait else working.effect
+            if source.id in self.fails or effect is None:
                 play.tell_deed(Lapse(figure=source.who, reason="fails, by the GM's word"))
             else:
-                apply_effect(play, working)
+                source.allow(filter(None, [working.trait]))
+                apply_effect(play, replace(working, effect=effect))
         _play_on(play)
 
 
@@ -166,6 +168,8 @@ def _play_step(play: Play[Fight]) -> None:
     for part in step.parts:
         figure, order = fight.figures[part.figure], fight.orders[part.figure]
         if not figure.removed:
+            if order.spell or order.item:
+                fight.action(order).update(fight, figure, order)
             fight.action(order).play(play, figure, order, part.number)
     if play.swings or play.stop.up:
         blows.land(play)

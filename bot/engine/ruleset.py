@@ -32,6 +32,7 @@ class RuleSet:
     # Commands that only these rules have, each for some figures and at most one other.
     commands: dict[str, Callable[[Play[Any], list[Figure], Figure | None], None]] = field(default_factory=dict)
     dead_at_zero: bool = False  # Unless the figure regenerates, or the table plays with bleeding.
+    descending_ac: bool = False  # Whether a post gives AC both ways.
     draw: Callable[[Schedule], Picture | None] | None = None
 
 

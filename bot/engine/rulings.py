@@ -105,7 +105,7 @@ class Lift(ForFigures):
             raise Refusal(f"Nobody there has the condition {quote(self.name)}. Name one that they have: {have}.")
         for figure, _ in held:
             harm.lift(figure, wanted)
-        play.tell(ConditionEnded([figure.who for figure, _ in held], held[0][1]))
+        play.tell(ConditionEnded([figure.who for figure, _ in held], held[0][1], "by the GM's word"))
 
 
 def _standing(figures: list[Figure]) -> list[Figure]:

@@ -70,6 +70,11 @@ class Sheet(_EveryStat):  # type: ignore[misc]
     def has_stats(self) -> bool:
         return bool(self.given().keys() - {"name", "count", "side", "hidden", "rank", "tactic"})
 
+    @property
+    def is_own_monster(self) -> bool:
+        """With hit dice it is the GM's own, whatever it is called."""
+        return self.hd is not None or self.level is not None
+
     def but(self, **changes: Any) -> Self:
         changed: Self = self.model_copy(update=changes)
         return changed

@@ -10,6 +10,7 @@ from bot.engine import blows, classes
 from bot.engine.action import Action, Asks, Naming
 from bot.engine.armoury import Armoury, Weapon
 from bot.engine.effects.applying import apply_effect
+from bot.engine.effects.language import parse_effect
 from bot.engine.effects.orders import PASSES
 from bot.engine.events import Blow, Ruling, Term, Turn, Who
 from bot.engine.field import WithinReach, reach
@@ -43,6 +44,12 @@ def _hidden_last(found: list[Found], count: int) -> list[int]:
     return sorted(range(count), key=lambda place: found[place % len(found)][0].hidden)
 
 
+def _worth_striking(figure: Figure, members: list[Figure]) -> list[Figure]:
+    """Of a group or side, the enemies if it has any, and of those the able if any are."""
+    enemies = [each for each in members if each.side != figure.side] or members
+    return [each for each in enemies if each.able] or enemies
+
+
 class Strike(Action[F]):
     """Blows at one figure. A group that is ordered against several pairs off with them."""
 
@@ -67,8 +74,11 @@ class Strike(Action[F]):
         if not foes:
             raise Refusal(f"{figure.name} cannot be its own target. Name someone else.")
         if order.split:
-            firsts = [each.id for ref in order.named for each in naming.meant(ref)[:1] if each is not figure]
-            return firsts or [foes[0].id]
+            firsts = (each for ref in order.named for each in _worth_striking(figure, naming.meant(ref))[:1])
+            return [each.id for each in firsts if each is not figure] or [foes[0].id]
+        singles = {ref.key for ref in order.named if ref.kind == "figure"}
+        meant = singles | set(ids(_worth_striking(figure, foes)))
+        foes = [each for each in foes if each.id in meant]
         return [foes[order.place % len(foes)].id]
 
     def unordered(self, naming: Naming[F], figure: Figure, order: Order) -> Order | None:
@@ -97,15 +107,16 @@ class Strike(Action[F]):
 
     def cost(self, fight: F, figure: Figure, order: Order) -> tuple[int, int]:
         if not self.armed:
-            return 1, 0
+            ruled = order.ruling and order.ruling != PASSES
+            return 1, parse_effect(order.ruling or "").dice(figure.true_level) if ruled else 0
         weapon = fight.weapon_of(figure, order)
         damage, times = (
             figure.damage_with(weapon),
             weapon.rate_of_fire if self.timing == "missile" else figure.routines(1),
         )
-        count, riders = times * len(blows.attacks_in(damage)), figure.traits.on_hit if self.finishes else []
-        amounts = [each.effect.damage.at(figure.true_level) for each in riders if each.effect and each.effect.damage]
-        return count * (1 + len(riders)), times * dice_in(damage) + count * sum(map(dice_in, amounts))
+        count, riders = times * len(blows.attacks_in(damage)), figure.traits.on_hit if self.timing == "melee" else []
+        rider_dice = sum(each.effect.dice(figure.true_level) for each in riders if each.effect)
+        return count * (1 + len(riders)), times * dice_in(damage) + count * rider_dice
 
     def scheduled_targets(self, fight: F, figure: Figure, order: Order) -> list[Who]:
         found = []
@@ -179,7 +190,7 @@ class Backstab(Attack[F]):
     """Only a way to order an attack."""
 
     name, verb, icon = "backstab", "backstabs", "🗡️"
-    may_stand = False
+    may_stand, secret = False, True
     question = "Whom? It is +4 to hit and double damage, on your word."
 
     def applies(self, fight: F, figure: Figure) -> bool:

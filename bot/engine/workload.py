@@ -32,7 +32,7 @@ def work_of(fight: Fight, figures: Iterable[Figure]) -> tuple[int, int]:
 
 def before_order(fight: Fight, figures: list[Figure], order: Order) -> tuple[int, int] | None:
     """None in a fight so small that ordinary orders cannot matter, which is nearly every fight."""
-    unusual = len(fight.figures) > _SMALL or order.weapon
+    unusual = len(fight.figures) > _SMALL or order.weapon or order.effect
     for figure in figures:
         if unusual or figure.special or any(figure.kit.values()):
             return work_of(fight, figures)

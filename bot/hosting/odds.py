@@ -91,7 +91,7 @@ def _read(path: Path, armoury: Armoury, seed: int) -> tuple[list[Sheet], list[st
 
 def _joining(sheet: Sheet, armoury: Armoury, seat: int | None) -> Add:
     """A monster gets what its name brings, as in `/gm import`. The party's figures have a `seat`."""
-    standard = None if sheet.has_stats else standard_monster(sheet.name or "")
+    standard = None if sheet.is_own_monster else standard_monster(sheet.name or "")
     sheet = standard.under(sheet) if standard else sheet
     if seat is not None:
         sheet = sheet.but(side=PARTY, hidden=False)

@@ -11,7 +11,7 @@ from bot.views.replies import Draft, Offer
 Kind = Literal[
     "declare", "status", "continue", "done", "end", "forget", "cancel", "note", "noted", "page", "back", "act",
     "repeat", "form", "who", "weapon", "spell", "target", "hits", "roll", "confirm", "move", "copy", "words", "give",
-    "item", "fails", "to_end", "again", "alone",
+    "item", "fails", "to_end", "again", "alone", "way",
 ]  # fmt: skip
 
 _PREFIX = "fs"

@@ -23,6 +23,7 @@ _PLACEHOLDERS = {
     "spell": "Pick a spell",
     "item": "Pick an item or power",
     "target": "Pick a target",
+    "way": "Pick a way",
     "hits": "Pick each foe that was hit",
 }
 
@@ -42,13 +43,11 @@ def _select(panel: Panel, page: int, pages: int) -> ui.Select[Any]:
     )
 
 
-def _action_button(draft: Draft, action: Action[Any]) -> ui.Item[Any]:
-    at_once = action.asks in ("nothing", "words")
-    kind: Kind = "give" if action.asks == "nothing" else "words" if at_once else "act"
-    press, style = (
-        Press(kind, replace(draft, action=action.name, page=0)),
-        ButtonStyle.secondary if at_once else ButtonStyle.primary,
-    )
+def _action_button(panel: Panel, action: Action[Any]) -> ui.Item[Any]:
+    in_words = action.asks == "words" and not (action.has_way and panel.asks_way)
+    kind: Kind = "give" if action.asks == "nothing" else "words" if in_words else "act"
+    style = ButtonStyle.secondary if action.asks in ("nothing", "consent", "words") else ButtonStyle.primary
+    press = Press(kind, replace(panel.draft, action=action.name, page=0))
     return button(action.name.capitalize(), press, style, emoji=action.icon)
 
 
@@ -60,7 +59,9 @@ def panel_message(markup: Markup, panel: Panel) -> Message:
     if panel.repeat:
         lines.append(markup(f"Last round: {panel.repeat}"))
         items.append(button("Same as last round", Press("repeat", draft), ButtonStyle.success))
-    items += [_action_button(draft, action) for action in panel.actions]
+    items += [_action_button(panel, action) for action in panel.actions]
+    if panel.consent:
+        items.append(button(panel.consent, Press("give", draft), ButtonStyle.danger))
     if panel.alone:
         items.append(button("Let them fight on their own", Press("alone", draft), ButtonStyle.success))
     # The last of the five rows is for moving between steps, unless the actions and the list need it.

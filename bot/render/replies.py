@@ -10,7 +10,7 @@ from bot.render.sections import sections as sections_of
 from bot.rulesets.manual import Topic
 from bot.text import clip, signed
 from bot.views.replies import Card, Receipt, Status
-from bot.wording.pieces import GAP, health
+from bot.wording.pieces import GAP, capital, health
 
 _KINDS = {"rule": "• {}", "ruling": "• {} *(ruling)*", "house": "• {} *(house rule)*", "note": "{}", "row": "• {}"}
 _HELP = {
@@ -91,7 +91,7 @@ def rules(markup: Markup, title: str, topic: Topic, others: list[str]) -> list[M
     lines = [_KINDS[line.kind].format(markup(line.text)) for line in topic.lines]
     lines.append(f"{GAP}A *ruling* is ours, where the {topic.by} is silent.")
     lines.append(markup(f"More in ⟦rules⟧: {', '.join(name for name in others if name != topic.name)}."))
-    return paginate([Section(f"{topic.name.capitalize()} · {title} rules", lines, Colour.ORDER)])
+    return paginate([Section(escape(f"{capital(topic.name)} · {title} rules"), lines, Colour.ORDER)])
 
 
 def help_message(markup: Markup) -> list[Message]:

@@ -46,6 +46,8 @@ def _lines(alike: list[Any], rules: RuleSet, *, summarise: bool) -> list[str]:
         return deed_lines(alike, rules, summarise=summarise)
     if isinstance(alike[0], Save) and summarise and len(alike) > MOST_SAVES:
         return save_summary(alike)
+    if isinstance(alike[0], Initiative):
+        alike = sorted(alike, key=lambda roll: -roll.score)
     icons = (_ICONS.get(each.topic if isinstance(each, Notice) else type(each), "") for each in alike)
     return [icon + text for icon, each in zip(icons, alike, strict=True) if (text := sentence(each, rules))]
 

@@ -20,7 +20,7 @@ from bot.text import clip, listed, person, signed
 from bot.views.fight import FightView, FigureView
 from bot.views.replies import Draft, Offer, ways_on
 from bot.wording import pieces, sentence
-from bot.wording.notices import condition_words, order_words
+from bot.wording.notices import condition_words, order_words, whose_order
 from bot.wording.pieces import GAP
 
 _BRIEF_ROSTER = 16
@@ -210,7 +210,7 @@ def trait_lines(figure: FigureView) -> list[str]:
 def _own_facts(figure: FigureView, rules: RuleSet) -> list[str]:
     """Its conditions and its orders."""
     facts = [condition_words(each) for each in figure.stats.conditions] if figure.stats else []
-    facts += [("standing order: " if each.standing else "") + order_words(each, rules) for each in figure.orders]
+    facts += [whose_order(each) + order_words(each, rules) for each in figure.orders]
     return [*facts, f"by tactic: {order_words(figure.foreseen, rules)}"] if figure.foreseen else facts
 
 

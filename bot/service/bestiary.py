@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from bot.content.monsters import MONSTERS, standard_monster, with_nature, with_stars
+from bot.content.monsters import MONSTERS, changed, standard_monster, with_nature, with_stars
 from bot.engine import names, roster
 from bot.engine.play import apply
 from bot.engine.sheet import Sheet
@@ -85,6 +85,11 @@ def whose(model: Sheet) -> str:
     return "the standard" if model == MONSTERS.get(model.name or "") else "your bestiary's"
 
 
+def stats_from(model: Sheet, given: Sheet) -> str:
+    changes = ", with your changes. Give hd for a monster of your own" if given.has_stats else ""
+    return f"The stats are {whose(model)} {model.name}'s{changes}."
+
+
 async def store(connection: Connection, caller: Caller, prepared: Prepared, *notes: str) -> Receipt:
     """Save it, once it has been shown to fit in an empty fight."""
     fight = await defaults.empty_fight(connection, caller)
@@ -140,8 +145,9 @@ async def save(context: Context, caller: Caller, given: Sheet, line: str | None,
             sheet = _restated(group, sheet) if group else sheet
         elif base := group or (old and old.sheets[0]):
             sheet, notes = base.under(given), []
-        elif not given.has_stats and (model := await monster(connection, caller, given.name or "")):
-            sheet, notes = model.under(given), [f"The stats are {whose(model)} {model.name}'s."]
+        elif not given.is_own_monster and (model := await monster(connection, caller, given.name or "")):
+            sheet, notes = changed(model, given)
+            notes.insert(0, stats_from(model, given))
         else:
             sheet, notes = with_nature(given)
         sheet, stars = with_stars(sheet, typed_hd)
@@ -160,8 +166,8 @@ async def completed(connection: Connection, caller: Caller, found: Roster) -> tu
     sheets, known, kin = [], [], []
     for sheet in (row.sheet for row in found.rows):
         name = sheet.name or ""
-        model = None if sheet.has_stats else await monster(connection, caller, name)
-        whole, told = (model.under(sheet), []) if model else with_nature(sheet)
+        model = None if sheet.is_own_monster else await monster(connection, caller, name)
+        whole, told = changed(model, sheet) if model else with_nature(sheet)
         sheets.append(whole)
         known += [name] if model else []
         kin += [name] if told else []

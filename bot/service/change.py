@@ -12,6 +12,7 @@ from bot.engine.names import roll_call, round_in_words
 from bot.engine.notices import Notice, Renamed
 from bot.engine.play import Command, apply
 from bot.engine.rounds import GoOn, RollRound
+from bot.engine.sheet import Sheet
 from bot.service.context import AlreadyApplied, Caller, Context, News, exact_time
 from bot.service.open_fight import OpenFight, find
 from bot.storage import encounters, outbox, timers
@@ -23,9 +24,6 @@ from bot.views.events import view_event, view_events
 from bot.views.replies import Receipt
 from bot.views.viewer import CHANNEL
 from bot.wording import sentence
-
-# A wait that seems to have opened later than this has seen the clock set back.
-_LONGEST_QUEUE = 60
 
 
 def _kept_from_channel(event: Event) -> bool:
@@ -42,10 +40,11 @@ class Change(OpenFight):
         self.rows: list[ChangeRow] = []
         self.runs_on = True  # Whether the fight may go on by itself after this change.
         self._events: list[Event] = []  # Those that are in no row yet.
-        self._crossing_seconds = context.crossing_seconds
+        self._context = context
+        self.ruled = [key for key, order in self.fight.orders.items() if order.ruling]
         self._wait = self.wait
         self._awaited = self._players_awaited() if self.viewer.gm else None  # Only a GM can add to them.
-        self._went_on: str | None = None
+        self._asides: list[str] = []  # What followed from the change, for its receipt.
         self._timer = encounter.table.next_timer
         self._people = len(encounter.table.people)
         self.involve(caller.user)
@@ -61,8 +60,9 @@ class Change(OpenFight):
         table, caller = self.table, self.caller
         if table.opened_at is None or caller.round is not None:
             return
-        seen_after = 0 if caller.user == table.opened_by else self._crossing_seconds
-        if -_LONGEST_QUEUE < caller.sent - table.opened_at < seen_after:
+        sent_before = caller.interaction is not None and caller.interaction <= table.opened_after
+        to_read = 0 if caller.user == table.opened_by else self._context.crossing_seconds
+        if sent_before or 0 <= caller.received - table.opened_at < to_read:
             name = round_in_words(self.fight.round)
             now = f"has come to a stop in {name}" if self.fight.stop else f"is now taking orders for {name}"
             raise Refusal(
@@ -100,9 +100,14 @@ class Change(OpenFight):
         if label:
             self.table.set_off = False
 
-    def record_about(self, what: str, figures: list[Figure]) -> None:
-        """An undo names the figures only if none is hidden."""
-        self.record(Label(text=f"{what} {roll_call(figures)}", public=not any(each.hidden for each in figures)))
+    def record_about(
+        self, what: str, figures: list[Figure], kind: str | None = None, sheet: Sheet | None = None
+    ) -> None:
+        """An undo names the figures only if none is hidden. It passes over a player's change that has a `kind`."""
+        label = Label(text=f"{what} {roll_call(figures)}", public=not any(each.hidden for each in figures))
+        if kind and not self.viewer.gm:
+            label.order, label.figures, label.sheet = kind, ids(figures), sheet
+        self.record(label)
 
     def record_order(self, what: str, kind: str, figures: list[Figure], other: str | None = None) -> None:
         """A GM's order is undone like any other change. A player's is passed over."""
@@ -138,15 +143,26 @@ class Change(OpenFight):
             return
         set_off, table.set_off = table.set_off, False
         if set_off and self.would_roll:
-            self._went_on = f"That was the last order: {round_in_words(fight.round)} is rolled."
+            self._asides.append(f"That was the last order: {round_in_words(fight.round)} is rolled.")
             self.roll()
         elif waiting.turns_taken(fight):
-            self._went_on = "Everyone is done, so the round goes on."
+            self._asides.append("Everyone is done, so the round goes on.")
             self.go_on()
 
     def _remind(self, whom: str, pings: list[int]) -> None:
         text = f"{self.fight.round_name()} is now waiting for {whom}."
         self.rows[-1].events.append(Notice("reminder", text, pings=pings, round=self.fight.round))
+
+    def _tell_of_lost_rulings(self) -> None:
+        """A GM who has ruled ahead may have gone to bed, so one whose ruling a player voids is pinged."""
+        fight = self.fight
+        if self.wait != self._wait or fight.phase != "orders" or not self.rows:
+            return
+        if lost := fight.by_ids(key for key in self.ruled if key not in fight.orders or not fight.orders[key].ruling):
+            text = f"The order for {roll_call(lost)} has changed, so the GM's ruling on it is gone. ⟦gm rule⟧"
+            self._asides.append(text)
+            to = 0 if self.viewer.gm else None
+            self.rows[-1].events.append(Notice("rule", text, pings=self.table.gms, to=to, round=fight.round))
 
     def _call_gm(self) -> None:
         """Ping the GM when the wait has passed to them with no post to say so."""
@@ -178,12 +194,14 @@ class Change(OpenFight):
 
     async def save(self) -> News:
         encounter, caller, connection = self.encounter, self.caller, self.connection
+        self._tell_of_lost_rulings()
         self._run_on()
         self._call_gm()
         self._call_players()
         self.table.follow(self.fight, caller.now)
         if self.wait != self._wait:
             self.table.opened_at, self.table.opened_by = None if self._wait[0] == "setup" else exact_time(), caller.user
+            self.table.opened_after = self._context.newest_interaction
         encounter.version += not self.rows
         await encounters.save(connection, encounter, self.rows, caller.interaction, caller.user, caller.now)
         if newcomers := self.table.people[self._people :]:
@@ -196,7 +214,7 @@ class Change(OpenFight):
 
     def receipt(self, *lines: str, done: bool = True) -> Receipt:
         """For once the change is committed. A GM is also shown what the channel is not."""
-        receipt = super().receipt(*lines, *filter(None, [self._went_on]), done=done)
+        receipt = super().receipt(*lines, *self._asides, done=done)
         secrets = [each for row in self.rows for each in row.events if self.viewer.gm and _kept_from_channel(each)]
         return replace(receipt, secrets=(self.fight.rules, secrets)) if secrets else receipt
 

@@ -7,7 +7,7 @@ from msgspec import structs
 from bot.engine import limits, names
 from bot.engine.armoury import Armoury
 from bot.engine.play import apply
-from bot.engine.roster import Add
+from bot.engine.roster import Add, sheet_of
 from bot.engine.sheet import Sheet
 from bot.service import armouries, defaults, wounds
 from bot.service.context import Caller, Context
@@ -54,7 +54,7 @@ def _usable(sheet: Sheet, armoury: Armoury) -> Sheet:
 def bring_in(character: Character, given: Sheet, armoury: Armoury, user: int) -> Add:
     """A saved character with its wounds and all else that lasts. An `hp` that is given is its HP now."""
     sheet = _usable(character.sheet, armoury).under(given.but(name=None, hp=None))
-    return Add(sheet, armoury, user, given.hp, character.wounds, character.lasting_under(given))
+    return Add(sheet, armoury, user, given.hp, character.wounds, character.lasting_under(given), by_gm=False)
 
 
 def if_raised(character: Character) -> str:
@@ -98,10 +98,10 @@ async def _stored(connection: Connection, caller: Caller, character: Character, 
 
 
 async def _namesake(connection: Connection, caller: Caller, name: str, mine: list[Character]) -> Fighting | None:
-    """The caller's figure of that name in an open fight, this channel's first, that plays no saved character."""
-    for encounter in await encounters.open_with(connection, caller.guild, caller.user, first=caller.channel):
-        taken = {character.figure_in(encounter.id) for character in mine}
-        for figure in encounter.fight.present():
+    """The caller's figure of that name, in an open fight or a late one, that plays no saved character."""
+    for encounter in await encounters.lately_with(connection, caller.guild, caller.user, first=caller.channel):
+        taken = {link.figure for character in mine for link in character.links if link.encounter == encounter.id}
+        for figure in reversed(encounter.fight.figures.values()):
             if figure.owner == caller.user and names.fold(figure.name) == names.fold(name) and figure.id not in taken:
                 return Fighting(encounter, figure)
     return None
@@ -110,20 +110,22 @@ async def _namesake(connection: Connection, caller: Caller, name: str, mine: lis
 async def save(context: Context, caller: Caller, sheet: Sheet, weapons: str | None) -> Receipt:
     sheet = sheet.checked()
     async with context.db.writing() as connection:
-        mine = await saved(connection, caller)
+        mine, armoury = await saved(connection, caller), await armouries.of_guild(connection, caller.guild)
         if old := names.exactly(sheet.name or "", mine):
             raise Refusal(f"You have saved {old.name} already. Change it with ⟦character edit⟧, or pick another name.")
         if len(mine) >= MOST_CHARACTERS:
             raise Refusal(f"You can save {MOST_CHARACTERS} characters in a server. Make room with ⟦character delete⟧.")
-        sheet = _with_kit(sheet, weapons, await armouries.of_guild(connection, caller.guild))
-        character = Character(name=sheet.name or "", sheet=sheet)
-        fighting = await _namesake(connection, caller, character.name, list(mine.values()))
+        fighting = await _namesake(connection, caller, sheet.name or "", list(mine.values()))
+        played = _usable(sheet_of(fighting.figure), armoury) if fighting else Sheet()
+        if fighting:
+            played = played.but(special=fighting.figure.traits.without_notes() or None)
+        character = Character(name=sheet.name or "", sheet=_with_kit(played.under(sheet), weapons, armoury))
         if fighting is None:
             return await _stored(connection, caller, character, "saved")
-        character.link(fighting.encounter.id, fighting.figure)
-        character.take_wounds(fighting.figure)
+        character.take_wounds(fighting.encounter.fight, fighting.figure)
+        character.link(fighting.encounter, fighting.figure)
         receipt = await _stored(connection, caller, character, "saved")
-    linked = f"Your {fighting.figure.name} {fighting.where} is this character, so its wounds will carry over."
+    linked = f"It is your {fighting.figure.name} {fighting.where}, with that figure's stats and wounds."
     return replace(receipt, lines=[*receipt.lines, linked], next_step="⟦character show⟧")
 
 
@@ -141,7 +143,7 @@ async def edit(context: Context, caller: Caller, text: str, changes: Sheet, weap
         lasting = old.lasting_under(changes)
         if changes.hp:
             lasting = structs.replace(lasting, drained_hp=0)
-        new = old.model_copy(update={"name": sheet.name or old.name, "sheet": sheet, "lasting": lasting})
+        new = old.with_sheet(sheet, lasting)
         fighting = await wounds.follow(connection, new)
         receipt = await _stored(connection, caller, new, "changed")
     if fighting is None:

@@ -10,8 +10,6 @@ from bot.odds.workers import Workers
 from bot.storage.database import Database
 from bot.storage.database import Unavailable as Unavailable
 
-_OLDEST = 3  # Discord gives up on a command after this many seconds.
-
 
 class AlreadyApplied(Exception):
     """Discord delivered an interaction that has been applied already."""
@@ -33,6 +31,7 @@ class Context:
     dice: Dice | None = None  # In place of the dice derived from each encounter's seed.
     news: list[News] = field(default_factory=list)
     crossing_seconds: float = 0  # How long it takes to see a wait that someone else has opened.
+    newest_interaction: int = 0
     pausing: asyncio.Lock = field(default_factory=asyncio.Lock)  # See `Pace`.
     odds: Workers = field(default_factory=Workers)
 
@@ -57,9 +56,3 @@ class Caller:
     round: int | None = None
     stop: int | None = None
     received: float = field(default_factory=exact_time)
-
-    @property
-    def sent(self) -> float:
-        """By this machine's clock, which may not agree with Discord's."""
-        age = self.received - discord.utils.snowflake_time(self.interaction or 0).timestamp()
-        return self.received - age if 0 <= age <= _OLDEST else self.received

@@ -24,7 +24,7 @@ def _field_of(fight: Fight) -> tuple[int, int | None] | None:
 
 def _sheet_of(fight: Fight, figures: list[Figure]) -> Sheet:
     first, tactic = figures[0], fight.tactic_of(figures[0])
-    totals = [figure.max_hp for figure in figures if figure.max_hp]
+    totals = [hp for figure in figures if (hp := figure.undrained_max_hp)]
     name, hp_each = first.group if len(figures) > 1 else first.name, totals if len(totals) == len(figures) else None
     sheet = roster.sheet_of(first).but(hp=None, hp_each=hp_each, tactic=None if tactic == "none" else tactic)
     return sheet.but(name=name, count=len(figures), side=first.side, hidden=first.hidden)

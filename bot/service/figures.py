@@ -80,9 +80,24 @@ def _move_or_copy(change: Change, character: Character, fighting: Fighting, shee
 
 def _leave(change: Change, figures: list[Figure]) -> None:
     change.apply(roster.Remove(ids(figures)))
-    change.record_about("the leaving of", figures)
+    change.record_about("the leaving of", figures, "leave")
     if not change.viewer.gm:
         change.set_off()
+
+
+def _copy_of(change: Change, character: Character) -> Figure | None:
+    """The caller's figure of this name, which is a copy until they join with the character."""
+    mine = (each for each in change.fight.present() if each.owner == change.caller.user)
+    found = next((each for each in mine if names.fold(each.name) == names.fold(character.name)), None)
+    if found and found.dead:
+        raise Refusal(f"{found.name} here is only a copy, and has died. Your saved character has not: leave it so.")
+    return found
+
+
+def _require_living(change: Change, sheet: Sheet, character: Character | None) -> None:
+    left = roster.earlier_self(change.fight, sheet.name or "", change.caller.user)
+    if left and left.dead and not (character and (sheet.hp or change.fight.phase == "setup")):
+        raise Refusal(f"{left.name} died in this fight. Join under another name, or ask the GM.")
 
 
 async def join(context: Context, caller: Caller, sheet: Sheet, elsewhere: Elsewhere | None = None) -> Receipt:
@@ -99,25 +114,34 @@ async def join(context: Context, caller: Caller, sheet: Sheet, elsewhere: Elsewh
             raise Refusal(characters.if_raised(character))
         if character and fighting and elsewhere is None:
             return _move_or_copy(change, character, fighting, sheet)
-        saved = character and characters.bring_in(character, sheet, armoury, caller.user)
-        (figure,) = added(change, saved or Add(sheet, armoury, caller.user))
-        change.record_about("the joining of", [figure])
+        stand_in = _copy_of(change, character) if character and elsewhere != "copy" else None
+        if character and stand_in:
+            change.apply(roster.Burden([stand_in.id], character.wounds, character.lasting))
+            figure = stand_in
+            change.record()
+        else:
+            _require_living(change, sheet, character)
+            saved = character and characters.bring_in(character, sheet, armoury, caller.user)
+            (figure,) = added(change, replace(saved or Add(sheet, armoury, caller.user), by_gm=change.viewer.gm))
+            change.record_about("the joining of", [figure], "join")
         made.append(change)
         copy = fighting is not None and elsewhere == "copy"
         if fighting and not copy:
             made.append(Change(context, connection, fighting.encounter, replace(caller, interaction=None)))
             _leave(made[-1], [fighting.figure])
         if character and not copy:
-            character.link(change.encounter.id, figure)
+            character.link(change.encounter, figure)
             await wounds.put(connection, caller.guild, caller.user, character)
     lines = [f"{figure.name} joins the side {figure.side}{', as you saved them' if character else ''}."]
+    if stand_in:
+        lines = [f"{figure.name} here is now your saved character, and what befalls it is saved."]
     if character and (lost := characters.unknown_weapons(character.sheet, armoury)):
         lines.append(f"This campaign no longer has {listed(lost)}, so that was left behind.")
     lines += unknown_spells(sheet.spells, armoury)
     lines += characters.carried_over(character) if character else []
     if fighting:
         lines.append("This is a copy, so its wounds are not saved." if copy else f"It is no longer {fighting.where}.")
-    elif character and character.wounds and sheet.hp is None:
+    elif character and character.wounds and sheet.hp is None and change.fight.phase == "setup":
         lines.append("Wounds carry over. To come in rested: ⟦init leave⟧, ⟦character rest⟧, and join again.")
     return _with_cards(change, change.receipt(*lines, *late_notes(change)), [figure])
 
@@ -146,8 +170,8 @@ async def edit(context: Context, caller: Caller, who: str | None, sheet: Sheet) 
         _require_own_side(change, sheet.side, joining=False)
         lines, armoury = [], await change.armoury()
         for edited, run in groupby(figures, key=partial(_starred, sheet)):
-            lines += change.said(change.apply(Edit(ids(list(run)), edited, armoury)), Edited)
-        change.record_about("the correction of", figures)
+            lines += change.said(change.apply(Edit(ids(list(run)), edited, armoury, change.viewer.gm)), Edited)
+        change.record_about("the correction of", figures, "edit", sheet)
     return change.receipt(*lines, *unknown_spells(sheet.spells, armoury))
 
 

@@ -89,7 +89,7 @@ async def rule_on(context: Context, caller: Caller, who: str, text: str, target:
         figures = lookup.figures(who)
         events = change.apply(rulings.RuleOn(ids(figures), text, lookup.refs(target)))
         change.record_about("the ruling on the order of", figures)
-    return change.receipt(*change.said(events, Ruled), "The ruling goes if the order is changed.")
+    return change.receipt(*change.said(events, Ruled), "If the order is changed, the ruling goes and you are told.")
 
 
 async def weapon(context: Context, caller: Caller, text: str, stats: dict[str, Any]) -> Receipt:

@@ -163,8 +163,8 @@ async def ask_to_end(context: Context, caller: Caller) -> Receipt:
 
 async def end(context: Context, caller: Caller) -> Receipt:
     async with changing(context, caller, gm=True) as change:
-        await wounds.write_back(change, change.fight.present())
         change.apply(End())
+        await wounds.write_back(change, change.fight.present())
         change.notice("end", f"{change.fight.name} is over.")
         change.record()
     unseen = hidden_xp(change.fight)

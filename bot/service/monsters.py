@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from bot.content.monsters import MONSTERS, with_nature, with_stars
+from bot.content.monsters import MONSTERS, changed, with_nature, with_stars
 from bot.engine import limits, names, roster
 from bot.engine.book_numbers import both_acs
 from bot.engine.classes import saves_in_letters
@@ -78,49 +78,55 @@ async def _like(change: Change, given: Sheet, text: str) -> tuple[Sheet, list[st
     advice = "Pick one from the list that like offers."
     model = await bestiary.monster(change.connection, change.caller, text)
     model = model or names.choose(text, MONSTERS | own, "monster", advice)
-    told = f"It is like {bestiary.whose(model)} {model.name}."
-    if given.hd and given.hd != model.hd:
-        model = model.but(saves=None)
-    if given.armor:
-        model = model.but(ac=None)
-    sheet, notes = with_nature(model.under(given), model)
-    return sheet, [told, *notes]
+    sheet, notes = changed(model, given)
+    return sheet, [f"It is like {bestiary.whose(model)} {model.name}.", *notes]
 
 
-async def _new(change: Change, given: Sheet) -> tuple[Sheet, list[str]]:
-    """A monster that is neither in the fight nor in the bestiary."""
-    if given.has_stats:
+def _like_first(first: Figure, given: Sheet) -> tuple[Sheet, list[str]]:
+    """More of a group. Only a plain copy of one of the party's own joins the party."""
+    side = first.first_side or first.side
+    plain = not given.has_stats and (given.hidden or not first.hidden)
+    sheet, notes = changed(roster.sheet_of(first).but(side=side if plain else None), given)
+    return sheet, [f"The stats are {first.name}'s.", *notes]
+
+
+async def _new(change: Change, given: Sheet, first: Figure | None) -> tuple[Sheet, list[str]]:
+    """A monster that is not in the bestiary under this name, and no plain copy of one in the fight."""
+    if given.is_own_monster:
         return with_nature(given)
     name = given.name or ""
-    if not names.exactly(name, MONSTERS):
+    if not (given.has_stats or names.exactly(name, MONSTERS)):
         await _not_a_typo(change, name)
     if model := await bestiary.monster(change.connection, change.caller, name):
-        return model.under(given), [f"The stats are {bestiary.whose(model)} {model.name}'s."]
+        sheet, notes = changed(model, given)
+        return sheet, [bestiary.stats_from(model, given), *notes]
+    if first:
+        return _like_first(first, given)
     sheet, notes = with_nature(given)
-    if near := names.closest(name, MONSTERS, cutoff=0.75) or names.starting(name, MONSTERS, any_word=True)[:3]:
-        notes.append(f"It has default stats. For the standard {listed(near, last='or')}, ⟦gm undo⟧ and use that name.")
-    return sheet, notes
+    near = names.closest(name, MONSTERS, cutoff=0.75) or names.starting(name, MONSTERS, any_word=True)[:3]
+    hint = f" For the standard {listed(near, last='or')}, ⟦gm undo⟧ and use that name." if near else ""
+    return sheet, [*notes, f"No standard monster has that name, so it is a plain figure of 1 HD.{hint}"]
 
 
 async def add(context: Context, caller: Caller, given: Sheet, like: str | None = None) -> Receipt:
-    """Add figures. With no stat, they are like their namesakes in the fight, the bestiary or the standard monsters."""
+    """Add figures. They are like their namesakes in the fight, the bestiary or the standard monsters."""
     typed_hd, given = given.hd, given.checked()
     async with changing(context, caller, gm=True) as change:
         prepared = await bestiary.named(change.connection, caller, given.name or "")
-        first = None if given.has_stats else roster.first_of_group(change.fight, given.name or "")
+        first = roster.first_of_group(change.fight, given.name or "")
         if like is not None:
             sheet, notes = await _like(change, given, like)
             sheets = [sheet]
         elif prepared and prepared.encounter and given.count:
             raise Refusal(f"{prepared.name} is a prepared encounter, with its own numbers. Leave out count.")
-        elif first and not (prepared and prepared.encounter):
-            count = Sheet(count=prepared.sheets[0].count if prepared else None)
-            sheets, notes = [roster.sheet_of(first).under(count).under(given)], [f"The stats are {first.name}'s."]
+        elif first and not given.has_stats and not (prepared and prepared.encounter):
+            sheet, notes = _like_first(first, Sheet(count=prepared.sheets[0].count if prepared else None).under(given))
+            sheets = [sheet]
         elif prepared:
             sheets = [each.under(given.but(name=None)) for each in prepared.sheets]
             notes = ["The stats are from your bestiary."]
         else:
-            sheet, notes = await _new(change, given)
+            sheet, notes = await _new(change, given, first)
             sheets = [sheet]
         armoury, starred = await change.armoury(), [with_stars(sheet, typed_hd) for sheet in sheets]
         groups = [added(change, roster.Add(sheet, armoury)) for sheet, _ in starred]

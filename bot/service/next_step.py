@@ -65,12 +65,22 @@ def _in_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> Ne
         if late := roll_call(each for each in owing if viewer.sees(each) and lookup.may_order(each)):
             return f"Wait, or as the caller give an order for {late}: ⟦init declare⟧", [Offer("declare", draft)]
     own = [figure for figure in fight.present() if viewer.runs(figure)]
+    ordered = (each for each in own if each.id in fight.orders)
+    if called := roll_call(each for each in ordered if fight.orders[each.id].called_by):
+        return f"The caller has given the order for {called}. ⟦init declare⟧ replaces it.", [Offer("declare", draft)]
     if any(legal.why_no_order(fight, figure) is None for figure in own):
         return f"Wait for the round. Until then ⟦init declare⟧ {'gives' if away else 'changes'} an order.", []
     return ("You have no order to give this round. ⟦init status⟧ shows the fight." if own else _JOIN), []
 
 
 def next_step(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
+    step, offers = _by_phase(fight, gms, viewer, draft)
+    if viewer.user in fight.away and fight.phase != "ended":
+        step += " You are away, and are not waited for until ⟦init away⟧ with back:True."
+    return step, offers
+
+
+def _by_phase(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
     if fight.phase == "ended":
         return "⟦init log⟧ gives the record, and ⟦init start⟧ opens a new fight.", []
     if fight.phase != "setup":

@@ -10,7 +10,7 @@ from bot.engine.events import Event, Remark
 from bot.engine.figure import Figure, ids
 from bot.engine.names import roll_call
 from bot.engine.notices import OrderGiven
-from bot.engine.orders import Order
+from bot.engine.orders import Order, Way
 from bot.engine.play import Command
 from bot.engine.rounds import Done
 from bot.engine.ruleset import OwnCommand
@@ -43,6 +43,7 @@ class Request:
     effect: str | None = None
     to_hit: int = 0
     multiplier: int = 1
+    way: Way | None = None
 
 
 async def _order(change: Change, lookup: Lookup, request: Request) -> tuple[Order, Armoury | None]:
@@ -87,8 +88,11 @@ def _ask_first(change: Change, figures: list[Figure], had: dict[str, Order]) -> 
 def give(change: Change, command: Command) -> list[str]:
     """Apply a command that gives this round's orders."""
     fight, table, had = change.fight, change.table, dict(change.fight.orders)
+    user = change.caller.user
     figures, (first, *lines) = _told(change, change.apply(command))
     lines = [f"{fight.round_name()}: {first}", *lines, *_ask_first(change, figures, had)]
+    if called := [each for each in figures if each.id in had and had[each.id].called_by not in (None, user)]:
+        lines.append(f"That replaces the caller's order for {roll_call(called)}.")
     if table.lapsed and any(fight.orders[figure.id].by_player for figure in figures):
         table.set_due(change.caller.now, table.deadline or DAY)
         change.notice("deadline", f"An order is in, so the clock runs again. Due ⟦t:{table.due}⟧.")
@@ -158,7 +162,10 @@ async def away(context: Context, caller: Caller, *, back: bool) -> Receipt:
         if not own and not change.viewer.gm:
             raise Refusal("You have no figure in this fight, so nobody waits for you. ⟦init join⟧ brings one in.")
         change.apply(declaring.GoAway(caller.user, back))
-        change.record(Label(text=f"{person(caller.user)} {'coming back' if back else 'going away'}"))
+        label = Label(text=f"{person(caller.user)} {'coming back' if back else 'going away'}")
+        if not change.viewer.gm:
+            label.order, label.user = "away", caller.user
+        change.record(label)
         if not back:
             change.set_off()
     if back:

@@ -1,6 +1,8 @@
 """The party from one fight to the next: its return, its rest and its caller."""
 
-from msgspec.structs import replace
+from dataclasses import replace
+
+from msgspec import structs
 
 from bot.engine import names
 from bot.engine.armoury import Armoury
@@ -38,21 +40,12 @@ async def last_with_party(connection: Connection, channel: int, *, lock: bool = 
 async def saved_as(
     connection: Connection, last: Encounter, figures: list[Figure], *, lock: bool = False
 ) -> dict[str, Saved]:
-    """The saved character that each figure played. One that has been in a fight since is known by its name."""
-    shelves = [
-        (user, character)
-        for user in sorted(set(last.table.people) - {NOBODY})
-        for character in (await wounds.saved(connection, last.guild, user, lock=lock)).values()
-    ]
+    """The saved character that each figure played."""
     found: dict[str, Saved] = {}
-    for user, character in shelves:
-        if (key := character.figure_in(last.id)) in ids(figures):
-            found[key or ""] = user, character
-    for figure in figures:
-        taken, known_as = {each.id for _, each in found.values()}, (names.fold(figure.name), names.fold(figure.key))
-        for user, character in shelves:
-            if user == figure.owner and character.id not in taken and names.fold(character.name) in known_as:
-                found.setdefault(figure.id, (user, character))
+    for user in sorted(set(last.table.people) - {NOBODY}):
+        for character in (await wounds.saved(connection, last.guild, user, lock=lock)).values():
+            played = [link.figure for link in character.links if link.encounter == last.id]
+            found |= {key: (user, character) for key in played[-1:] if key in ids(figures)}
     return found
 
 
@@ -64,17 +57,29 @@ def as_it_now_is(old: Figure, saved: Saved, armoury: Armoury) -> Add:
     return characters.bring_in(character, place, armoury, old.owner or user)
 
 
-async def _bring_saved(change: Change, old: Figure, saved: Saved, armoury: Armoury) -> Figure:
+async def _bring_saved(change: Change, old: Figure, saved: Saved, armoury: Armoury, *, trusted: bool) -> Figure:
+    """Only a GM of its last fight is `trusted` with the character itself. Anyone else gets a copy."""
     user, character = saved
     if fighting := await wounds.follow(change.connection, character):
         raise Refusal(f"It is {fighting.where}. Its player can move or copy it with ⟦init join⟧.")
     if character.lasting.dead:
         raise Refusal("It is dead.")
-    (figure,) = added(change, as_it_now_is(old, saved, armoury))
-    character.link(change.encounter.id, figure)
+    (figure,) = added(change, replace(as_it_now_is(old, saved, armoury), allowed=old.allowed if trusted else []))
     change.involve(user)
-    await wounds.put(change.connection, change.encounter.guild, user, character)
+    if trusted or user == change.caller.user:
+        character.link(change.encounter, figure)
+        await wounds.put(change.connection, change.encounter.guild, user, character)
     return figure
+
+
+async def _copies(change: Change) -> list[Figure]:
+    """The figures that are named after their players' saved characters, and do not play them."""
+    found = []
+    for figure in (each for each in change.fight.present() if each.owner):
+        shelf = await wounds.saved(change.connection, change.encounter.guild, figure.owner or NOBODY)
+        if (character := names.exactly(figure.name, shelf)) and not character.figure_in(change.encounter.id):
+            found.append(figure)
+    return found
 
 
 async def bring_back(change: Change) -> list[str]:
@@ -89,15 +94,18 @@ async def bring_back(change: Change) -> list[str]:
     saved, armoury = await saved_as(change.connection, last, figures, lock=True), await change.armoury()
     with_own = armoury.and_weapons(last.fight.weapons)
     living = [each for each in figures if each.id not in saved and not each.dead]
-    if change.caller.user not in last.table.gms:
+    trusted = change.caller.user in last.table.gms
+    if not trusted:
         # Anyone can start a fight, and so must not learn by it what only the last one's GMs could read.
-        living = [replace(each, special=each.traits.without_notes()) for each in living if each.owner]
+        living = [
+            structs.replace(each, special=each.traits.without_notes(), allowed=[]) for each in living if each.owner
+        ]
     change.apply(Return(living, with_own))
     returned, left = {}, []
     for old in figures:
         if old.id in saved:
             try:
-                returned[old.id] = (await _bring_saved(change, old, saved[old.id], armoury)).id
+                returned[old.id] = (await _bring_saved(change, old, saved[old.id], armoury, trusted=trusted)).id
             except Refusal as refusal:
                 left.append(f"{old.name} stays behind. {refusal}")
         elif old.dead:
@@ -116,6 +124,13 @@ async def bring_back(change: Change) -> list[str]:
     lines = [f"Back from {last.fight.name}: {roll_call(party) or 'nobody'}.", *left]
     if party:
         change.notice("party", f"Back from the last fight, with no need to join: {roll_call(party)}.")
+    if copies := await _copies(change):
+        text = (
+            f"Playing as copies, so that nothing here is saved: {roll_call(copies)}. "
+            "To play your saved character itself, use ⟦init join⟧ with its name."
+        )
+        change.notice("party", text, (each.owner or NOBODY for each in copies))
+        lines.append(text)
     if any(each.wounds != "unhurt" or each.spent or each.conditions for each in party):
         lines.append("Wounds, spent spells and lasting conditions came too. ⟦gm rest⟧ ends them.")
     return lines

@@ -51,7 +51,7 @@ async def give(context: Context, caller: Caller, draft: Draft, targets: list[str
         picker, action = await _picker(change, draft), legal.action_named(change.fight, draft.action)
         if action.thing and (thing := picker.thing(action)):
             typed[action.thing] = thing.name
-        typed.setdefault("target", [picker.name(value) for value in targets if value != NOTHING])
+        typed.setdefault("target", [name for value in targets if value != NOTHING for name in picker.names(value)])
         request = Request(action=draft.action, who=picker.names(draft.who), weapon=picker.weapon(), **typed)
         lines = await orders.declare_in(change, request)
     return _receipt(change, lines, draft)
@@ -84,7 +84,7 @@ async def hits(context: Context, caller: Caller, draft: Draft, stop: int, values
     """If there are more foes than one list holds, it asks again for the rest."""
     async with changing(context, for_draft(caller, draft, stop)) as change:
         picker = await _picker(change, draft)
-        foes = [picker.lookup.figure(picker.name(value)) for value in values if value != NOTHING]
-        line = orders.done_in(change, picker.lookup.commanded(picker.name(draft.who)), foes, HITS_AT_ONCE)
+        foes = [each for value in values if value != NOTHING for each in picker.lookup.figures(picker.names(value))]
+        line = orders.done_in(change, picker.lookup.commanded(picker.names(draft.who)), foes, HITS_AT_ONCE)
         rest = picker.hits()
     return rest or change.receipt(line)

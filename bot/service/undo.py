@@ -1,48 +1,81 @@
-"""Taking back the last change that is not a player's order."""
+"""Taking back the last change of a GM's, or the last round. What players have done since stays."""
 
 from bot.engine import waiting
-from bot.engine.declare import CarryOver
+from bot.engine.armoury import Armoury
+from bot.engine.declare import CarryOver, GoAway
+from bot.engine.edit import Edit
 from bot.engine.events import Wait
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.engine.names import roll_call
 from bot.engine.notices import Notice
-from bot.engine.play import apply
+from bot.engine.play import Command, apply
+from bot.engine.roster import Rejoin, Remove
 from bot.engine.ruleset import OwnCommand
+from bot.engine.sheet import Sheet
 from bot.service import wounds
 from bot.service.change import Change, changing
 from bot.service.context import Caller, Context
 from bot.storage import encounters
-from bot.storage.codec import load_fight
+from bot.storage.codec import dump, load_fight
 from bot.storage.encounters import Label
 from bot.text import Refusal
 from bot.views.replies import Receipt
 
 
-def _keep(change: Change, was: Fight, label: Label, figure: str) -> bool:
-    """Give a figure the order that it had before the undo. False if that is no longer allowed."""
-    fight, kind = change.fight, label.order or ""
-    if label.other and label.other not in fight.figures:
+def _again(was: Fight, label: Label, figure: str, armoury: Armoury) -> Command:
+    """The command that does again what a player did to one figure."""
+    match label.order:
+        case "join":
+            return Rejoin(was, figure)
+        case "edit":
+            return Edit([figure], label.sheet or Sheet(), armoury, by_gm=False)
+        case "leave":
+            return Remove([figure])
+        case "round" | "standing":
+            return CarryOver(was, figure, label.order)
+    return OwnCommand([figure], label.order or "", label.other)
+
+
+def _keep(change: Change, was: Fight, label: Label, figure: str, armoury: Armoury) -> bool:
+    """False if it is no longer allowed."""
+    if label.other and label.other not in change.fight.figures:
         return False
-    command = OwnCommand([figure], kind, label.other) if kind in fight.rules.commands else CarryOver(was, figure, kind)
+    # An edit that is refused may leave the fight half changed.
+    before = dump(change.fight) if label.sheet else None
     try:
         # Its events are in the log already.
-        apply(fight, command, change.dice)
+        apply(change.fight, _again(was, label, figure, armoury), change.dice)
     except Refusal:
+        change.encounter.fight = load_fight(before) if before else change.fight
         return False
     return True
 
 
-async def _keep_orders(change: Change, was: Fight, since: int) -> list[Figure]:
-    """Carry players' later orders into the fight as it now is. Gives the figures that lose one."""
-    fight, undone = change.fight, [since]
+async def _keep_players_changes(change: Change, was: Fight, since: int) -> list[Figure]:
+    """Carry what players have done since into the fight as it now is. Gives the figures that lose something."""
+    labels = await encounters.orders_since(change.connection, change.encounter.id, since)
+    armoury = (await change.armoury()).and_weapons(was.weapons)
+    # Only a figure's last order of each kind counts, but every edit does.
+    deeds = {
+        (label.order, version if label.sheet else 0, figure): version
+        for version, label in labels.items()
+        for figure in label.figures
+    }
     lost: dict[str, Figure] = {}
-
-    for version, label in (await encounters.orders_since(change.connection, change.encounter.id, since)).items():
-        figures = [fight.figures[each] for each in label.figures if each in fight.figures]
-        kept = {figure.id for figure in figures if _keep(change, was, label, figure.id)}
-        lost |= {figure.id: figure for figure in figures if figure.id not in kept}
-        if not kept:
+    kept = set()
+    for (kind, edit, figure), version in sorted(deeds.items(), key=lambda each: each[1]):
+        if kind != "join" and figure not in change.fight.figures:
+            continue
+        if _keep(change, was, labels[version], figure, armoury):
+            kept.add((kind, edit, figure))
+        elif not change.fight.figures[figure].removed:
+            lost[figure] = change.fight.figures[figure]
+    undone = [since]
+    for version, label in labels.items():
+        if label.user:
+            apply(change.fight, GoAway(label.user, back=label.user not in was.away), change.dice)
+        elif not any((label.order, version if label.sheet else 0, figure) in kept for figure in label.figures):
             undone.append(version)
     await encounters.mark_undone(change.connection, change.encounter.id, undone)
     return list(lost.values())
@@ -54,9 +87,10 @@ async def undo(context: Context, caller: Caller) -> Receipt:
         encounter, was, waited_at = change.encounter, change.fight, change.wait
         last = await encounters.last_undoable(change.connection, encounter.id)
         if last is None:
-            raise Refusal("There is nothing left to undo: this is how the fight started. ⟦init end⟧ closes it.")
-        fight = encounter.fight = load_fight(last.before)
-        lost = await _keep_orders(change, was, last.version)
+            raise Refusal("There is nothing left to undo. To change what a player did, use ⟦init edit⟧.")
+        encounter.fight, change.ruled = load_fight(last.before), []
+        lost = await _keep_players_changes(change, was, last.version)
+        fight = change.fight
         copies = await wounds.after_undo(change, was)
         if last.label.rolled or waiting.turns_taken(fight):
             change.table.held_round = fight.round

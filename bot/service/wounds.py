@@ -26,10 +26,12 @@ StoredLasting = Annotated[
     PlainValidator(lambda value: msgspec.convert(value, Lasting)),
     PlainSerializer(lambda value: msgspec.to_builtins(value)),
 ]
+MOST_LINKS = 20
 
 
 class Link(BaseModel):
     encounter: int
+    channel: int = 0
     figure: str
     came_with: int  # Its wounds on joining, for an undo to go back to.
     lasting: StoredLasting = Field(default_factory=Lasting)  # And the rest that it came with.
@@ -41,7 +43,8 @@ class Character(BaseModel):
     sheet: Sheet
     wounds: int = 0
     lasting: StoredLasting = Field(default_factory=Lasting)
-    # The last is the figure that plays it. An undo of that one's joining passes it back to the one before.
+    # The figures that have played it in each channel's newest fight. The last plays it now, and an undo of that one's
+    # joining passes it back to the one before.
     links: list[Link] = Field(default_factory=list)
 
     @property
@@ -77,17 +80,27 @@ class Character(BaseModel):
         if hp and self.lasting.dead and self.full_hp:
             self.wounds = min(self.wounds, self.full_hp)  # The raised heal from 0.
         self.wounds = max(0, self.wounds - hp) if hp else 0
-        self.lasting = Lasting(drained=self.lasting.drained, drained_hp=self.lasting.drained_hp)
+        conditions = [each for each in self.lasting.conditions if each.outlasts_rest]
+        self.lasting = replace(self.lasting, spent=[], conditions=conditions, dead=False)
 
-    def take_wounds(self, figure: Figure) -> None:
-        self.lasting = figure.lasting
+    def with_sheet(self, sheet: Sheet, lasting: Lasting) -> "Character":
+        """A lower maximum leaves it the HP that it has, as far as they fit."""
+        new = self.model_copy(update={"name": sheet.name or self.name, "sheet": sheet, "lasting": lasting})
+        if self.full_hp and new.full_hp and new.full_hp < self.full_hp:
+            new.wounds = max(0, self.wounds - (self.full_hp - new.full_hp))
+        elif new.full_hp and not self.full_hp and not lasting.dead:
+            new.wounds = min(self.wounds, new.full_hp - 1)  # It was standing while its HP was not tracked.
+        return new
+
+    def take_wounds(self, fight: Fight, figure: Figure) -> None:
+        self.lasting = figure.lasting(None if fight.phase == "ended" else fight.rounds_over)
         full = self.full_hp or figure.max_hp or 0
         self.wounds = figure.tally if figure.hp is None else max(0, full - figure.hp)
 
-    def link(self, encounter: int, figure: Figure) -> None:
-        earlier = [each for each in self.links if each.encounter == encounter]
-        link = Link(encounter=encounter, figure=figure.id, came_with=self.wounds, lasting=self.lasting)
-        self.links = [*earlier, link]
+    def link(self, encounter: Encounter, figure: Figure) -> None:
+        kept = [each for each in self.links if each.encounter == encounter.id or each.channel != encounter.channel]
+        where = {"encounter": encounter.id, "channel": encounter.channel, "figure": figure.id}
+        self.links = [*kept[-MOST_LINKS:], Link(**where, came_with=self.wounds, lasting=self.lasting)]
 
     def figure_in(self, encounter: int) -> str | None:
         return self.links[-1].figure if self.links and self.links[-1].encounter == encounter else None
@@ -100,7 +113,8 @@ class Fighting:
 
     @property
     def where(self) -> str:
-        return f"in a fight in ⟦#{self.encounter.channel}⟧"
+        fight = "the last fight" if self.encounter.fight.phase == "ended" else "a fight"
+        return f"in {fight} in ⟦#{self.encounter.channel}⟧"
 
 
 async def saved(connection: Connection, guild: int, user: int, *, lock: bool = False) -> dict[str, Character]:
@@ -120,7 +134,7 @@ async def follow(connection: Connection, character: Character, *, lock: bool = F
     figure = encounter.fight.figures.get(character.links[-1].figure) if encounter else None
     if encounter is None or figure is None or figure.removed or encounter.fight.phase == "ended":
         return None
-    character.take_wounds(figure)
+    character.take_wounds(encounter.fight, figure)
     return Fighting(encounter, figure)
 
 
@@ -136,13 +150,14 @@ async def write_back(opened: OpenFight, figures: list[Figure]) -> None:
     leaving = {figure.id: figure for figure in figures if figure.joined_as}  # Any that a player has ever run.
     for user, character in await _linked(opened) if leaving else ():
         if figure := leaving.get(character.figure_in(opened.encounter.id) or ""):
-            character.take_wounds(figure)
+            character.take_wounds(opened.fight, figure)
             await put(opened.connection, opened.encounter.guild, user, character)
 
 
 async def after_undo(opened: OpenFight, was: Fight) -> list[Figure]:
     """Take back a joining. Gives the figures that are back from leaving, but whose characters have moved on."""
     figures, here = opened.fight.figures, opened.encounter.id
+    await write_back(opened, [each for each in figures.values() if each.removed])
     back = [each for each in opened.fight.present() if each.joined_as and was.figures[each.id].removed]
     copies = []
     for user, character in await _linked(opened) if back or len(figures) < len(was.figures) else ():

@@ -10,6 +10,7 @@ from sqlalchemy import bindparam, insert, select, update
 
 from bot.engine.events import Event
 from bot.engine.fight import Fight
+from bot.engine.sheet import Sheet
 from bot.storage.codec import dump, load_fight
 from bot.storage.database import Connection, Database, upsert
 from bot.storage.statement import Statement
@@ -24,10 +25,12 @@ class Label(BaseModel):
     public: bool = True
     rolled: bool = False
     pings: list[int] = Field(default_factory=list)
-    # A player's order is never undone itself. It is given again over the change that is.
-    order: str | None = None  # "round", "standing", or the name of a rule set's own command.
+    # What a player does is never undone itself. It is done again over the change that is.
+    order: str | None = None  # "round", "standing", "join", "edit", "leave", "away", or a rule set's own command.
     figures: list[str] = Field(default_factory=list)
     other: str | None = None
+    sheet: Sheet | None = None  # Of an edit.
+    user: int | None = None  # Who went away or came back.
 
 
 @dataclass
@@ -93,10 +96,10 @@ async def by_id(connection: Connection, encounter: int, *, lock: bool = False) -
     return _loaded((await connection.execute(query.with_for_update() if lock else query)).first())
 
 
-async def open_with(connection: Connection, guild: int, user: int, *, first: int) -> list[Encounter]:
-    """The open fights in a server that someone has a part in, that of the channel `first` first."""
-    query = _ALL.join(people).where(people.c.user_id == user, encounters.c.guild_id == guild)
-    query = query.where(encounters.c.open_in.is_not(None)).order_by(encounters.c.open_in != first, encounters.c.id)
+async def lately_with(connection: Connection, guild: int, user: int, *, first: int) -> list[Encounter]:
+    """Someone's latest fights in a server: the open ones first, and within each kind those of the channel `first`."""
+    query = _ALL.join(people).where(people.c.user_id == user, encounters.c.guild_id == guild).limit(20)
+    query = query.order_by(encounters.c.open_in.is_(None), encounters.c.channel_id != first, encounters.c.id.desc())
     return list(filter(None, map(_loaded, await connection.execute(query))))
 
 
@@ -136,7 +139,7 @@ async def save(
             user_id=user,
             at=now,
             undone=False,
-            label=step.label.model_dump_json(),
+            label=step.label.model_dump_json(exclude_defaults=True),
             events=dump(step.events),
             before=step.before and pack(step.before),
         )
@@ -164,7 +167,7 @@ async def last_undoable(connection: Connection, encounter: int) -> Undoable | No
 
 
 async def orders_since(connection: Connection, encounter: int, version: int) -> dict[int, Label]:
-    """The players' orders that stand, by version, from after that one."""
+    """What players have done and still stands, by version, from after that one."""
     query = select(*changes.c["version", "label"]).where(changes.c.encounter_id == encounter, ~changes.c.undone)
     rows = await connection.execute(query.where(changes.c.version > version).order_by(changes.c.version))
     labels = {number: Label.model_validate_json(label) for number, label in rows}

@@ -1,8 +1,13 @@
 """A figure's card, for its player or the GM."""
 
+from dataclasses import replace
+
+from bot.engine.armoury import Weapon
+from bot.engine.classes import ability_bonus
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.table_state import TableState
+from bot.text import signed
 from bot.views.fight import view_figure
 from bot.views.replies import Card
 from bot.views.viewer import Viewer
@@ -23,7 +28,18 @@ def known_weapons(fight: Fight, viewer: Viewer) -> list[str]:
     return [name for figure in seen for name in carried(fight, figure)]
 
 
+def _scores(figure: Figure, weapon: Weapon | None) -> list[str]:
+    """What a class makes of STR and DEX with this weapon."""
+    if weapon is None or not figure.fights_by_class:
+        return []
+    strength, dex = ability_bonus(figure.strength or 10), ability_bonus(figure.dex)
+    what = "to hit" if figure.kit.get(weapon.name) else "to hit and damage"
+    facts = [f"STR {signed(strength)} {what}"] if strength and weapon.length is not None else []
+    return facts + ([f"DEX {signed(dex)} to hit when shot"] if dex and weapon.rate_of_fire else [])
+
+
 def view_card(fight: Fight, table: TableState, viewer: Viewer, figure: Figure) -> Card:
     weapons = [fight.weapons[name] for name in carried(fight, figure)]
     lines = fight.card(figure, weapons) if viewer.knows_stats(figure) else []
+    lines = [replace(line, facts=[*line.facts, *_scores(figure, fight.weapons.get(line.title))]) for line in lines]
     return Card(view_figure(fight, table, viewer, figure), lines)

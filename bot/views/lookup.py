@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Literal
 
 from bot.engine import legal, limits, names
-from bot.engine.caller import called_sides, open_to_call
+from bot.engine.caller import called_side, open_to_call
 from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.engine.orders import Ref
@@ -150,25 +150,25 @@ class Lookup:
         return standing
 
     @cached_property
-    def _called_sides(self) -> set[str]:
-        return set() if self.viewer.gm else called_sides(self.fight, self.viewer.user)
+    def _called_side(self) -> str | None:
+        return None if self.viewer.gm else called_side(self.fight, self.viewer.user)
 
     def may_order(self, figure: Figure) -> bool:
         """Whether the viewer may give it this round's order."""
-        return self.viewer.commands(figure) or (figure.side in self._called_sides and open_to_call(self.fight, figure))
+        return self.viewer.commands(figure) or (figure.side == self._called_side and open_to_call(self.fight, figure))
 
     def _called(self, text: str | list[str]) -> list[Figure]:
         """The figures that the caller names. A group or side is those of it that they may order."""
         found = set()
         for members in map(self.members, self._find(text)):
             allowed = [each.id for each in members if self.may_order(each)]
-            if not allowed and members[0].side in self._called_sides:
+            if not allowed and members[0].side == self._called_side:
                 raise Refusal(
                     f"There is an order for {names.roll_call(members)} already, which the caller cannot replace. "
                     "⟦init status⟧ shows who has none."
                 )
             if not allowed:
-                raise Refusal(f"The caller orders only their own side, not {names.roll_call(members)}. Name an ally.")
+                raise Refusal(f"The caller orders only the party, not {names.roll_call(members)}. Name an ally.")
             found.update(allowed)
         return [figure for figure in self.seen if figure.id in found]
 
@@ -177,7 +177,7 @@ class Lookup:
 
         A GM replaces a player's order by naming the figure, or a group or side with nobody else to order.
         """
-        if text is not None and self._called_sides:
+        if text is not None and self._called_side:
             return legal.ready_to_act(self.fight, self._called(text)), []
         figures, orders = legal.ready_to_act(self.fight, self.commanded(text)), self.fight.orders
         others = (each.id for each in figures if not self.viewer.runs(each))

@@ -16,6 +16,7 @@ from bot.engine.fight import Fight
 from bot.engine.figure import Figure
 from bot.engine.names import handle, roll_call
 from bot.engine.orders import Order
+from bot.engine.other_actions import WAYS
 from bot.grouping import grouped
 from bot.text import Refusal, listed
 from bot.views.cards import carried
@@ -29,16 +30,17 @@ from bot.wording.pieces import capital
 
 _BY_NEED = ("down", "badly hurt", "hurt", "unhurt")
 NOTHING = "*"  # Picked in place of a target.
+_ALL = "⟦all⟧"  # Tells a group from a figure of the same name, and is in no name.
 HITS_AT_ONCE = 24
 MOST_WHO = 10  # As many handles as fit in a button beside the rest of an order.
 
 
 def picked(value: str, candidates: Iterable[str]) -> str:
     """The name that has this handle."""
-    for name in candidates:
-        if handle(name) == value:
-            return name
-    raise Refusal("That choice is no longer there. Press Declare again, or use ⟦init declare⟧.")
+    found = [name for name in candidates if handle(name) == value]
+    if len(found) != 1:
+        raise Refusal("That choice is no longer there. Press Declare again, or use ⟦init declare⟧.")
+    return found[0]
 
 
 def _singles(figures: list[Figure], hints: dict[str, str]) -> list[Option]:
@@ -47,7 +49,7 @@ def _singles(figures: list[Figure], hints: dict[str, str]) -> list[Option]:
 
 def _groups(figures: list[Figure]) -> list[Option]:
     groups = grouped(figures, lambda figure: figure.group)
-    return [Option(handle(group), f"{group} (all {len(each)})") for group, each in groups.items() if each[1:]]
+    return [Option(handle(_ALL + group), f"{group} (all {len(each)})") for group, each in groups.items() if each[1:]]
 
 
 def _known_dead(figure: Figure) -> bool:
@@ -66,11 +68,17 @@ class Picker:
         self.viewer, self.armoury, self.draft = viewer, armoury, draft
         self.lookup = Lookup(fight, viewer)
 
-    def name(self, value: str) -> str:
-        return picked(value, self.lookup.entries)
-
     def names(self, values: str) -> list[str]:
-        return [self.name(value) for value in values.split(",")]
+        """What was picked, as it could be typed. A group whose name is also a figure's is its members."""
+        entries, groups = self.lookup.entries, {_ALL + each.group: each.group for each in self.lookup.seen}
+        found = []
+        for name in (picked(value, [*entries, *groups]) for value in values.split(",")):
+            group = groups.get(name)
+            if group and entries[group][0] == "figure":
+                found += [each.name for each in self.lookup.seen if each.group == group]
+            else:
+                found.append(group or name)
+        return found
 
     def figures(self) -> list[Figure]:
         return self.lookup.to_order(self.names(self.draft.who))[0]
@@ -141,7 +149,7 @@ class Picker:
         )
 
     def _weapons(self, figure: Figure) -> list[Option]:
-        own, options = carried(self.fight, figure), []
+        own, options = carried(self.fight, figure) if self.viewer.knows_stats(figure) else [figure.weapon], []
         for name in dict.fromkeys([*own, *self.armoury.weapons]):
             weapon = self.fight.weapons[name]
             where = "in hand" if name == figure.weapon else "carried" if name in own else ""
@@ -151,8 +159,10 @@ class Picker:
         return options
 
     def _offers(self, action: Action[Any], figure: Figure) -> bool:
-        """The caller is not shown the spells and powers of the GM's figures."""
-        return action.applies(self.fight, figure) and (not action.thing or self.viewer.knows_stats(figure))
+        """The caller is shown nothing that depends on the class, powers or gear of the GM's figures."""
+        if not self.viewer.knows_stats(figure):
+            return not action.secret and action.applies(self.fight, structs.replace(figure, kit={}))
+        return action.applies(self.fight, figure)
 
     def actions(self) -> Panel:
         fight, figures, weapon = self.fight, self.figures(), self.weapon()
@@ -171,7 +181,9 @@ class Picker:
             f"No {listed((it[0].action.name for it in each), last='or')}: {why}." for why, each in reasons.items()
         ]
         if given := fight.orders.get(first.id):
-            lines.insert(0, f"Now: {first.name} {self._words(first, given)}")
+            lines.insert(
+                0, f"Now{', by the caller' if given.called_by else ''}: {first.name} {self._words(first, given)}"
+            )
         if repeat := None if weapon else declare.repeated(fight, first):
             repeat = structs.replace(repeat, called_by=self.viewer.user)  # So that the caller can read it.
         return replace(
@@ -180,6 +192,7 @@ class Picker:
             picking="weapon",
             options=self._weapons(first),
             actions=actions,
+            asks_way=fight.field is not None,
             alone=self._alone(figures),
             repeat=f"{first.name} {self._words(first, repeat)}" if repeat else None,
             back=Draft(self.draft.encounter, self.draft.round) if isinstance(self.who(), Panel) else None,
@@ -210,9 +223,11 @@ class Picker:
         figures, options, others = self.figures(), [], {}
         things = self._things(action)
         versions = Counter(map(spell_title, things))
+        # A group's members mostly have the same, and each kind need be asked only once.
+        kinds = list({(it.klass, it.spells, it.special, *it.spent, *it.used.items()): it for it in figures}.values())
         for thing in things.values():
             label = thing.name if versions[spell_title(thing.name)] > 1 else spell_title(thing.name)
-            if why := next(filter(None, (self._why_not_thing(it, action, {kind: thing.name}) for it in figures)), None):
+            if why := next(filter(None, (self._why_not_thing(it, action, {kind: thing.name}) for it in kinds)), None):
                 others[label] = why
                 continue
             does = (
@@ -244,10 +259,8 @@ class Picker:
             many = effect.most > 1 and not kindly
             options = [*_groups(meant), *sides, *singles] if many else [*singles, *_groups(meant), *sides]
             lines.append(f"{capital(effect.in_words(first.true_level))}.")
-        unique = list({option.value: option for option in options}.values())
-        return replace(
-            self._panel(figures, ""), lines=lines, options=unique, most=effect.most if effect else len(unique)
-        )
+        most = effect.most if effect else len(options)
+        return replace(self._panel(figures, ""), lines=lines, options=options, most=most)
 
     def _hint(self, figure: Figure, target: Figure) -> str:
         engaged = target.id in self.fight.engaged.get(figure.id, ())
@@ -259,6 +272,11 @@ class Picker:
         if action.thing:
             return self._effect_targets(action)
         fight, figures = self.fight, self.figures()
+        if action.asks == "consent":
+            return replace(self._panel(figures, action.question), consent=f"Yes, {action.name}")
+        if action.has_way:
+            ways = [Option(way, way.capitalize(), capital(what)) for way, what in WAYS.items()]
+            return replace(self._panel(figures, "Which way?"), picking="way", options=ways)
         first, targets = figures[0], self._targets(figures, action)
         if action.names_fallen:
             targets = [each for each in targets if not _known_dead(each)]
@@ -280,11 +298,10 @@ class Picker:
         weapon = (
             f" with {fight.weapon_of(first, Order(action.name, weapon=self.weapon())).name}" if action.armed else ""
         )
-        unique = list({option.value: option for option in options}.values())
         panel = self._panel(figures, f"{action.name.capitalize()}{weapon}. {question}")
         if why := self._out_of_reach(figures, action):
             panel.lines.append(f"Out of reach: {why}.")
-        return replace(panel, options=unique, most=most or len(unique))
+        return replace(panel, options=options, most=most or len(options))
 
     def hits(self) -> Panel | None:
         """Whom one of the viewer's figures hit, if the bot is waiting to be told."""

@@ -95,7 +95,7 @@ class Panel:
     draft: Draft
     title: str
     lines: list[str]
-    picking: Literal["who", "weapon", "spell", "item", "target", "hits"]
+    picking: Literal["who", "weapon", "spell", "item", "target", "hits", "way"]
     options: list[Option]
     most: int = 1
     actions: list[Action[Any]] = field(default_factory=list)
@@ -103,6 +103,12 @@ class Panel:
     alone: bool = False  # Whether to offer that the GM's figures fight on their own.
     stop: int = 0
     back: Draft | None = None  # The step before.
+    asks_way: bool = False  # Whether a move needs one.
+    consent: str | None = None  # The label of a button that gives the order as it stands.
+
+    def __post_init__(self) -> None:
+        """Discord refuses a whole list that has a value twice."""
+        self.options[:] = {option.value: option for option in self.options}.values()
 
 
 @dataclass(frozen=True)

@@ -36,9 +36,13 @@ def _(turning: Turning, rules: RuleSet) -> str:
     if not turning.faces:
         return text
     text += f"{UNDER}2d6{GLUE}{faces(turning.faces)} ={GLUE}{sum(turning.faces)}"
+    needs = {None: "", 2: " (any roll will do)", 13: " (no roll would do)"}
+    text += needs.get(turning.needed, f" (needs{GLUE}{turning.needed})")
     if not turning.levels:
         return f"{text}, and {bold('fails')}"
-    return f"{text}, for 2d6{GLUE}{faces(turning.levels)} ={GLUE}{bold(sum(turning.levels))} levels"
+    text += f", for 2d6{GLUE}{faces(turning.levels)} ={GLUE}{bold(sum(turning.levels))} levels"
+    text += f"{UNDER}some needed a higher roll" if turning.too_strong else ""
+    return text + (f"{UNDER}those levels do not cover them all" if turning.too_many else "")
 
 
 def _came_of(outcome: Outcome) -> str:

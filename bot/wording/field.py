@@ -23,6 +23,8 @@ def _(event: FieldSet, rules: RuleSet) -> str:
 @sentence.register
 def _(deed: Advance, rules: RuleSet) -> str:
     left = f"{feet(deed.distance)} to go" if deed.distance else "the lines meet"
+    if deed.feet < 0:
+        return f"👣 {actor(deed)} leads the line {feet(-deed.feet)} back: {bold(f'{feet(deed.distance)} apart')}"
     return f"👣 {actor(deed)} leads the line {feet(deed.feet)} forward: {bold(left)}"
 
 

@@ -15,13 +15,22 @@ _PLAIN = {
     notices.Left: lambda event: f"Leaving the fight: {roll_call(event.figures)}.",
     notices.Revealed: lambda event: f"Revealed: {roll_call(event.figures)}.",
     notices.Renamed: lambda event: f"{event.was} is now called {event.name}.",
-    notices.ConditionEnded: lambda event: f"No longer {event.name}: {roll_call(event.figures)}.",
     notices.HpRolled: lambda event: f"{event.notation} for {event.figure.name}: {event.total}.",
     notices.WeaponMade: lambda event: f"For this fight, {event.name}: {event.summary}.",
-    notices.Away: lambda event: f"{person(event.user)} is {'back' if event.back else 'away, and is not waited for'}.",
 }
 for _kind, _words in _PLAIN.items():
     sentence.register(_kind, lambda event, rules, words=_words: words(event))
+
+
+@sentence.register
+def _(event: notices.ConditionEnded, rules: RuleSet) -> str:
+    return f"No longer {event.name}: {roll_call(event.figures)}{f' ({event.why})' if event.why else ''}."
+
+
+@sentence.register
+def _(event: notices.Away, rules: RuleSet) -> str:
+    away = "away, and is not waited for until ⟦init away⟧ with back:True"
+    return f"{person(event.user)} is {'back' if event.back else away}."
 
 
 @sentence.register
@@ -33,13 +42,13 @@ def _(event: notices.Assigned, rules: RuleSet) -> str:
 def _(event: notices.CallerNamed, rules: RuleSet) -> str:
     if event.user is None:
         return "There is no caller now."
-    return f"{person(event.user)} is the caller, and can give an order for anyone of their side who has none."
+    return f"{person(event.user)} is the caller, and can give an order for anyone of the party who has none."
 
 
 @sentence.register
 def _(event: notices.Rested, rules: RuleSet) -> str:
     healed = "Wounds are healed, spells" if event.in_full else "Spells"
-    return f"Rested: {roll_call(event.figures)}. {healed} are restored, and conditions end."
+    return f"Rested: {roll_call(event.figures)}. {healed} are restored, and conditions end unless they need magic."
 
 
 @sentence.register
@@ -52,9 +61,14 @@ def _(event: notices.Edited, rules: RuleSet) -> str:
 def order_words(order: notices.OrderGiven, rules: RuleSet) -> str:
     """`attacks Orc (spear)`."""
     extras = (order.to_hit and f"{signed(order.to_hit)} to hit", order.multiplier > 1 and f"damage ×{order.multiplier}")
-    how = ", ".join(each for each in (order.weapon, *extras) if isinstance(each, str))
+    how = ", ".join(each for each in (order.way, order.weapon, *extras) if isinstance(each, str))
     text = phrase(rules, order.action, order.targets, order.spell) + (f" ({how})" if how else "")
     return f"{text}: “{order.note}”" if order.note else text
+
+
+def whose_order(order: notices.OrderGiven) -> str:
+    """What goes before an order's words where a figure's orders are listed."""
+    return "standing order: " if order.standing else "" if order.called_by is None else "by the caller: "
 
 
 @sentence.register

@@ -26,7 +26,7 @@ from bot.engine.names import group_call
 from bot.engine.ruleset import RuleSet
 from bot.grouping import grouped
 from bot.text import signed
-from bot.wording.pieces import GAP, GLUE, UNDER, bold, capital, faces, modifiers, note, phrase, sentence, summed
+from bot.wording.pieces import GAP, GLUE, UNDER, bold, capital, faces, modifiers, note, number, phrase, sentence, summed
 
 HORDE = 4  # From this many, a group's like deeds in one moment share a line.
 
@@ -47,10 +47,15 @@ def _doing(deed: Aimed, rules: RuleSet) -> str:
     return f"{rules.actions[deed.action].icon} {actor(deed)} {doing}{f' ({how})' if how else ''}"
 
 
+def _ac(blow: Blow) -> str:
+    both = blow.ac if blow.descending_ac is None else f"{number(blow.descending_ac)}{GLUE}[{blow.ac}]"
+    return f"AC{GLUE}{both}"
+
+
 def hit_or_miss(blow: Blow) -> str:
     if blow.die is None or blow.total is None:
         return f"helpless: {bold('hit')}"
-    roll = summed(blow.die, blow.terms, blow.total) + ("" if blow.ac is None else f" vs{GLUE}AC{GLUE}{blow.ac}")
+    roll = summed(blow.die, blow.terms, blow.total) + ("" if blow.ac is None else f" vs{GLUE}{_ac(blow)}")
     return f"{roll}, {bold('hit') if blow.hit else 'miss'}" + (f" (natural{GLUE}{blow.die})" if blow.natural else "")
 
 
@@ -138,7 +143,7 @@ def horde_line(first: Deed, deeds: list[Any], rules: RuleSet) -> str:
     if isinstance(first, Blow):
         misses = [deed for deed in deeds if isinstance(deed, Blow)]
         misses.sort(key=lambda miss: (len(miss.figure.name), miss.figure.name))
-        target = f" {first.target.name}" + ("" if first.ac is None else f" (AC{GLUE}{first.ac})")
+        target = f" {first.target.name}" + ("" if first.ac is None else f" ({_ac(first)})")
         # Several targets would read as pairs, which they may not be.
         target = target if all(miss.target == first.target for miss in misses) else ""
         dice = faces([each.die or 0 for each in misses])

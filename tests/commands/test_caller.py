@@ -28,7 +28,7 @@ async def test_only_the_gm_names_a_caller_and_only_the_caller_calls(called):
     await called.refused("bob: /init caller player:bob")
     await called.refused("gm: /init caller player:gm")
     await called.refused("bob: /init declare who:Brand action:hold")
-    assert "only their own side" in await called.refused("ann: /init declare who:Orc 1 action:hold")
+    assert "only the party" in await called.refused("ann: /init declare who:Orc 1 action:hold")
     for line in ("edit who:Cuth hp:1", "standing who:Cuth action:hold", "leave who:Cuth", "card who:Cuth"):
         await called.refused(f"ann: /init {line}")
     await called.do("gm: /init caller")

@@ -42,7 +42,7 @@ async def test_undo_goes_back_step_by_step_to_the_start(any_table):
     table, states = any_table, []
     await table.do("gm: /init start auto_roll:false")
     for line in [*FIGHT.splitlines()[2:], ORDERS.split("\n")[0], "gm: /init roll", "gm: /gm remove who:Orc 1"]:
-        states.append(await table.log())
+        states += [await table.log()] if line.startswith("gm") else []
         await table.do(line)
     for state in reversed(states):
         posts = len(table.posts())

@@ -53,7 +53,7 @@ async def test_spells_and_conditions_stay_until_a_rest(any_table):
     assert (await table.figure("Mora"))["conditions"] == ["cursed"]
     assert "Spells left: Magic Missile, Web" in await table.do("ann: /init status")
     await table.do("ann: /init leave \n ann: /character rest hp:1 \n ann: /init join name:Mora")
-    assert (await table.figure("Mora"))["conditions"] == []
+    assert (await table.figure("Mora"))["conditions"] == ["cursed"]
     assert "Spells left: Magic Missile x2, Web" in await table.do("ann: /init status")
 
 
@@ -72,10 +72,10 @@ async def test_a_drain_outlasts_a_rest_and_ends_with_an_edit(table):
     assert "level 4, 20/20 HP" in await table.do("ann: /character list")
 
 
-async def test_undoing_a_joining_takes_back_what_was_written_since(table):
+async def test_an_undo_takes_back_what_was_written_since(table):
     await table.do(SAVED + "gm: /gm effect who:Mora effect:drain 1, asleep \n ann: /init leave")
     assert "asleep; 1 level drained" in await table.do("ann: /character list")
-    await table.do("gm: /gm undo \n" * 4)
+    await table.do("gm: /gm undo")
     listing = await table.do("ann: /character list")
     assert "level 4, 20/20 HP" in listing and "asleep" not in listing
 

@@ -6,20 +6,20 @@ FIGHT = """
 gm: /init start attacks:players auto_roll:false
 ann: /init join name:Brand level:3 weapon:spear
 bob: /init join name:Pell weapon:light crossbow
-gm: /gm add name:Orc count:2 ac:10
+gm: /gm add name:Thug count:2 ac:10
 gm: /init begin surprised:none
-ann: /fend targets:Orc
-bob: /init declare action:aim target:Orc 2
-gm: /init declare who:Orc action:attack target:Brand
+ann: /fend targets:Thug
+bob: /init declare action:aim target:Thug 2
+gm: /init declare who:Thug action:attack target:Brand
 """
 
 
 @pytest.fixture
 async def fight(table):
     table.faces |= {
-        f"1/initiative/{name}": die for name, die in {"Pell": 2, "Brand": 5, "Orc 1": 4, "Orc 2": 7}.items()
+        f"1/initiative/{name}": die for name, die in {"Pell": 2, "Brand": 5, "Thug 1": 4, "Thug 2": 7}.items()
     }
-    table.faces |= {"1/dex/Orc 1/Brand": 15, "1/dex/Orc 2/Brand": 15}
+    table.faces |= {"1/dex/Thug 1/Brand": 15, "1/dex/Thug 2/Brand": 15}
     await table.do(FIGHT)
     return table
 
@@ -27,8 +27,8 @@ async def fight(table):
 async def test_the_bot_stops_at_each_segment_and_pings_who_is_up(fight):
     mark = fight.mark()
     await fight.do("gm: /init roll")
-    assert "Pell aims at Orc 2 with light crossbow · −2 to hit (aimed)" in fight.last_post()
-    assert "Brand fends Orc 1 and Orc 2 with" not in fight.last_post()
+    assert "Pell aims at Thug 2 with light crossbow · −2 to hit (aimed)" in fight.last_post()
+    assert "Brand fends Thug 1 and Thug 2 with" not in fight.last_post()
     assert [fight.pings(user, mark) for user in ("ann", "bob")] == [0, 1]
     assert "no roll of yours" in await fight.press("ann", fight.posts()[-1], "Done")
     assert "Everyone is done" in await fight.press("bob", fight.posts()[-1], "Done")
@@ -41,10 +41,10 @@ async def test_the_bot_stops_at_each_segment_and_pings_who_is_up(fight):
 async def test_a_fender_reports_its_hits_and_the_bot_rolls_the_checks(fight):
     await fight.do("gm: /init roll \n bob: /init done")
     question = await fight.press("ann", fight.posts()[-1], "Done")
-    assert question.options == ["Nobody", "Orc 1", "Orc 2"]
-    await fight.pick("ann", question, "Orc 1", "Orc 2")
-    assert "Brand's fend hits Orc 1, 2 HP · DEX check 15 fails: held at bay" in fight.last_post()
-    assert "Orc 2 is held at bay" in fight.last_post() and "Round 2 · Orders" in fight.last_post()
+    assert question.options == ["Nobody", "Thug 1", "Thug 2"]
+    await fight.pick("ann", question, "Thug 1", "Thug 2")
+    assert "Brand's fend hits Thug 1, 2 HP · DEX check 15 fails: held at bay" in fight.last_post()
+    assert "Thug 2 is held at bay" in fight.last_post() and "Round 2 · Orders" in fight.last_post()
 
 
 async def test_a_segment_waits_until_all_are_done(fight):
@@ -57,19 +57,19 @@ async def test_a_segment_waits_until_all_are_done(fight):
 
 
 async def test_a_figure_that_the_gm_drops_loses_its_turn_and_is_not_waited_for(fight):
-    await fight.do("gm: /init roll \n gm: /gm hp who:Orc 2 change:=0 \n bob: /init done \n ann: /init done")
-    assert "Orc 1 attacks Brand" in fight.last_post()
-    assert "the round goes on" in await fight.do("gm: /gm hp who:Orc 1 change:=0")
-    assert await fight.events("turn", name="Orc 2") == [] and "able to fight: party" in fight.last_post()
+    await fight.do("gm: /init roll \n gm: /gm hp who:Thug 2 change:=0 \n bob: /init done \n ann: /init done")
+    assert "Thug 1 attacks Brand" in fight.last_post()
+    assert "the round goes on" in await fight.do("gm: /gm hp who:Thug 1 change:=0")
+    assert await fight.events("turn", name="Thug 2") == [] and "able to fight: party" in fight.last_post()
 
 
 async def test_a_fend_is_settled_before_the_melee_and_its_2_hp_are_taken_off(fight):
-    await fight.do("gm: /gm hp who:Orc 1 change:=5 \n gm: /gm hp who:Orc 2 change:=2")
+    await fight.do("gm: /gm hp who:Thug 1 change:=5 \n gm: /gm hp who:Thug 2 change:=2")
     await fight.do("gm: /init roll \n bob: /init done")
-    assert "no roll of yours" in await fight.refused("gm: /init done who:Orc 1")
-    await fight.do("ann: /init done hits:Orc")
-    assert [(await fight.figure(name))["hp"] for name in ("Orc 1", "Orc 2")] == [3, 0]
-    assert "Orc 2, 2 HP · no DEX check: it is down\n💀 Orc 2 is down" in fight.last_post()
+    assert "no roll of yours" in await fight.refused("gm: /init done who:Thug 1")
+    await fight.do("ann: /init done hits:Thug")
+    assert [(await fight.figure(name))["hp"] for name in ("Thug 1", "Thug 2")] == [3, 0]
+    assert "Thug 2, 2 HP · no DEX check: it is down\n💀 Thug 2 is down" in fight.last_post()
     assert await fight.events("turn", action="attack") == []
 
 
@@ -104,7 +104,7 @@ async def test_an_undone_continue_waits_for_the_gm(fight):
 
 
 async def test_the_gm_is_called_when_only_an_absent_player_is_left_to_roll(fight):
-    fight.faces |= {"1/initiative/Pell": 3, "1/initiative/Brand": 4, "1/initiative/Orc 1": 9}
+    fight.faces |= {"1/initiative/Pell": 3, "1/initiative/Brand": 4, "1/initiative/Thug 1": 9}
     await fight.do("ann: /init away \n gm: /init roll")
     mark = fight.mark()
     await fight.do("bob: /init done")
@@ -116,12 +116,12 @@ async def test_the_gm_is_called_when_only_an_absent_player_is_left_to_roll(fight
 async def test_under_speed_it_stops_at_each_side(table):
     table.faces |= {"1/initiative/party": 2, "1/initiative/foes": 9}
     await table.do(FIGHT.replace("start", "start rules:speed") + "gm: /init roll")
-    assert "Turn: foes · Your rolls" in table.last_post() and "Pell aims at Orc 2 with" not in table.last_post()
-    assert "Brand fends Orc 1 with spear · −4 to hit (slow weapon)" in table.last_post()
-    await table.do("ann: /init done hits:Orc 1")
+    assert "Turn: foes · Your rolls" in table.last_post() and "Pell aims at Thug 2 with" not in table.last_post()
+    assert "Brand fends Thug 1 with spear · −4 to hit (slow weapon)" in table.last_post()
+    await table.do("ann: /init done hits:Thug 1")
     assert "cannot close" in table.last_post()
     await table.do("gm: /init done")
-    assert "Pell aims at Orc 2 with light crossbow · −4 to hit (slow weapon)" in table.last_post()
+    assert "Pell aims at Thug 2 with light crossbow · −4 to hit (slow weapon)" in table.last_post()
 
 
 @pytest.mark.parametrize(

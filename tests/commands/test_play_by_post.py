@@ -110,7 +110,7 @@ class PlayByPost:
 
     async def change(self):
         line = self.chance.choice(OTHER_CHANGES)
-        await self.step(self.table.attempt(line), undoable="standing" not in line, order={})
+        await self.step(self.table.attempt(line), undoable=line.startswith("gm"), order={})
 
     async def other_command(self):
         await self.step(self.table.attempt(self.chance.choice(UNRECORDED)))

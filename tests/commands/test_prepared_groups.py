@@ -2,7 +2,7 @@
 
 AMBUSH = """
 gm: /bestiary save name:Goblin count:4 hd:1-1 ac:6 special:xp 5 hidden:true encounter:Ambush
-gm: /bestiary save name:Wolf count:2 hp:9 encounter:Ambush
+gm: /bestiary save name:Cur count:2 hp:9 encounter:Ambush
 """
 
 
@@ -10,7 +10,7 @@ async def test_show_gives_every_stat_to_its_owner_alone(table):
     await table.do(AMBUSH + "gm: /bestiary save name:Ogre hd:4+1 saves:F4 attacks:2 shield:true")
     shown = await table.do("gm: /bestiary show name:amb")
     assert shown.private and "Goblin: count 4 · HD 1-1 · AC 6 · special xp 5 · hidden" in shown
-    assert "Wolf: count 2 · HP 9" in shown
+    assert "Cur: count 2 · HP 9" in shown
     assert "Ogre: HD 4+1 · shield · saves 10 11 12 13 14 · attacks 2" in await table.do("gm: /bestiary show name:Ogre")
     await table.refused("ann: /bestiary show name:Ambush")
 
@@ -29,7 +29,7 @@ async def test_one_group_can_be_deleted(table):
     await table.do(AMBUSH + "gm: /bestiary save name:Ogre hd:4")
     for options in ("Ambush group:Troll", "Ambush group:Wo", "Ogre group:Ogre"):
         await table.refused(f"gm: /bestiary delete name:{options}")
-    assert "now has 4 × Goblin." in await table.do("gm: /bestiary delete name:Ambush group:wolf")
+    assert "now has 4 × Goblin." in await table.do("gm: /bestiary delete name:Ambush group:cur")
     assert "all that Ambush has" in await table.refused("gm: /bestiary delete name:Ambush group:Goblin")
 
 
@@ -52,7 +52,7 @@ async def test_a_group_that_is_only_named_has_the_standard_stats(table):
 
 
 async def test_a_gms_own_monster_wins_in_any_spelling(table):
-    await table.do("gm: /bestiary save name:Wolf hd:7 \n gm: /bestiary save name:Wolves count:2 encounter:Den")
+    await table.do("gm: /bestiary save name:Cur hd:7 \n gm: /bestiary save name:Wolves count:2 encounter:Den")
     assert "HD 7" in await table.do("gm: /bestiary show name:Wolves")
     await table.do("gm: /init start \n gm: /gm add name:Den \n gm: /gm add name:Fang like:Wolves")
     await table.do("gm: /gm import", file=("den.csv", b"name,count\nWolves,1"))
@@ -66,7 +66,7 @@ async def test_an_encounter_gets_its_field_and_tactics_without_a_fight(table):
     assert "distance 60 ft · width 1" in shown and shown.text.count("tactic") == 2  # The other is in the next step.
     await table.do("gm: /init start \n ann: /init join name:Brand \n gm: /gm add name:Ambush")
     assert "An order for Goblin 1–4:" in await table.do("gm: /init begin surprised:none")
-    assert "Brand ⟷ 60 ft ⟷ Wolf 1 ◂ Wolf 2" in table.last_post()
+    assert "Brand ⟷ 60 ft ⟷ Cur 1 ◂ Cur 2" in table.last_post()
     await table.do("gm: /bestiary plan name:Ambush off:true")
     assert "The field" not in await table.do("gm: /bestiary show name:Ambush")
 
@@ -76,7 +76,7 @@ async def test_a_bad_plan_changes_nothing(table):
     before = (await table.do("gm: /bestiary show name:Ambush")).text
     for options, cause in {
         "name:Ambush": "Give a tactic",
-        "name:Ambush group:Wolf distance:10": "Give a tactic",
+        "name:Ambush group:Cur distance:10": "Give a tactic",
         "name:Ambush tactic:melee width:0": "width runs from 1",
         "name:Ambush distance:10 tactic:melee group:Bear": "Bear",
         "name:Ogre tactic:melee": "is a monster",

@@ -104,7 +104,7 @@ async def test_play_during_a_deletion_does_not_bring_the_id_back(any_table, step
     steps.task_done()
     await finish(steps, task)
     assert ann not in await everything_stored(table)
-    await table.do("gm: /gm undo \n gm: /gm undo")
+    await table.do("gm: /gm undo")
     assert ann not in await everything_stored(table)
 
 

@@ -51,12 +51,12 @@ def test_a_name_tells_the_undead_and_beasts(name, special):
     assert with_nature(Sheet(name=name))[0].special == special
 
 
-async def test_the_name_alone_brings_a_monster_and_a_stat_does_not(table):
+async def test_the_name_alone_brings_a_monster_and_only_hit_dice_make_it_the_gms_own(table):
     await table.do("gm: /init start")
     assert "standard Ghoul" in await table.do("gm: /gm add name:ghoul count:2")
     wanted = {"hd": "2", "ac": 13, "to_hit": 1, "damage": "1d3/1d3/1d3", "morale": 9, "saves": [12, 13, 14, 15, 16]}
     assert wanted.items() <= (await table.figure("ghoul 2")).items()
-    await table.do("gm: /gm add name:Troll hp:5 \n gm: /gm add name:Troll")
+    await table.do("gm: /gm add name:Troll hd:1 hp:5 \n gm: /gm add name:Troll")
     assert {"hd": "1", "hp": 5}.items() <= (await table.figure("Troll 2")).items()
     assert "standard Skeleton" in await table.do("gm: /gm add name:Skelton")
 

@@ -96,7 +96,6 @@ async def test_a_late_order_restarts_a_deadline_that_lapsed(table):
         ("gm: /gm hp who:Able change:=0", "gm effect who:Able effect:heal 5"),
         ("gm: /gm condition who:Able name:asleep", "gm rest"),
         ("gm: /gm remove who:Able", "gm undo"),
-        ("ann: /init away", "gm undo"),
         ("gm: /gm settings effects:gm \n ann: /init declare action:turn", "gm settings effects:bot"),
     ],
 )

@@ -30,11 +30,8 @@ async def two_fights(any_table):
         ("gm: /gm hp who:Able change:-2 \n ann: /character edit name:Able hp:25", "18/25 HP"),
         ("gm: /gm hp who:Able change:-6 \n gm: /gm remove who:Able", "14/20 HP"),
         ("gm: /gm hp who:Able change:-6 \n gm: /gm remove who:Able" + "\n gm: /gm undo" * 2, "20/20 HP"),
-        ("gm: /gm hp who:Able change:-6 \n gm: /gm remove who:Able" + "\n gm: /gm undo" * 3, "20/20 HP"),
-        (
-            "ann: /init leave \n ann: /init join name:Able \n gm: /gm undo \n gm: /gm undo \n ann: /init edit hp:7",
-            "7/20 HP",
-        ),
+        ("gm: /gm hp who:Able change:-6 \n ann: /init leave \n gm: /gm undo", "20/20 HP"),
+        ("gm: /gm remove who:Able \n ann: /init join name:Able \n gm: /gm undo \n ann: /init edit hp:7", "7/20 HP"),
         ("gm: /gm assign who:Able player:bob \n bob: /init edit hp:3 name:Cain", "3/20 HP"),
     ],
 )
@@ -47,7 +44,7 @@ async def test_the_sheet_follows_the_figure(table, steps, health):
 
 async def test_saving_after_joining_links_the_figure(table):
     await table.do("gm: /init start \n ann: /init join name:Able hp:20 \n gm: /gm hp who:Able change:-9")
-    assert "its wounds will carry over" in await table.do("ann: /character save name:able hp:20")
+    assert "with that figure's stats and wounds" in await table.do("ann: /character save name:able hp:20")
     await table.do("gm: /gm undo \n gm: /gm hp who:Able change:-4")
     await table.end()
     assert await sheet(table) == "16/20 HP"
@@ -77,7 +74,8 @@ async def test_moving_takes_it_out_of_the_first_fight_with_its_wounds(two_fights
     table, other = two_fights
     await table.press("ann", await table.do("ann: /init join name:Able", other), "Move it here")
     assert (await table.log())["figures"] == []
-    assert "here it is a copy" in await table.do("gm: /gm undo")
+    await table.do("gm: /gm undo")
+    assert (await table.log())["figures"] == []
     await table.do("gm: /gm hp who:Able change:-1", other)
     await table.end(other)
     await table.end()

@@ -52,6 +52,9 @@ async def restore(table, stored):
     await table.restart()
 
 
+REWORDED = {"away", "caller", "condition", "rest"}  # Their sentences are made when the log is, and have changed.
+
+
 def _within(new, old):
     """As much of `new` as `old` has fields for, since a later release may add some."""
     if isinstance(old, dict):
@@ -80,6 +83,7 @@ def assert_kept(new, old):
             slots.append(_without(old_slot, "secret", *moved))
         if was["type"] == "save" and was["name"] in unknown:
             was = _without(was, "against")
+        was = _without(was, "text") if was["type"] in REWORDED else was
         wanted.append(was | {"slots": slots} if slots else _without(was, "fixed") if "roller" in was else was)
     old = old | {"events": wanted, "settings": _without(old["settings"], *OTHERS_SETTINGS.get(old["rules"], ()))}
     assert _within(new | {"events": events}, old) == old

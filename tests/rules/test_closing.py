@@ -54,13 +54,40 @@ def test_only_a_move_or_an_attack_from_the_line_closes(apart):
     """)
 
 
-def test_an_attack_on_the_loose_strikes_across_the_distance(apart):
+def test_the_loose_can_be_struck_across_the_distance_only_once_they_have_struck(apart):
     apart("""
         gm: /gm add name:Bat hp:4 rank:loose
+        gm: /gm field distance:200
         ann: /init declare action:attack target:Bat
         gm: /init roll
-        expect advance distance:20
-        expect attack name:Brand target:Bat
+        count 0 attack
+        gm: /init declare who:Bat action:attack target:Brand
+        ann: /init declare action:hold
+        gm: /init roll
+        ann: /init declare action:attack target:Bat
+        gm: /init roll
+        expect attack round:3 name:Brand target:Bat
+    """)
+
+
+@pytest.mark.parametrize(
+    ("order", "distance"),
+    [("", 20), ("note:I back off", 60), ("way:forward note:carefully", 20), ("way:aside", 60), ("way:back", 100)],
+)
+def test_a_move_takes_the_line_the_way_that_it_says(apart, table, order, distance):
+    apart(f"ann: /init declare action:move {order} \n gm: /init roll")
+    assert table.fight.field.distance == distance
+
+
+def test_an_engaged_line_cannot_move_back(apart, table):
+    apart("""
+        refused ann: /init declare action:hold way:back
+        gm: /gm field distance:0
+        ann: /init declare action:attack target:foes
+        gm: /init roll
+        ann: /init declare action:move way:back
+        gm: /init roll
+        count 0 advance
     """)
 
 

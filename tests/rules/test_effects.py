@@ -177,7 +177,7 @@ def test_an_area_takes_those_engaged_at_the_roll_but_never_its_source(fight):
         gm: /init roll
         ann: /init declare action:cast spell:Fireball target:Orc 1
         replied Able is in the melee
-        bob: /init declare action:withdraw
+        bob: /init declare action:move
         gm: /init declare who:Orc action:hold
         gm: /init roll
         expect effect target:Orc 1
@@ -245,7 +245,7 @@ def test_two_like_effects_at_one_moment_are_each_summed_up(fight, table):
 
 def test_each_hit_that_brings_an_effect_is_told(fight, table):
     fight(f"""{BAND}
-        bob: /init edit attacks:8 special:`on hit: 2 cold`
+        gm: /init edit who:Able attacks:8 special:`on hit: 2 cold`
         bob: /init declare action:attack target:Orc 1, Orc 2, Orc 3, Orc 4
         gm: /init roll
     """)

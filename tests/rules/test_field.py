@@ -86,9 +86,10 @@ def test_the_loose_and_the_hidden_reach_anyone_at_any_distance(corridor, how):
         gm: /gm add name:Bat hp:4 {how}
         gm: /gm field distance:500
         gm: /init declare who:Bat action:attack target:Mora
-        gm: /init declare who:Nob action:grapple target:Bat
         gm: /init roll
         count 1 attack name:Bat target:Mora
+        gm: /init declare who:Nob action:grapple target:Bat
+        gm: /init roll
         count 1 attack name:Nob target:Bat
         figure name:Bat in_line:false
     """)

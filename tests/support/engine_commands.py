@@ -79,9 +79,9 @@ def condition(at, who, name, lift=None, can_act=None, **options):
 
 
 COMMANDS = {
-    "init join": lambda at, **options: roster.Add(sheet(options), owner=at.viewer.user),
+    "init join": lambda at, **options: roster.Add(sheet(options), owner=at.viewer.user, by_gm=at.viewer.gm),
     "init leave": for_figures(roster.Remove),
-    "init edit": lambda at, who=None, **options: edit.Edit(ids(at.commanded(who)), sheet(options)),
+    "init edit": lambda at, who=None, **options: edit.Edit(ids(at.commanded(who)), sheet(options), by_gm=at.viewer.gm),
     "init begin": begin,
     "init declare": give,
     "init standing": standing,

@@ -24,7 +24,7 @@ from bot.views.replies import Bulletin, Receipt, Status
 from bot.views.viewer import CHANNEL, Viewer
 from bot.wording import sentence
 from tests.support.engine_commands import COMMANDS, settings
-from tests.support.table import fields_in, raw_text, readable
+from tests.support.table import fields_in, raw_text, readable, scripted_face
 
 GM = Viewer(9, gm=True)
 MARKUP = Markup(dict.fromkeys(("init", "gm", "fend", "roll", "rules", "help"), 10**18))
@@ -99,11 +99,10 @@ class EngineTable(Game):
     def __init__(self):
         super().__init__(None, self._roll)
         self.faces, self.rolled, self.viewers, self.told_players = {}, {}, {"gm": GM}, []
+        self.patterns = []
 
     def _roll(self, key, sides):
-        self.rolled[key] = sides
-        assert self.faces.get(key, 1) <= sides, f"{key} is a d{sides}"
-        return self.faces.get(key, 1)
+        return scripted_face(self, key, sides)
 
     def viewer(self, user):
         return self.viewers.setdefault(user, Viewer(100 + len(self.viewers)))

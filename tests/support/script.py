@@ -3,11 +3,14 @@
 ann: /init join name:Able dex:14    the command is accepted
 refused ann: /init roll             the command is refused
 dice 1/initiative/Able=5, ...       faces by key; each must get rolled, unless its key starts with `?`
+dice */save/*=max, 2/*/Orc/*=15     faces by pattern, cut to the die's sides; the newest that fits wins
 expect attack name:Able hit:true    the GM's log has this event, after the last one expected
 count 0 attack round:2 name:Able    the GM's log has exactly this many such events
-figure name:Able hp:7               the GM's log has this figure
+figure name:Able hp:7               the GM's log has this figure. A number may be `<7` or `>7`, and a list
+                                    matches `conditions:asleep` or `conditions:!asleep`
 press gm End the fight              gm presses this button on the last reply
 told round 2                        the last reply has this text, in any letter case
+untold Shaman                       it does not
 replied −4                          the last command's reply has this text
 shown Segment 4                     a public message has this text, in any letter case
 secret Shaman                       nothing that a player can get at has this word
@@ -28,9 +31,16 @@ from tests.support.table import fields_in, text_of
 UNORDERED = {"surprise", "initiative"}
 
 
+def agrees(value, wanted):
+    if isinstance(value, list) and not wanted.startswith("["):
+        return (wanted.removeprefix("!") in value) != wanted.startswith("!")
+    if isinstance(value, int) and re.fullmatch(r"[<>]-?\d+", wanted):
+        return value < int(wanted[1:]) if wanted[0] == "<" else value > int(wanted[1:])
+    return (value if isinstance(value, str) else json.dumps(value)) == wanted
+
+
 def matches(record, fields):
-    spelled = {name: value if isinstance(value, str) else json.dumps(value) for name, value in record.items()}
-    return all(spelled.get(name, "null") == wanted for name, wanted in fields.items())
+    return all(agrees(record.get(name), wanted) for name, wanted in fields.items())
 
 
 async def within_players_reach(table, start, gms=("gm",)):
@@ -70,7 +80,10 @@ class Checks:
         self.required = set()
 
     def set_dice(self, rest):
-        for key, face in re.findall(r"\s*(.+?)=(\d+)(?:,|$)", rest):
+        for key, face in re.findall(r"\s*(.+?)=(\d+|max)(?:,|$)", rest):
+            if "*" in key:
+                self.table.patterns.append((key, 1000 if face == "max" else int(face)))
+                continue
             self.table.faces[key.removeprefix("?")] = int(face)
             self.required |= set() if key.startswith("?") else {key}
 
@@ -87,7 +100,7 @@ class Checks:
     def check_count(self, events, rest):
         wanted, _, rest = rest.partition(" ")
         found = [each for each in events if matches(each, fields_in(f"type:{rest}"))]
-        assert len(found) == int(wanted), found
+        assert agrees(len(found), wanted), found
 
     def check_figure(self, figures, rest):
         assert any(matches(figure, fields_in(rest)) for figure in figures), figures
@@ -129,6 +142,9 @@ class Script(Checks):
 
     async def do_told(self, text):
         assert text.casefold() in self.reply.text.casefold(), self.reply.text
+
+    async def do_untold(self, text):
+        assert text.casefold() not in self.reply.text.casefold(), self.reply.text
 
     async def do_press(self, rest):
         user, _, label = rest.partition(" ")

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import asynccontextmanager
+from fnmatch import fnmatchcase
 
 import discord
 import simcord
@@ -20,6 +21,14 @@ def fields_in(text):
     """Split `a:x y b:z` into fields. A value in backticks may hold anything."""
     pattern = r"([a-z_0-9]+):(?:`([^`]*)`|(.*?))(?=\s+[a-z_][a-z_0-9]*:|\s*$)"
     return {name: quoted or plain for name, quoted, plain in re.findall(pattern, text, re.DOTALL)}
+
+
+def scripted_face(table, key, sides):
+    """From the table's `faces`, or else its `patterns`, or else 1."""
+    table.rolled[key] = sides
+    assert table.faces.get(key, 1) <= sides, f"{key} is a d{sides}"
+    fitting = (min(face, sides) for pattern, face in reversed(table.patterns) if fnmatchcase(key, pattern))
+    return table.faces.get(key) or next(fitting, 1)
 
 
 def raw_text(message):
@@ -78,7 +87,7 @@ class Table:
         self.config = folder / "config.toml"
         self.config.write_text(f'[database]\nurl = "{self.url}"\n{config}', encoding="utf-8")
         self.faces = {} if scripted else None
-        self.rolled = {}
+        self.rolled, self.patterns = {}, []
         self.members = {}
         self.told = {}  # Every reply that each user has had.
         self.bot = self._new_bot()
@@ -87,9 +96,7 @@ class Table:
         return create_bot(load_config(self.config), dice=None if self.faces is None else self._roll)
 
     def _roll(self, key, sides):
-        self.rolled[key] = sides
-        assert self.faces.get(key, 1) <= sides, f"{key} is a d{sides}"
-        return self.faces.get(key, 1)
+        return scripted_face(self, key, sides)
 
     @asynccontextmanager
     async def open(self):

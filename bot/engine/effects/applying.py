@@ -81,7 +81,7 @@ class _Application:
         hit = lands(play, die.face, total, ac)
         blow = HitRoll(figure=self.who, action=play.fight.orders[source.id].action, target=target.who, hit=hit)
         blow.dice, blow.die, blow.terms, blow.total, blow.ac = [die], die.face, parts, total, ac
-        blow.natural = hit != (total >= ac)
+        blow.natural, blow.descending_ac = hit != (total >= ac), play.fight.descending(ac)
         play.tell_deed(blow)
         self.place = len(play.events)
         if hit:

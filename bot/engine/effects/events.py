@@ -58,3 +58,6 @@ class Turning(Deed):
     levels: Public[list[int]] = []  # The second 2d6, if any can be affected.
     note: Public[str | None] = None
     tried: Public[bool] = True
+    needed: Public[int | None] = None  # For the weakest of the undead. 2 is any roll, and 13 none.
+    too_strong: Public[bool] = False  # Some needed more than was rolled.
+    too_many: Public[bool] = False  # The levels did not go round.

@@ -73,6 +73,11 @@ class Effect:
         """How many of those named it can take."""
         return limits.FIGURES if self.hit_dice else self.up_to
 
+    def dice(self, level: int) -> int:
+        """How many it rolls for its amounts."""
+        amounts = filter(None, (self.damage, self.heal, self.rounds, self.hit_dice))
+        return sum(len(parse(amount.at(level)).sides) for amount in amounts)
+
     def _does(self, level: int) -> list[str]:
         parts = [f"{self.damage.at(level)} {self.kind or 'damage'}"] if self.damage else []
         parts += [f"heals {self.heal.at(level)}"] if self.heal else []

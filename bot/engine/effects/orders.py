@@ -5,7 +5,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.dice.notation import MAX_DICE
 from bot.engine.action import Action, Naming
 from bot.engine.effects.applying import apply_effect
 from bot.engine.effects.language import Effect, parse_effect
@@ -29,9 +28,14 @@ def working_of(figure: Figure, order: Order) -> Working | None:
     effect, named = parse_effect(text), order.ruling_on or order.named
     if not named and effect.heal and order.item:
         named = [Ref("figure", figure.id)]
-    return (
-        Working(figure.id, text, named, order.fallen, figure.true_level) if named or not effect.needs_target else None
-    )
+    if effect.needs_target and not named:
+        return None
+    power = figure.traits.powers.get(order.item or "") if not (order.ruling or order.typed_by) else None
+    return Working(figure.id, text, named, order.fallen, figure.true_level, power.key if power else None)
+
+
+def _written_by_player(figure: Figure, order: Order, working: Working) -> bool:
+    return order.typed_by == "player" or bool(working.trait and figure.needs_consent(working.trait))
 
 
 def require_few_enough(effect: Effect, named: list[Ref], what: str) -> None:
@@ -100,7 +104,8 @@ class Works(Action[F]):
         if not (working := working_of(figure, order)):
             return 0, 0
         effect = parse_effect(working.effect)
-        return min(len(fight.figures), len(fight.figures) if effect.area or effect.allies else effect.most), MAX_DICE
+        reached = len(fight.figures) if effect.area or effect.allies else min(len(fight.figures), effect.most)
+        return reached, effect.dice(working.level)
 
     def advise(self, fight: F, figure: Figure, order: Order) -> list[Remark]:
         working = working_of(figure, order)
@@ -116,11 +121,9 @@ class Works(Action[F]):
         for friends in grouped(friends_caught(fight, figure, order), lambda friend: friend.hidden).values():
             text = f"⚠️ {NAMES} {'are' if friends[1:] else 'is'} in the melee, and will be caught."
             remarks.append(Remark(text, whos(friends)))
-        return (
-            [*remarks, Remark("As you typed it, it waits for the GM's word.")]
-            if order.typed_by == "player"
-            else remarks
-        )
+        if _written_by_player(figure, order, working):
+            remarks.append(Remark("A player wrote that effect, so it waits for the GM's word."))
+        return remarks
 
     def spend(self, figure: Figure, order: Order) -> None:
         """Use up whatever the order uses."""
@@ -136,7 +139,9 @@ class Works(Action[F]):
         if not (working and applied):
             if order.ruling != PASSES and not (fight.passing and self.timing == "other"):
                 leave_to_gm(play, figure, order, targets, doubt)
-        elif not order.ruling and (doubt or order.typed_by == "player" or _may_be_immune(fight, working)):
+        elif not order.ruling and (
+            doubt or _written_by_player(figure, order, working) or _may_be_immune(fight, working)
+        ):
             leave_to_gm(play, figure, order, targets, doubt).waits = True
             play.stop.waiting.append(working)
         elif self.timing == "spell":

@@ -9,19 +9,21 @@ from bot.engine.figure import Figure
 from bot.engine.orders import Ref
 
 
-def _of_group(fight: Fight, effect: Effect, ref: Ref) -> list[Figure]:
+def _of_group(fight: Fight, effect: Effect, ref: Ref, source: Figure) -> list[Figure]:
+    """Of a group that is on both sides, harm is for the enemies and help for the friends."""
     members = fight.members(ref)
+    members = [each for each in members if (each.side != source.side) == effect.harmful] or members
     if not effect.heal:
         return [each for each in members if each.standing]
     living = [each for each in members if not (each.removed or each.dead or each.fled) and each.traits.undead is None]
     return sorted(living, key=harm.lacks, reverse=True)
 
 
-def _named(fight: Fight, effect: Effect, working: Working) -> list[Figure]:
+def _named(fight: Fight, effect: Effect, working: Working, source: Figure) -> list[Figure]:
     taken: dict[str, Figure] = {}
     singles = {ref.key for ref in working.named if ref.kind == "figure"}
     for ref in working.named:
-        found = _of_group(fight, effect, ref) if ref.kind != "figure" else fight.members(ref)
+        found = _of_group(fight, effect, ref, source) if ref.kind != "figure" else fight.members(ref)
         if ref.kind == "figure" and not (named := found[0]).standing:
             if effect.harmful and named.id not in working.fallen:
                 group = (each for each in fight.members(Ref("group", named.group)) if each.side == named.side)
@@ -38,7 +40,7 @@ def taken_by(fight: Fight, effect: Effect, working: Working) -> list[Figure]:
     if source is None:
         taken = [fight.figures[ref.key] for ref in working.named]
     elif effect.needs_target:
-        taken = _named(fight, effect, working)[: effect.most]
+        taken = _named(fight, effect, working, source)[: effect.most]
     else:
         taken = [source] if effect.on_self else [each for each in fight.standing() if each.side == source.side]
     if effect.area:

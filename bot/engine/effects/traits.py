@@ -27,6 +27,7 @@ _UNDEAD_IMMUNE = {"poison", "asleep", "held", "paralysed"}
 class OnHit:
     blow: int | None  # Only this one of the routine.
     effect: Effect | None  # None asks the GM.
+    key: str  # What stays the same when its effect is corrected.
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class Power:
     name: str
     uses: int | None
     effect: Effect | None
+
+    @property
+    def key(self) -> str:
+        return f"power {self.name}"
 
 
 @dataclass
@@ -55,6 +60,12 @@ class Traits:
     half_share: bool = False
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def effects(self) -> dict[str, str]:
+        """The effect of each power and each `on hit`, by its key."""
+        having: list[OnHit | Power] = [*self.on_hit, *self.powers.values()]
+        return {each.key: each.effect.text for each in having if each.effect}
+
     def without_notes(self) -> str:
         return "; ".join(part for part in self.parts if not part.lower().startswith("note"))
 
@@ -66,13 +77,13 @@ def _effect(text: str) -> Effect | None:
     return None if fold(text) == "ask" else parse_effect(text)
 
 
-def _on_hit(blow: str | None, text: str) -> OnHit:
+def _on_hit(blow: str | None, text: str, place: int) -> OnHit:
     effect = _effect(text)
     if effect and (effect.hit_roll or effect.area or effect.hit_dice or effect.up_to > 1 or not effect.needs_target):
         raise Refusal(
             "It takes just the one who is hit, so it cannot have hit roll, area, up to, hit dice, self or allies."
         )
-    return OnHit(int(blow) if blow else None, effect)
+    return OnHit(int(blow) if blow else None, effect, f"on hit {place}")
 
 
 def _kinds(text: str, known: tuple[str, ...], *, own: bool = False) -> set[str]:
@@ -92,7 +103,7 @@ def _add(traits: Traits, part: str) -> bool:
         return re.fullmatch(pattern, part, re.IGNORECASE)
 
     if found := fits(r"on[ -]?hit(?: ([1-9][0-9]?))? ?: ?(.+)"):
-        traits.on_hit.append(_on_hit(found[1], found[2]))
+        traits.on_hit.append(_on_hit(found[1], found[2], len(traits.on_hit)))
     elif found := fits(r"power ([^:]+?)(?: [x×] ?([1-9][0-9]{0,2}))? ?: ?(.+)"):
         name = valid_name(found[1], "A power's name")
         traits.powers[name] = Power(name, int(found[2]) if found[2] else None, _effect(found[3]))

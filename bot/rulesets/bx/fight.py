@@ -41,6 +41,7 @@ class BxFight(Fight, kw_only=True, tag="bx"):
         armoury=ARMOURY,
         keys=BxKeys,
         dead_at_zero=True,
+        descending_ac=True,
     )
 
     settings: BxSettings

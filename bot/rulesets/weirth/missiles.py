@@ -97,6 +97,7 @@ class Volley(Shoot[WeirthState]):
         picked = arc[die.face - 1]
         coverer = _coverer(play.fight, picked, figure)
         more = {"arc": len(arc), "covering": coverer and picked.who}
+        more["stray"] = not any(each is picked for each in _core(play.fight, order))
         self.strike(play, figure, order, [(coverer or picked, more)], number)
         play.events[first_event].dice.insert(0, die)
 

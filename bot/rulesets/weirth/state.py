@@ -49,11 +49,13 @@ class SegmentOrder(Schedule):
 
 class VolleyBlow(Blow):
     arc: Felt[int] = 1  # How many figures it chose among.
+    stray: Felt[bool] = False  # It picked one who is only in melee with those that it was shot into.
     covering: Felt[Who | None] = None  # The ally whose shot the target took.
 
 
 class VolleyTurn(Turn):
     arc: Felt[int] = 1
+    stray: Felt[bool] = False
     covering: Felt[Who | None] = None
 
 

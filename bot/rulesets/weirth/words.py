@@ -40,6 +40,7 @@ def _(schedule: SegmentOrder, rules: RuleSet) -> list[str]:
 @asides.register
 def _(shot: VolleyBlow | VolleyTurn) -> list[str]:
     found = asides.dispatch(Aimed)(shot) + ([f"at random of {shot.arc}"] if shot.arc > 1 else [])
+    found += ["a stray shot into the melee"] if shot.stray else []
     return [*found, f"covering {shot.covering.name}"] if shot.covering else found
 
 
