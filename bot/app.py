@@ -12,8 +12,8 @@ from bot.config import Config
 from bot.delivery.dispatcher import Dispatcher
 from bot.dice.keyed import Dice
 from bot.render.markup import Markup
-from bot.service import posts
-from bot.service.context import Context
+from bot.service.core.context import Context
+from bot.service.upkeep import posts
 from bot.storage import schema
 from bot.storage.claim import DatabaseClaim
 from bot.storage.database import Database, Shards

@@ -65,8 +65,8 @@ def demo(rules: str, port: int) -> None:
 @click.argument("log", type=click.File("rb"), nargs=-1, required=True)
 def verify(log: tuple[BinaryIO, ...]) -> None:
     """Derive every die of an ended fight's JSON log again. Name every part of one that is split."""
+    from bot.audit.verify import verify_log
     from bot.hosting.log_parts import joined
-    from bot.hosting.verify import verify_log
 
     with _explained():
         verdict = verify_log(joined([each.read() for each in log]))

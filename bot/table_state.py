@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 from pytimeparse2 import parse as parse_seconds
 
-from bot.engine import waiting
-from bot.engine.fight import Fight
+from bot.engine.core.fight import Fight
+from bot.engine.orders import waiting
 from bot.text import Refusal, quote
 
 MINUTE, HOUR, DAY = 60, 3600, 86400

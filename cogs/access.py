@@ -5,8 +5,8 @@ from dataclasses import replace
 import discord
 from discord import Interaction
 
-from bot.service import lifecycle
-from bot.service.context import Caller, Context
+from bot.service.core.context import Caller, Context
+from bot.service.playing import lifecycle
 from bot.text import Refusal, listed, person
 from bot.views.replies import Receipt
 

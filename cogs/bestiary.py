@@ -5,12 +5,13 @@ from typing import Any
 import discord
 from discord import Interaction, app_commands
 
-from bot.engine.edit import SetField
-from bot.engine.sheet import Sheet
-from bot.engine.stats import Tactic
+from bot.engine.commands.edit import SetField
+from bot.engine.commands.sheet import Sheet
+from bot.engine.state.stats import Tactic
 from bot.odds.questions import FIGHTS, Question
-from bot.service import bestiary, encounter_plans, reading
-from bot.service.context import Caller, Context
+from bot.service.core import reading
+from bot.service.core.context import Caller, Context
+from bot.service.saved import bestiary, encounter_plans
 from bot.views.replies import Receipt
 from cogs.gm import FIELD, download
 from cogs.odds import ABOUT, ask

@@ -6,7 +6,7 @@ import discord
 from discord import Interaction, app_commands
 
 from bot.rulesets.registry import RULE_SETS, SETTINGS
-from bot.service import campaign
+from bot.service.saved import campaign
 from cogs.options import WEAPON_NUMBERS, given, options
 from cogs.responder import AnsweringGroup
 

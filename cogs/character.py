@@ -4,8 +4,8 @@ from typing import Any
 
 from discord import Interaction, app_commands
 
-from bot.engine.sheet import Sheet
-from bot.service import characters
+from bot.engine.commands.sheet import Sheet
+from bot.service.saved import characters
 from cogs.options import CHARACTER_STATS, options
 from cogs.responder import AnsweringGroup
 

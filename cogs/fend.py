@@ -2,8 +2,8 @@
 
 from discord import Interaction, app_commands
 
-from bot.service import orders
-from bot.service.orders import Request
+from bot.service.playing import orders
+from bot.service.playing.orders import Request
 from cogs.options import options
 from cogs.responder import Answering
 

@@ -7,8 +7,10 @@ from discord import Interaction, app_commands
 from bot.delivery.logs import export_reply
 from bot.render import replies
 from bot.render.pages import Message, Section, brief
-from bot.service import manual, privacy, rolls
-from bot.service.context import Caller, Context
+from bot.service.core.context import Caller, Context
+from bot.service.lookup import manual
+from bot.service.playing import rolls
+from bot.service.upkeep import privacy
 from bot.wording.rolls import roll_line
 from cogs.options import options
 from cogs.responder import Answering

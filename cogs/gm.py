@@ -5,12 +5,12 @@ from typing import Any
 import discord
 from discord import Interaction, app_commands
 
-from bot.engine.edit import SetField
-from bot.engine.sheet import Sheet
+from bot.engine.commands.edit import SetField
+from bot.engine.commands.sheet import Sheet
 from bot.odds.questions import FIGHTS, Question
 from bot.rulesets.registry import SETTINGS
-from bot.service import clock, field, figures, gm, monsters, party, undo
-from bot.service.context import Caller, Context
+from bot.service.core.context import Caller, Context
+from bot.service.playing import clock, field, figures, gm, monsters, party, undo
 from bot.text import Refusal
 from bot.views.replies import Receipt
 from cogs import paste

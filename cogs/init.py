@@ -5,13 +5,14 @@ from typing import Any
 from discord import Interaction, User, app_commands
 
 from bot.delivery.logs import log_reply
-from bot.engine.orders import Way
-from bot.engine.sheet import Sheet
-from bot.engine.stats import Tactic
+from bot.engine.commands.sheet import Sheet
+from bot.engine.state.orders import Way
+from bot.engine.state.stats import Tactic
 from bot.render.transcript import Format
 from bot.rulesets.registry import ACTIONS
-from bot.service import field, figures, lifecycle, orders, status
-from bot.service.orders import Request
+from bot.service.lookup import status
+from bot.service.playing import field, figures, lifecycle, orders
+from bot.service.playing.orders import Request
 from cogs import access
 from cogs.gm import name_caller
 from cogs.options import CHARACTER_STATS, More, given, options

@@ -8,8 +8,8 @@ from bot.odds.questions import Question
 from bot.render import odds as render
 from bot.render.markup import Markup
 from bot.render.pages import Message
-from bot.service import odds
-from bot.service.context import Caller, Context
+from bot.service.core.context import Caller, Context
+from bot.service.lookup import odds
 
 ABOUT: dict[str, Any] = {
     "fights": "How many to play. Default: 1,000",

@@ -8,9 +8,9 @@ from typing import Any, Literal, get_args, get_origin
 import discord
 from discord import app_commands
 
-from bot.engine.sheet import Sheet, option_name
+from bot.engine.commands.sheet import Sheet, option_name
 from bot.rulesets.registry import ACTIONS, RULE_SETS, SETTINGS
-from bot.service import suggestions
+from bot.service.lookup import suggestions
 from bot.text import listed
 from cogs.responder import Answering, caller_of
 

@@ -3,12 +3,12 @@
 import discord
 from discord import TextStyle, ui
 
-from bot.engine.sheet import Sheet
+from bot.engine.commands.sheet import Sheet
 from bot.render import replies
 from bot.render.markup import Markup
 from bot.render.pages import Message
-from bot.service import monsters
-from bot.service.context import Caller, Context
+from bot.service.core.context import Caller, Context
+from bot.service.playing import monsters
 from bot.text import Refusal
 from bot.views.replies import Receipt
 

@@ -13,9 +13,11 @@ from bot.delivery import discord_api
 from bot.render import declare
 from bot.render.buttons import Press
 from bot.rulesets.registry import ACTIONS
-from bot.service import field, figures, lifecycle, orders, picking, privacy, status
-from bot.service.context import Caller, Context
-from bot.service.open_fight import for_draft
+from bot.service.core.context import Caller, Context
+from bot.service.core.open_fight import for_draft
+from bot.service.lookup import status
+from bot.service.playing import field, figures, lifecycle, orders, picking
+from bot.service.upkeep import privacy
 from bot.text import Refusal, clean, quote
 from bot.views.replies import Receipt
 from cogs import access, paste

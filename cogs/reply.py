@@ -42,7 +42,7 @@ class Reply:
     """Tells Discord to wait if nothing is sent in time. With `update`, it replaces the message that was pressed."""
 
     def __init__(self, interaction: discord.Interaction, markup: Markup, *, update: bool, at_once: bool) -> None:
-        self._interaction, self._ink, self._update = interaction, markup, update
+        self._interaction, self._markup, self._update = interaction, markup, update
         self._deferral: asyncio.Task[Any] | None = None
         self._begun = False
         age = (discord.utils.utcnow() - interaction.created_at).total_seconds()
@@ -68,7 +68,7 @@ class Reply:
             if (cause := _why_rejected(error)) is None:
                 raise
             log.warning("Discord rejected the answer to interaction %s: %r", self._interaction.id, error)
-            await self._send_one(replies.refusal(self._ink, cause), refusal=True)
+            await self._send_one(replies.refusal(self._markup, cause), refusal=True)
             return False
         return True
 

@@ -14,7 +14,7 @@ from bot.delivery.dispatcher import Dispatcher
 from bot.render import declare, replies
 from bot.render.markup import Markup
 from bot.render.pages import Message
-from bot.service.context import AlreadyApplied, Caller, Context, Unavailable
+from bot.service.core.context import AlreadyApplied, Caller, Context, Unavailable
 from bot.text import Refusal
 from bot.views.replies import Panel, Receipt, Status
 from cogs.flood import FloodGate

@@ -4,7 +4,8 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
-from bot.engine.armoury import Armoury, Item, Spell, Weapon
+from bot.engine.state import Armoury, Weapon
+from bot.engine.state.armoury import Item, Spell
 
 
 def read_toml(package: str, name: str) -> dict[str, Any]:

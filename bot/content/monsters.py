@@ -5,9 +5,9 @@ from unicodedata import combining, normalize
 
 from bot.content import read_toml
 from bot.engine import limits
-from bot.engine.effects.traits import parse_traits
+from bot.engine.commands.sheet import Sheet
+from bot.engine.core.trait import parse_traits
 from bot.engine.names import fold
-from bot.engine.sheet import Sheet
 
 MONSTERS = {name: Sheet(name=name, **row).checked() for name, row in read_toml("bot.content", "monsters").items()}
 
@@ -36,10 +36,8 @@ def standard_monster(name: str) -> Sheet | None:
 
 
 def _nature(sheet: Sheet) -> str | None:
-    traits = parse_traits(sheet.special or "")
-    if traits.undead is not None:
-        return "undead"
-    return "beast" if traits.beast else None
+    natures = parse_traits(sheet.special or "").natures
+    return next((nature for nature in ("undead", "beast") if nature in natures), None)
 
 
 def _namesake(name: str) -> Sheet | None:
@@ -70,9 +68,8 @@ def _with_trait(sheet: Sheet, trait: str) -> Sheet | None:
 
 def with_stars(sheet: Sheet, hd: str | None) -> tuple[Sheet, list[str]]:
     """The sheet, `starred` if `hd` as typed has stars and no trait says what they stand for, and a line to say so."""
-    traits = parse_traits(sheet.special or "")
-    told = any((traits.starred, traits.on_hit, traits.immune, traits.resists, traits.regenerates))
-    if "*" not in (hd or "") or told or traits.needs is not None or not (starred := _with_trait(sheet, "starred")):
+    told = any(trait.moments for trait in parse_traits(sheet.special or "").typed)
+    if "*" not in (hd or "") or told or not (starred := _with_trait(sheet, "starred")):
         return sheet, []
     return starred, [f"{sheet.name} has starred hit dice, so a condition such as sleep waits for you."]
 

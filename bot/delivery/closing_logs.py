@@ -8,9 +8,9 @@ import discord
 from bot.delivery import discord_api, logs
 from bot.render.markup import Markup
 from bot.render.pages import File, Message
-from bot.service import posts
-from bot.service.context import Context, Unavailable
-from bot.service.posts import OwedLog
+from bot.service.core.context import Context, Unavailable
+from bot.service.upkeep import posts
+from bot.service.upkeep.posts import OwedLog
 
 log = logging.getLogger(__name__)
 

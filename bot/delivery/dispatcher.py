@@ -15,8 +15,8 @@ from bot.delivery.outbox import Outbox
 from bot.delivery.timers import Timers
 from bot.delivery.trackers import Trackers
 from bot.render.markup import Markup
-from bot.service import posts
-from bot.service.context import Context, Unavailable
+from bot.service.core.context import Context, Unavailable
+from bot.service.upkeep import posts
 from bot.table_state import Trouble
 
 log = logging.getLogger(__name__)

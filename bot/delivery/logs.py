@@ -5,9 +5,10 @@ from collections.abc import AsyncIterator
 from bot.delivery.parts import LARGEST_FILE, Piece, files
 from bot.render.pages import File, Message
 from bot.render.transcript import Format, Transcript
-from bot.service import logs, privacy
-from bot.service.context import Caller, Context
-from bot.service.pacing import Pace
+from bot.service.core.context import Caller, Context
+from bot.service.core.pacing import Pace
+from bot.service.lookup import logs
+from bot.service.upkeep import privacy
 from bot.views.log import WHOLE, FilePart, JsonLog, Log, json_document, json_lines
 
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from bot.delivery import discord_api
-from bot.service import servers
-from bot.service.context import Context
+from bot.service.core.context import Context
+from bot.service.upkeep import servers
 
 
 class Membership:

@@ -10,9 +10,9 @@ from bot.delivery import discord_api
 from bot.render import posts as render
 from bot.render.markup import Markup
 from bot.render.pages import File, Message
-from bot.service import posts
-from bot.service.context import Context
-from bot.service.posts import Post
+from bot.service.core.context import Context
+from bot.service.upkeep import posts
+from bot.service.upkeep.posts import Post
 
 log = logging.getLogger(__name__)
 

@@ -9,8 +9,9 @@ import discord
 
 from bot.delivery import discord_api
 from bot.delivery.membership import Membership
-from bot.service import clock, posts, privacy, servers
-from bot.service.context import Context
+from bot.service.core.context import Context
+from bot.service.playing import clock
+from bot.service.upkeep import posts, privacy, servers
 
 log = logging.getLogger(__name__)
 

@@ -11,9 +11,9 @@ from bot.delivery import discord_api
 from bot.render import tracker as render
 from bot.render.markup import Markup
 from bot.render.pages import Message
-from bot.service import posts
-from bot.service.context import Context
-from bot.service.posts import Tracker
+from bot.service.core.context import Context
+from bot.service.upkeep import posts
+from bot.service.upkeep.posts import Tracker
 
 log = logging.getLogger(__name__)
 

@@ -56,6 +56,10 @@ class Expression:
         """Of each die."""
         return [pool.sides for pool in self.pools for _ in range(pool.count)]
 
+    @property
+    def average(self) -> float:
+        return sum(sides + 1 for sides in self.sides) / 2 + self.bonus
+
     @cached_property
     def _plain(self) -> bool:
         return all(pool.sign > 0 and pool.keep == pool.count for pool in self.pools)
@@ -113,6 +117,17 @@ def parse(text: str) -> Expression:
     if abs(bonus) > MAX_BONUS:
         raise Refusal(f"A number in dice can be at most {MAX_BONUS:,}. Use a smaller one.")
     return Expression(pools, bonus)
+
+
+@lru_cache(maxsize=256)
+def attacks_in(damage: str) -> tuple[str, ...]:
+    """Split a routine into the damage of each blow."""
+    return tuple(damage.split("/"))
+
+
+@lru_cache(maxsize=256)
+def dice_in(damage: str) -> int:
+    return sum(len(parse(attack).sides) for attack in attacks_in(damage))
 
 
 def _spanning(low: int, high: int) -> Expression:

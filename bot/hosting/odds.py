@@ -12,12 +12,12 @@ import msgspec
 
 from bot.content.monsters import standard_monster, with_nature
 from bot.engine import names
-from bot.engine.armoury import Armoury
-from bot.engine.edit import SetField
-from bot.engine.figure_names import PARTY
-from bot.engine.roster import Add
-from bot.engine.settings import described
-from bot.engine.sheet import Sheet
+from bot.engine.commands.edit import SetField
+from bot.engine.commands.roster import Add
+from bot.engine.commands.sheet import Sheet
+from bot.engine.state import Armoury
+from bot.engine.state.figure import PARTY
+from bot.engine.state.settings import described
 from bot.odds.prepare import Setup, change, prepare, rolled_hp
 from bot.odds.simulate import dice_of
 from bot.odds.summary import ENDINGS, Report, percent

@@ -5,20 +5,25 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import json
 
-from bot.engine import limits, names, roster
-from bot.engine.armoury import Armoury
-from bot.engine.classes import FAMILY
-from bot.engine.edit import SetField
-from bot.engine.effects.language import Effect, parse_effect
-from bot.engine.fight import Fight
-from bot.engine.figure import Figure, ids
-from bot.engine.legal import action_named, legal_order
+from bot.engine import limits, names
+from bot.engine.choosing.magic import average_damage
+from bot.engine.commands import roster
+from bot.engine.commands.command import Command, apply
+from bot.engine.commands.edit import ChangeSettings, SetField
+from bot.engine.commands.party import party_of
+from bot.engine.commands.unattended import FightUnattended, ForgetOrders, ShareSurprise
+from bot.engine.core.effect import Effect, parse_effect
+from bot.engine.core.fight import Fight
+from bot.engine.core.trait import traits_of
+from bot.engine.effects.conditions import Imposes
 from bot.engine.names import roll_call
-from bot.engine.orders import Order
-from bot.engine.party import party_of
-from bot.engine.play import Command, apply
+from bot.engine.orders.legal import action_named, legal_order
+from bot.engine.state import Armoury, Figure, Order, ids
+from bot.engine.state.classes import FAMILY
+from bot.engine.traits.defences import Starred
+from bot.engine.traits.natures import Undead
+from bot.engine.traits.triggers import OnHit, powers_of
 from bot.grouping import grouped
-from bot.odds.choices import average_damage
 from bot.odds.simulate import LONGEST, Scenario, dice_of
 from bot.text import Refusal, listed, quote
 
@@ -45,9 +50,7 @@ def rolled_hp(figures: Iterable[Figure]) -> list[str]:
 def _copy(fight: Fight) -> Fight:
     """Without anyone's orders. One to flee comes of a morale check, which is public."""
     fight = json.decode(json.encode(fight), type=type(fight))
-    fight.orders, fight.last_orders = {key: it for key, it in fight.orders.items() if it.source == "morale"}, {}
-    for figure in fight.figures.values():
-        figure.standing_order = None
+    change(fight, ForgetOrders())
     return fight
 
 
@@ -78,8 +81,7 @@ def with_count(setup: Setup, group: list[Figure], count: int) -> Setup:
         more = {"name": first.group, "count": count - len(group), "side": first.side, "hidden": first.hidden}
         change(fight, roster.Add(roster.sheet_of(first).but(**more), setup.armoury.and_weapons(fight.weapons)))
     added = [each for each in fight.present() if each.id not in setup.fight.figures]
-    if first.id in fight.surprised:
-        fight.surprised += ids(added)
+    change(fight, ShareSurprise(ids(added), first.id))
     return replace(setup, fight=fight, unrolled=[*setup.unrolled, *rolled_hp(added)])
 
 
@@ -97,13 +99,14 @@ def _leave_out_untracked(fight: Fight) -> list[str]:
 
 
 def _does_something(effect: Effect) -> bool:
-    return bool(effect.harmful or effect.heal or effect.lifts or (effect.condition and effect.condition.does()))
+    labels = [each for each in effect.all(Imposes) if not each.condition.does()]
+    return effect.harmful or len(effect.results) > len(labels)
 
 
 def _magic_of(fight: Fight, figure: Figure, armoury: Armoury) -> tuple[list[Order], list[str]]:
     """The spells and powers that it will use, and what it has that cannot be played."""
     wanted = [Order("cast", spell=name, source="tactic") for name in figure.spells_left]
-    wanted += [Order("use", item=name, source="tactic") for name in figure.traits.powers]
+    wanted += [Order("use", item=name, source="tactic") for name in powers_of(figure)]
     orders, unplayed = [], []
     for order in wanted:
         try:
@@ -114,18 +117,18 @@ def _magic_of(fight: Fight, figure: Figure, armoury: Armoury) -> tuple[list[Orde
             orders.append(whole)
         else:
             unplayed.append(f"{order.spell or order.item} ({'no effect' if order.spell or whole.effect else 'ask'})")
-    if any(each.effect is None for each in figure.traits.on_hit):
+    if any(each.effect is None for each in traits_of(figure).all(OnHit)):
         unplayed.append("on hit: ask")
-    if figure.traits.starred:
+    if traits_of(figure).first(Starred):
         unplayed.append("the abilities that its book stars")
     if FAMILY.get(figure.klass) in CASTERS and not figure.spells:
         unplayed.append("spells (none are listed)")
-    return orders, unplayed + [f"the note {quote(note)}" for note in figure.traits.notes]
+    return orders, unplayed + [f"the note {quote(note)}" for note in traits_of(figure).notes]
 
 
 def _can_harm(fight: Fight, figure: Figure, magic: list[Order]) -> bool:
     by_magic = any(parse_effect(order.effect or "").harmful for order in magic)
-    return by_magic or average_damage(fight, figure) > 0 or any(each.effect for each in figure.traits.on_hit)
+    return by_magic or average_damage(fight, figure) > 0 or any(each.effect for each in traits_of(figure).all(OnHit))
 
 
 def _all_magic(fight: Fight, armoury: Armoury) -> tuple[dict[str, list[Order]], list[str]]:
@@ -150,7 +153,7 @@ def _assumptions(setup: Setup, fight: Fight, sides: list[str], *, magic: bool) -
     was, able = setup.fight, fight.able()
     hidden = [each for each in was.standing() if each.hidden]
     fearless = [each for each in able if each.side not in sides and each.owner is None and each.morale is None]
-    turning = any(each.klass == "cleric" for each in able) and any(each.traits.undead is not None for each in able)
+    turning = any(each.klass == "cleric" for each in able) and any(traits_of(each).first(Undead) for each in able)
     lines = (
         "Everyone follows their tactic, or the one for their weapon. Orders already given are not read.",
         "Nobody uses an item, and the party never retreats.",
@@ -186,7 +189,7 @@ def prepare(setup: Setup) -> tuple[Scenario, list[str], list[str]]:
     if setup.fight.stop and not setup.fight.stop.round_over:
         raise Refusal("The round is half played, and odds are for between rounds. Finish it with ⟦init next⟧.")
     fight = _copy(setup.fight)
-    fight.settings = fight.settings.changed({"attacks": "bot", "effects": "bot"})
+    change(fight, ChangeSettings({"attacks": "bot", "effects": "bot"}))
     if hidden := [each for each in fight.present() if each.hidden]:
         change(fight, roster.Reveal(ids(hidden)))
     sides = list(dict.fromkeys(each.side for each in party_of(fight)))
@@ -200,9 +203,7 @@ def prepare(setup: Setup) -> tuple[Scenario, list[str], list[str]]:
             raise Refusal(f"{name} is no blow at chosen foes, so a figure cannot always choose it.")
         if why_not := legal_order(fight, fight.figures[key], Order(name)).why_not:
             raise Refusal(why_not)
-    for figure in fight.present():
-        if fight.tactic_of(figure) == "none":
-            figure.tactic = "shoot" if fight.weapons[figure.weapon].length is None else "melee"
+    change(fight, FightUnattended())
     magic, gaps = _all_magic(fight, setup.armoury)
     party = [each for each in fight.present() if each.side in sides and not each.dead]
     characters = {each.id: each.name for each in [it for it in party if it.owner is not None] or party}

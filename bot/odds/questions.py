@@ -3,9 +3,9 @@
 import asyncio
 from dataclasses import dataclass, replace
 
-from bot.engine.figure import Figure
-from bot.engine.party import party_of
-from bot.engine.stats import within
+from bot.engine.commands.party import party_of
+from bot.engine.state import Figure
+from bot.engine.state.stats import within
 from bot.odds.prepare import Setup, group_named, most_of, prepare, with_count
 from bot.odds.summary import Odds, Report
 from bot.odds.workers import Workers

@@ -8,16 +8,16 @@ from typing import Literal
 from msgspec import Struct, json
 
 from bot.dice.keyed import Dice
-from bot.dice.notation import parse
-from bot.engine.book_numbers import parse_hit_dice
-from bot.engine.events import Down, Event
-from bot.engine.fight import Fight
-from bot.engine.orders import Order
-from bot.engine.play import apply
-from bot.engine.policies import Policy
-from bot.engine.rounds import Begin, GoOn, RollRound
-from bot.engine.tactics import by_tactic
-from bot.odds.choices import by_action, by_magic
+from bot.engine.choosing.magic import by_action, by_magic
+from bot.engine.choosing.missing import Policy
+from bot.engine.choosing.tactics import by_tactic
+from bot.engine.commands.command import apply
+from bot.engine.commands.rounds import Begin, GoOn, RollRound
+from bot.engine.commands.unattended import RerollHp
+from bot.engine.core.fight import Fight
+from bot.engine.events.base import Event
+from bot.engine.events.deeds import Down
+from bot.engine.state import Order
 from bot.rulesets.registry import FIGHTS
 
 LONGEST = 50  # Rounds.
@@ -57,10 +57,7 @@ def dice_of(seed: int, number: int) -> Dice:
 
 def new_copy(scenario: Scenario, dice: Dice) -> Fight:
     fight = json.decode(scenario.fight, type=FIGHTS[scenario.rules])
-    for figure in fight.by_ids(scenario.unrolled):
-        hit_dice = parse(parse_hit_dice(figure.hd or "1").hp)
-        faces = [dice(f"hp/{figure.id}/{number}", sides) for number, sides in enumerate(hit_dice.sides)]
-        figure.hp = figure.max_hp = max(1, hit_dice.add_up(faces).total)
+    apply(fight, RerollHp(scenario.unrolled), dice)
     return fight
 
 

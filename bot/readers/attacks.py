@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field, replace
 
 from bot.dice.notation import MAX_ATTACKS, parse, parse_damage
-from bot.engine.armoury import Armoury, Weapon
 from bot.engine.names import fold
+from bot.engine.state import Armoury, Weapon
 from bot.readers.brackets import masked, outermost, split, unwrapped
 from bot.readers.notes import Notes
 from bot.text import Refusal, counted, quote

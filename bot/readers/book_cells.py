@@ -3,8 +3,8 @@
 import re
 from contextlib import suppress
 
-from bot.engine.armoury import Armoury
-from bot.engine.sheet import checked
+from bot.engine.commands.sheet import checked
+from bot.engine.state import Armoury
 from bot.readers.statline import read_stat_line
 from bot.readers.values import StatValues
 from bot.text import Refusal, quote

@@ -9,10 +9,10 @@ from decimal import Decimal
 from typing import get_args
 
 from bot.dice.notation import parse_damage
-from bot.engine.armoury import Armoury
+from bot.engine.commands.sheet import FIELDS, RANGES, Sheet, checked, option_name
 from bot.engine.names import closest, fold
-from bot.engine.sheet import RANGES, checked, option_name
-from bot.engine.stats import TYPES, Rank, Tactic
+from bot.engine.state import Armoury
+from bot.engine.state.stats import Rank, Tactic
 from bot.readers.thousands import Ambiguous, plain_hit_points
 from bot.readers.values import StatValues
 from bot.text import Refusal, limited, listed, plain_dashes, quote
@@ -108,7 +108,7 @@ def _weapon(text: str, armoury: Armoury) -> str:
 
 
 def _stat(field: str, text: str, armoury: Armoury, count: int | None) -> StatValues:
-    if field == "hidden" or TYPES.get(field) is bool:
+    if field in FIELDS and Sheet.model_fields[field].annotation == bool | None:
         answer = text.rstrip("\ufe0f")
         if answer not in (*_YES, *_NO, field):
             raise Refusal(f"{quote(text)} is not yes or no. Write one of those.")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Self
 
+from bot.engine.commands.sheet import STATS
 from bot.engine.names import fold
-from bot.engine.stats import STATS
 from bot.readers.cells import Cell
 
 RawRow = tuple[int, list[Cell]]  # A row that is not empty, with its number as the spreadsheet shows it.
@@ -34,7 +34,7 @@ _HEADINGS = {
     "special_defences": "special defences, special defenses, special defence, special defense, sd",
     "abilities": "special, specials, special abilities, abilities",
     "tactic": "tactic, tactics",
-} | {name: stat.columns or name for name, stat in STATS.items() if stat.columns is not None}
+} | {name: stat.columns for name, stat in STATS.items() if stat.columns}
 
 
 def _key(heading: str) -> str:

@@ -11,9 +11,9 @@ from bot.content.monsters import standard_monster, with_stars
 from bot.dice.keyed import Dice, keyed_dice, new_seed
 from bot.dice.notation import parse
 from bot.engine import limits
-from bot.engine.armoury import Armoury
+from bot.engine.commands.sheet import Sheet, checked
 from bot.engine.names import fold
-from bot.engine.sheet import Sheet, checked
+from bot.engine.state import Armoury
 from bot.readers.book_cells import LABELS, read_book_cells
 from bot.readers.cells import Cell, book_text, read_cell
 from bot.readers.columns import MAX_COLUMNS, Header, RawRow

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 
 from bot.dice.notation import MAX_ATTACKS, parse_damage
-from bot.engine.armoury import Armoury
+from bot.engine.state import Armoury
 from bot.readers.attacks import (
     BETWEEN_ATTACKS,
     BETWEEN_PARTS,

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 
 from bot.engine import limits
-from bot.engine.effects.language import KINDS
-from bot.engine.effects.traits import read_special
+from bot.engine.core.trait import read_special
+from bot.engine.effects.hit_points import KINDS
 from bot.readers.attacks import PrintedAttack, stems
 from bot.readers.brackets import split
 from bot.readers.notes import Notes

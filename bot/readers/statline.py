@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from bot.engine.armoury import Armoury
-from bot.engine.classes import saves_in_letters
-from bot.engine.sheet import Sheet
+from bot.engine.commands.sheet import Sheet
+from bot.engine.state import Armoury
+from bot.engine.state.classes import saves_in_letters
 from bot.readers import thousands, values
 from bot.readers.fields import Labelled, cut
 from bot.readers.heading import read_heading

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from openpyxl.utils import get_column_letter
 
-from bot.engine.sheet import option_name
+from bot.engine.commands.sheet import option_name
 from bot.readers.columns import Header, RawRow, find_header
 from bot.text import Refusal, listed, quote
 

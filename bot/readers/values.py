@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import Any
 
 from bot.dice.notation import parse_damage
-from bot.engine.classes import FAMILY, TABLES, read_class
-from bot.engine.sheet import checked
+from bot.engine.commands.sheet import checked
+from bot.engine.state.classes import FAMILY, TABLES, read_class
 from bot.readers.notes import Notes
 from bot.readers.thousands import GROUP, plain_hit_points
 from bot.text import Refusal, quote

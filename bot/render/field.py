@@ -1,6 +1,6 @@
 """The field in a few lines."""
 
-from bot.engine.events import Who
+from bot.engine.events.base import Who
 from bot.engine.names import group_call
 from bot.grouping import grouped
 from bot.render.markup import escape

@@ -1,7 +1,8 @@
 """What the channel is told."""
 
-from bot.engine.events import Down, Event, Schedule, SideInitiative, Surprise, Wait
-from bot.engine.notices import Assigned, HpChanged, Notice
+from bot.engine.events.base import Event
+from bot.engine.events.deeds import Down, Schedule, SideInitiative, Surprise, Wait
+from bot.engine.events.notices import Assigned, HpChanged, Notice
 from bot.render import tracker
 from bot.render.buttons import offer_buttons, row_of
 from bot.render.markup import Markup, escape

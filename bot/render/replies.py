@@ -1,7 +1,7 @@
 """Private answers."""
 
-from bot.engine.card import CardLine, percent
-from bot.engine.events import total_of
+from bot.engine.core.card import CardLine, percent
+from bot.engine.events.base import total_of
 from bot.render import pages, tracker
 from bot.render.buttons import offer_buttons, row_of
 from bot.render.markup import Markup, escape

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from bot.engine.effects.events import GMS_HAND
-from bot.engine.events import Deed, Event, Initiative, Morale, Save, Schedule, Surprise
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.base import Event
+from bot.engine.events.deeds import GMS_HAND, Deed, Initiative, Morale, Save, Schedule, Surprise
+from bot.engine.events.notices import MoraleDue, Notice, Revealed
 from bot.engine.names import round_title
-from bot.engine.notices import MoraleDue, Notice, Revealed
-from bot.engine.ruleset import RuleSet
 from bot.render.markup import Markup
 from bot.render.pages import Colour, Section
 from bot.wording import sentence

@@ -6,10 +6,10 @@ from typing import Any
 
 import discord
 
-from bot.engine.classes import saves_in_letters
-from bot.engine.events import Remark
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.base import Remark
 from bot.engine.names import group_call
-from bot.engine.ruleset import RuleSet
+from bot.engine.state.classes import saves_in_letters
 from bot.grouping import grouped
 from bot.render.buttons import Press, button, offer_buttons, row_of
 from bot.render.field import field_lines

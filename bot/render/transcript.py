@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Literal
 
-from bot.engine.events import Event
+from bot.engine.events.base import Event
 from bot.render import tracker
 from bot.render.markup import Markup, escape
 from bot.render.sections import sections
@@ -70,8 +70,3 @@ class Transcript:
         if part.last:
             end = _section("The figures", tracker.roster_lines(view, marks=False))
         return b"".join(["\n\n".join(head).encode(), *pieces, end.encode()])
-
-
-def as_markdown(log: Log, events: Iterable[Event]) -> str:
-    writer = Transcript(log)
-    return writer.document([writer.piece(events)], WHOLE).decode()

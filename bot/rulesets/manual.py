@@ -10,8 +10,8 @@ import msgspec
 from msgspec import Struct
 
 from bot.content import read_toml
-from bot.engine.ruleset import RuleSet
-from bot.engine.settings import Settings
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.state.settings import Settings
 from bot.rulesets.tables import Table
 
 Kind = Literal["rule", "ruling", "house", "note", "row"]

@@ -3,9 +3,9 @@
 from importlib import import_module
 from typing import Any
 
-from bot.engine.action import Action
-from bot.engine.fight import Fight
-from bot.engine.settings import Setting, described
+from bot.engine.core.action import Action
+from bot.engine.core.fight import Fight
+from bot.engine.state.settings import Setting, described
 
 # The default first. Each is a folder here, whose `FIGHT` is its subclass of `Fight`.
 NAMES = ("weirth", "speed", "bx")

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from bot.engine.classes import TABLES
-from bot.engine.ruleset import RuleSet
-from bot.engine.settings import Settings, described
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.state.classes import TABLES
+from bot.engine.state.settings import Settings, described
 from bot.grouping import grouped
 from bot.text import counted
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from msgspec import json
 
-from bot.engine.events import Event
-from bot.engine.fight import Fight
+from bot.engine.core.fight import Fight
+from bot.engine.events.base import Event
 from bot.rulesets.registry import FIGHTS
 
 

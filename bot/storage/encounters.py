@@ -8,9 +8,9 @@ from typing import Any
 from pydantic import BaseModel, Field
 from sqlalchemy import bindparam, insert, select, update
 
-from bot.engine.events import Event
-from bot.engine.fight import Fight
-from bot.engine.sheet import Sheet
+from bot.engine.commands.sheet import Sheet
+from bot.engine.core.fight import Fight
+from bot.engine.events.base import Event
 from bot.storage.codec import dump, load_fight
 from bot.storage.database import Connection, Database, upsert
 from bot.storage.statement import Statement

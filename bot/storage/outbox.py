@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, delete, insert, select, union, update
 
-from bot.engine.events import Event
-from bot.engine.fight import Fight
+from bot.engine.core.fight import Fight
+from bot.engine.events.base import Event
 from bot.storage.codec import dump, load_events, load_fight
 from bot.storage.database import Connection, Shards
 from bot.storage.encounters import Encounter

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from bot.engine.armoury import Weapon
-from bot.engine.classes import ability_bonus
-from bot.engine.fight import Fight
-from bot.engine.figure import Figure
+from bot.engine.core.fight import Fight
+from bot.engine.state import Figure, Weapon
+from bot.engine.state.classes import ability_bonus
 from bot.table_state import TableState
 from bot.text import signed
 from bot.views.fight import view_figure

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 from msgspec import Struct, structs
 
-from bot.engine.events import Deed, Die, Event, Who
+from bot.engine.events.base import Die, Event, Who
+from bot.engine.events.deeds import Deed
 from bot.views.viewer import Viewer
 
 E = TypeVar("E", bound=Event)
 UNSEEN = Who("", "someone unseen", "someone unseen", hidden=True)
-_LEVELS = ("public", "felt", "of players")
+_LEVELS = ("public", "noticed", "of players")
 _HOLDERS = (list, tuple, Set)
 
 

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.engine.armoury import Armoury
-from bot.engine.events import Who
-from bot.engine.field import exposure, filled_line, is_loose, reach
-from bot.engine.fight import Fight
-from bot.engine.figure import Figure, whos
-from bot.engine.figure_names import PARTY
-from bot.engine.orders import Order
+from bot.engine.core.fight import Fight
+from bot.engine.events.base import Who
+from bot.engine.field.lines import exposure, filled_line, is_loose
+from bot.engine.field.reach import reach
+from bot.engine.state import Armoury, Figure, Order, whos
+from bot.engine.state.figure import PARTY
 from bot.grouping import grouped
 from bot.text import Refusal
 from bot.views.lookup import Lookup

@@ -3,17 +3,24 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from bot.engine import declare, policies, waiting
-from bot.engine.book_numbers import both_acs
-from bot.engine.conditions import Condition
-from bot.engine.events import Event, Remark, Ruling
-from bot.engine.field import is_loose
-from bot.engine.fight import Fight, Phase, Stop
-from bot.engine.figure import Figure, Wounds
-from bot.engine.notices import Health, OrderGiven
-from bot.engine.ruleset import RuleSet
-from bot.engine.settings import Settings
-from bot.engine.stats import STATS, Tactic, spell_list
+from bot.engine.actions.moving import Other
+from bot.engine.choosing.missing import foreseen
+from bot.engine.commands import declare
+from bot.engine.commands.sheet import STATS
+from bot.engine.core.fight import Fight
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.core.trait import traits_of
+from bot.engine.events.base import Event, Remark, Ruling
+from bot.engine.events.notices import Health, OrderGiven
+from bot.engine.field.lines import is_loose
+from bot.engine.orders import waiting
+from bot.engine.state import Condition, Figure
+from bot.engine.state.book_numbers import both_acs
+from bot.engine.state.fight import Phase, Stop
+from bot.engine.state.figure import Wounds
+from bot.engine.state.settings import Settings
+from bot.engine.state.stats import Tactic, spell_list
+from bot.engine.traits.facts import Experience, Movement
 from bot.table_state import TableState
 from bot.text import NOBODY, times
 from bot.views.events import view_events
@@ -106,7 +113,7 @@ class FightView:
 
 
 def _stats(fight: Fight, viewer: Viewer, figure: Figure) -> KnownStats:
-    plain, traits = {name: getattr(figure, name) for name in STATS}, figure.traits
+    plain, traits = {name: getattr(figure, name) for name in STATS}, traits_of(figure)
     plain["special"] = figure.special if viewer.gm else traits.without_notes()
     plain["level"] = figure.true_level if figure.hd else figure.level
     return KnownStats(
@@ -119,8 +126,8 @@ def _stats(fight: Fight, viewer: Viewer, figure: Figure) -> KnownStats:
         spells_left=spell_list(figure.spells_left) if figure.spells else "",
         powers_used=", ".join(f"{name} {times(uses)}" for name, uses in figure.used.items()),
         conditions=list(figure.conditions),
-        move=traits.move,
-        xp=traits.xp,
+        move=Movement.of(figure),
+        xp=Experience.of(figure),
         dead=figure.dead,
     )
 
@@ -166,7 +173,7 @@ def view_figure(fight: Fight, table: TableState, viewer: Viewer, figure: Figure,
 
 def view_stop(fight: Fight, stop: Stop, viewer: Viewer) -> StopView:
     rulings = view_events(stop.rulings, viewer)
-    in_sight = rulings or any(map(viewer.sees, waiting.still_up(fight)))
+    in_sight = rulings or any(map(viewer.sees, fight.still_up()))
     to_come = fight.by_ids(part.figure for step in fight.plan for part in step.parts)
     others = [fight.orders[each.id] for each in to_come if each.able and viewer.sees(each)]
     return StopView(
@@ -175,19 +182,20 @@ def view_stop(fight: Fight, stop: Stop, viewer: Viewer) -> StopView:
         rulings=rulings,
         round_over=stop.round_over,
         able_sides=fight.able_sides(),
-        others_to_come=not fight.passing and any(each.action == "other" and not each.ruling for each in others),
+        others_to_come=not fight.passing
+        and any(isinstance(fight.action(each), Other) and not each.ruling for each in others),
     )
 
 
 def _figures(fight: Fight, table: TableState, viewer: Viewer) -> list[FigureView]:
-    owing = {figure.id for figure in waiting.owing(fight) + waiting.still_up(fight)}
+    owing = {figure.id for figure in waiting.owing(fight) + fight.still_up()}
     seen = [figure for figure in fight.figures.values() if viewer.sees(figure)]
     views = {each.id: view_figure(fight, table, viewer, each, owes=each.id in owing) for each in seen}
     if fight.field:
         line = {each.id for each in fight.by_ids(line_of(fight)) if not is_loose(each)}
         views = {key: replace(view, in_line=key in line) for key, view in views.items()}
     if fight.phase == "orders" and (own := [each for each in seen if views[each.id].tactic != "none"]):
-        for key, order in policies.foreseen(fight, own).items():
+        for key, order in foreseen(fight, own).items():
             views[key] = replace(views[key], foreseen=declare.described(fight, fight.figures[key], order))
     return list(views.values())
 

@@ -7,21 +7,10 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from bot.engine.events import (
-    Deed,
-    Event,
-    Initiative,
-    Lapse,
-    Morale,
-    Roll,
-    Save,
-    Schedule,
-    SideInitiative,
-    Surprise,
-    Who,
-)
-from bot.engine.notices import Edited, HitDiceRolled, Notice, Renamed
-from bot.engine.ruleset import RuleSet
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.base import Event, Who
+from bot.engine.events.deeds import Deed, Initiative, Lapse, Morale, Roll, Save, Schedule, SideInitiative, Surprise
+from bot.engine.events.notices import Edited, HitDiceRolled, Notice, Renamed
 from bot.views.events import view_event
 from bot.views.fight import FightView, FigureView
 from bot.views.viewer import CHANNEL
@@ -30,6 +19,7 @@ from bot.wording.pieces import unstyled
 from bot.wording.results import lapse_reason
 
 FORMAT = 1
+_LEFT_OUT = ("among", "rolled_for")  # These only tell a view what is secret.
 
 
 @dataclass(frozen=True)
@@ -74,7 +64,7 @@ def _plain(value: Any) -> Any:
         return value.name
     if not isinstance(value, Struct):
         return value
-    fields = {name: each for name, each in structs.asdict(value).items() if each is not None and name != "among"}
+    fields = {name: each for name, each in structs.asdict(value).items() if each is not None and name not in _LEFT_OUT}
     about = {"name": figure.name, "group": figure.group} if (figure := fields.pop("figure", None)) else {}
     return about | {name: _plain(each) for name, each in fields.items()}
 
@@ -142,8 +132,3 @@ class JsonLog:
         }
         figures = json_lines(map(figure_record, log.view.figures))
         return json_document(fields, {"figures": [figures], "events": pieces}, part)
-
-
-def as_json(log: Log, events: Iterable[Event]) -> str:
-    writer = JsonLog(log)
-    return writer.document([writer.piece(events)], WHOLE).decode()

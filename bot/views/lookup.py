@@ -5,11 +5,11 @@ from functools import cached_property
 from itertools import groupby
 from typing import Literal
 
-from bot.engine import legal, limits, names
-from bot.engine.caller import called_side, open_to_call
-from bot.engine.fight import Fight
-from bot.engine.figure import Figure
-from bot.engine.orders import Ref
+from bot.engine import limits, names
+from bot.engine.core.fight import Fight
+from bot.engine.orders import legal
+from bot.engine.orders.caller import called_side, open_to_call
+from bot.engine.state import Figure, Ref
 from bot.text import Refusal, listed, plain_dashes, quote
 from bot.views.viewer import Viewer
 

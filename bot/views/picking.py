@@ -7,16 +7,16 @@ from typing import Any, Literal
 
 from msgspec import structs
 
-from bot.engine import declare, legal, waiting
-from bot.engine.action import Action, Thing
-from bot.engine.armoury import Armoury, spell_title
-from bot.engine.effects.language import Effect, parse_effect
-from bot.engine.field_orders import why_out_of_reach
-from bot.engine.fight import Fight
-from bot.engine.figure import Figure
+from bot.engine.actions.moving import WAYS
+from bot.engine.commands import declare
+from bot.engine.core.action import Action, Thing
+from bot.engine.core.effect import Effect, parse_effect
+from bot.engine.core.fight import Fight
 from bot.engine.names import handle, roll_call
-from bot.engine.orders import Order
-from bot.engine.other_actions import WAYS
+from bot.engine.orders import legal
+from bot.engine.orders.within_reach import why_out_of_reach
+from bot.engine.state import Armoury, Figure, Order
+from bot.engine.state.armoury import spell_title
 from bot.grouping import grouped
 from bot.text import Refusal, listed
 from bot.views.cards import carried
@@ -305,7 +305,7 @@ class Picker:
 
     def hits(self) -> Panel | None:
         """Whom one of the viewer's figures hit, if the bot is waiting to be told."""
-        fight, mine = self.fight, {each.id for each in waiting.still_up(self.fight) if self.viewer.runs(each)}
+        fight, mine = self.fight, {each.id for each in self.fight.still_up() if self.viewer.runs(each)}
         up = (
             next((each for each in fight.stop.up if each.reports and each.figure in mine), None) if fight.stop else None
         )

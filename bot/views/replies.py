@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from bot.engine.action import Action
-from bot.engine.card import CardLine
-from bot.engine.events import Event
+from bot.engine.core.action import Action
+from bot.engine.core.card import CardLine
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.base import Event
 from bot.engine.names import handle
-from bot.engine.ruleset import RuleSet
 from bot.views.fight import FightView, FigureView, StopView
 from bot.views.tally import Tally
 

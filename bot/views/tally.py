@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.engine.events import Who
-from bot.engine.fight import Fight
-from bot.engine.figure import Figure, whos
-from bot.engine.party import party_of
+from bot.engine.commands.party import party_of
+from bot.engine.core.condition import is_spared
+from bot.engine.core.fight import Fight
+from bot.engine.core.trait import traits_of
+from bot.engine.events.base import Who
+from bot.engine.state import Figure, whos
+from bot.engine.traits.facts import Experience, HalfShare
 from bot.grouping import grouped
 
 
@@ -39,28 +42,32 @@ def _foes(fight: Fight) -> list[Figure]:
 
 
 def _beaten(figure: Figure) -> bool:
-    return figure.down or (figure.has("surrendered") and not figure.fled)
+    return figure.down or (is_spared(figure) and not figure.fled)
 
 
 def hidden_xp(fight: Fight) -> int:
     """For the GM: what the tally leaves out."""
-    return sum(each.traits.xp or 0 for each in _foes(fight) if each.hidden and _beaten(each))
+    return sum(Experience.of(each) or 0 for each in _foes(fight) if each.hidden and _beaten(each))
 
 
 def uncounted(fight: Fight) -> list[Figure]:
     """Foes such as sleepers, who are out of the fight but whose `xp` is not counted."""
-    return [each for each in _foes(fight) if each.standing and not each.able and not _beaten(each) and each.traits.xp]
+    return [
+        each for each in _foes(fight) if each.standing and not each.able and not _beaten(each) and Experience.of(each)
+    ]
 
 
 def view_tally(fight: Fight) -> Tally:
     party, foes = party_of(fight), [each for each in _foes(fight) if not each.hidden]
     beaten = list(filter(_beaten, foes))
-    xp = sum(each.traits.xp or 0 for each in beaten)
-    by_halves = grouped((each for each in party if not each.dead), lambda each: 1 if each.traits.half_share else 2)
+    xp = sum(Experience.of(each) or 0 for each in beaten)
+    by_halves = grouped(
+        (each for each in party if not each.dead), lambda each: 1 if traits_of(each).first(HalfShare) else 2
+    )
     halves = sum(own * len(figures) for own, figures in by_halves.items())
     return Tally(
         beaten=whos(beaten),
-        unpriced=whos([each for each in beaten if each.traits.xp is None]),
+        unpriced=whos([each for each in beaten if Experience.of(each) is None]),
         fled=whos([each for each in foes if each.fled and not each.down]),
         xp=xp,
         shares=[(xp * own // halves, whos(by_halves[own])) for own in sorted(by_halves, reverse=True)],

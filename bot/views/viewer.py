@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from bot.engine.figure import Figure
+from bot.engine.state import Figure
 from bot.table_state import TableState
 
 

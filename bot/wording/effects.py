@@ -1,10 +1,9 @@
 """Effects, items and turning. A ✅ marks what the bot has applied, so that nobody applies it again."""
 
 from bot.dice.notation import parse
-from bot.engine.effects.events import EffectRoll, HitRoll, ItemUsed, Outcome, Turning
-from bot.engine.events import Save
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.deeds import EffectRoll, HitRoll, ItemUsed, Outcome, Save, Turning
 from bot.engine.names import round_in_words
-from bot.engine.ruleset import RuleSet
 from bot.text import counted, signed
 from bot.wording.hordes import horde
 from bot.wording.pieces import GLUE, UNDER, bold, faces, modifiers, note, number, phrase, sentence

@@ -1,9 +1,9 @@
 """The field and tactics, in words."""
 
-from bot.engine.events import Advance
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.deeds import Advance
+from bot.engine.events.notices import FieldSet, TacticSet
 from bot.engine.names import roll_call
-from bot.engine.notices import FieldSet, TacticSet
-from bot.engine.ruleset import RuleSet
 from bot.wording.pieces import GLUE, bold, sentence
 from bot.wording.results import actor
 

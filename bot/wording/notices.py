@@ -2,10 +2,10 @@
 
 from msgspec import structs
 
-from bot.engine import notices
-from bot.engine.conditions import Condition
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events import notices
 from bot.engine.names import roll_call, round_in_words
-from bot.engine.ruleset import RuleSet
+from bot.engine.state import Condition
 from bot.text import listed, person, signed
 from bot.wording.pieces import health, phrase, sentence
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from functools import singledispatch
 
-from bot.engine.armoury import spell_title
-from bot.engine.events import NAMES, Event, Remark, Term, Who
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.base import NAMES, Event, Remark, Term, Who
+from bot.engine.events.notices import Health
 from bot.engine.names import roll_call
-from bot.engine.notices import Health
-from bot.engine.ruleset import RuleSet
+from bot.engine.state.armoury import spell_title
 from bot.text import listed, signed
 
 GLUE = "\u00a0"  # Keeps a number on the line of its label.
@@ -77,7 +77,7 @@ def phrase(rules: RuleSet, action: str, targets: Iterable[Who], what: str | None
     """`attacks Orc`, or `casts Web on Orc`."""
     verb, _, toward = rules.actions[action].verb.partition(" ")
     names = listed((each.name for each in targets), 6)
-    what = spell_title(what or "") or {"cast": "a spell", "use": "something", "turn": "the undead"}.get(action)
+    what = spell_title(what or "") or rules.actions[action].unnamed
     return " ".join(filter(None, (verb, what, toward if names else None, names)))
 
 

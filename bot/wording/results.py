@@ -7,23 +7,24 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from bot.engine.effects.events import GM, EffectRoll, Outcome
-from bot.engine.events import (
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.base import Ruling, total_of
+from bot.engine.events.deeds import (
+    GM,
     Aimed,
     Blow,
     Deed,
     Down,
+    EffectRoll,
     Lapse,
     Manoeuvre,
-    Ruling,
+    Outcome,
     Save,
     Slaying,
     SpellCast,
     Turn,
-    total_of,
 )
 from bot.engine.names import group_call
-from bot.engine.ruleset import RuleSet
 from bot.grouping import grouped
 from bot.text import signed
 from bot.wording.pieces import GAP, GLUE, UNDER, bold, capital, faces, modifiers, note, number, phrase, sentence, summed

@@ -1,9 +1,9 @@
 """Surprise, initiative, saves, morale, and dice that people roll."""
 
 from bot.dice.notation import parse
-from bot.engine.events import Initiative, Morale, Roll, Save, SideInitiative, Surprise
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.deeds import Initiative, Morale, Roll, Save, SideInitiative, Surprise
 from bot.engine.names import roll_call
-from bot.engine.ruleset import RuleSet
 from bot.text import listed, person, signed
 from bot.wording.pieces import GLUE, bold, die, faces, modifiers, note, number, sentence, struck, summed
 

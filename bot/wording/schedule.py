@@ -3,10 +3,9 @@
 from functools import singledispatch
 from itertools import groupby
 
-from bot.engine.events import Schedule, Slot
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.deeds import Schedule, Slot, Source
 from bot.engine.names import group_call
-from bot.engine.orders import Source
-from bot.engine.ruleset import RuleSet
 from bot.grouping import grouped
 from bot.wording.pieces import GAP, bold, italic, phrase
 

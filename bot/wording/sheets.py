@@ -2,22 +2,20 @@
 
 from typing import Any
 
-from bot.engine.sheet import Sheet
-from bot.engine.stats import STATS, spelled
+from bot.engine.commands.sheet import FIELDS, Sheet
 
-_LABELS = {"hp": "HP", "hp_each": "HP", "max_hp": "maximum HP", "ac": "AC", "thac0": "THAC0", "kit": "carries"}
 _FIRST = ("count", "hd", "hp", "hp_each", "ac", "to_hit", "thac0", "weapon", "damage", "kit")
 
 
 def _stat(field: str, value: Any) -> str:
-    label = STATS[field].label if field in STATS else _LABELS.get(field, field)
+    label = FIELDS[field].label
     if value is True:
         return label
     if field == "kit":
         value = [f"{name} {damage}" if damage else name for name, damage in value.items()]
     if isinstance(value, list):
         return f"{label} {', '.join(map(str, value))}"
-    return f"{label} {STATS[field].show(value) if field in STATS else spelled(value)}"
+    return f"{label} {FIELDS[field].show(value)}"
 
 
 def sheet_words(sheet: Sheet) -> str:

@@ -2,8 +2,8 @@
 
 import time
 
-from bot.engine.roster import Add
-from bot.engine.sheet import Sheet, option_name
+from bot.engine.commands.roster import Add
+from bot.engine.commands.sheet import Sheet, option_name
 from bot.odds.prepare import Setup, change, prepare
 from bot.odds.workers import Workers
 from bot.rulesets.registry import DEFAULT, new_fight

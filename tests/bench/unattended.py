@@ -3,12 +3,14 @@
 from collections import Counter
 
 from bot.dice.keyed import keyed_dice
-from bot.engine import declare, roster, rounds, tactics, waiting
-from bot.engine.action import Naming
-from bot.engine.edit import SetField
-from bot.engine.orders import Order, Ref
-from bot.engine.play import apply
-from bot.engine.sheet import Sheet
+from bot.engine.choosing import tactics
+from bot.engine.commands import declare, roster, rounds
+from bot.engine.commands.command import apply
+from bot.engine.commands.edit import SetField
+from bot.engine.commands.sheet import Sheet
+from bot.engine.core.action import Naming
+from bot.engine.orders import waiting
+from bot.engine.state import Order, Ref
 from bot.rulesets.registry import RULE_SETS, new_fight
 from tests.bench.report import Row
 

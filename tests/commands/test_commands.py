@@ -3,7 +3,7 @@ import json
 import discord
 import pytest
 
-from bot.service import lifecycle
+from bot.service.playing import lifecycle
 from tests.support.limits import units
 from tests.support.table import raw_text, text_of
 

@@ -6,8 +6,8 @@ from sqlalchemy import func, select
 
 from bot.delivery import closing_logs, logs
 from bot.render.pages import File
-from bot.service.context import Unavailable
 from bot.storage import tables
+from bot.storage.database import Unavailable
 from tests.support.limits import nodes
 from tests.support.table import text_of
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.service.wounds import Character
+from bot.service.saved.wounds import Character
 
 SAVED = """
 ann: /character save name:Mora hp:20 level:4 class:magic-user spells:Magic Missile x2, Web weapon:dagger +1

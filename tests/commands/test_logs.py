@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from bot.cli import main
 from bot.delivery import logs, parts
-from bot.service import privacy
+from bot.service.upkeep import privacy
 
 BATTLE = """
 gm: /init start auto_roll:false

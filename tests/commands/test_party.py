@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.hosting.verify import verify_log
+from bot.audit.verify import verify_log
 from tests.support.table import controls, text_of
 
 FIGHT = """

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.engine.events import Schedule
+from bot.engine.events.deeds import Schedule
 from bot.rulesets.registry import NAMES
 from bot.storage.codec import load_events, load_fight
 

@@ -6,8 +6,9 @@ from types import SimpleNamespace
 import pytest
 from sqlalchemy import select
 
-from bot.service import pacing, privacy
-from bot.service.context import Caller
+from bot.service.core import pacing
+from bot.service.core.context import Caller
+from bot.service.upkeep import privacy
 from bot.storage import erasure
 from bot.storage.tables import metadata
 

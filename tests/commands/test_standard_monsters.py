@@ -1,9 +1,9 @@
 import pytest
 
 from bot.content.monsters import MONSTERS, standard_monster, with_nature
-from bot.engine import roster
-from bot.engine.effects.traits import parse_traits
-from bot.engine.sheet import Sheet
+from bot.engine.commands import roster
+from bot.engine.commands.sheet import Sheet
+from bot.engine.core.trait import parse_traits
 from tests.support.engine_table import EngineTable
 
 

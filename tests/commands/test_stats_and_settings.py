@@ -4,9 +4,9 @@ from typing import get_args
 
 import pytest
 
-from bot.engine.settings import described
-from bot.engine.sheet import option_name
-from bot.engine.stats import STATS, TYPES, Stats, spelled
+from bot.engine.commands.sheet import STATS, Sheet, option_name
+from bot.engine.state.settings import described
+from bot.engine.state.stats import Stats, spelled
 from bot.readers.roster import read_roster
 from bot.rulesets.registry import DEFAULT, RULE_SETS
 
@@ -36,7 +36,9 @@ WORDS = {"klass": "dwarf", "saves": "3 4 5 6 7", "special": "beast", "spells": "
 
 
 def unusual(stat):
-    return WORDS.get(stat) or other_than(getattr(Stats(), stat), TYPES[stat], STATS[stat].span)
+    return WORDS.get(stat) or other_than(
+        getattr(Stats(), stat), get_args(Sheet.model_fields[stat].annotation)[0], STATS[stat].span
+    )
 
 
 def logged(figure, stat):

@@ -6,7 +6,7 @@ from typing import get_args
 
 import pytest
 
-from bot.engine.settings import described
+from bot.engine.state.settings import described
 from bot.rulesets import manual
 from bot.rulesets.registry import RULE_SETS
 from tests.docs.pages import DOCS, committed, generated

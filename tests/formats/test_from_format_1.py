@@ -5,7 +5,7 @@ import zlib
 
 import pytest
 
-from bot.hosting.verify import verify_log
+from bot.audit.verify import verify_log
 from tests.formats.corners import CHANNELS, FACES, ONWARD, STORED
 from tests.formats.places import seat
 from tests.formats.stored import assert_kept, restore

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from msgspec import to_builtins
 
-from bot.engine.events import Deed, Initiative, Morale, Surprise
+from bot.engine.events.deeds import Deed, Initiative, Morale, Surprise
 from bot.odds import questions
 from bot.odds.prepare import Setup, prepare
 from bot.odds.simulate import dice_of, new_copy, rounds_of

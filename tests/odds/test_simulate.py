@@ -4,15 +4,13 @@ from functools import cache
 
 import pytest
 
-from bot.engine.conditions import Condition
-from bot.engine.edit import SetField
-from bot.engine.effects.events import ItemUsed, Turning
-from bot.engine.events import SpellCast
-from bot.engine.fight import Opening
-from bot.engine.play import engage
-from bot.engine.roster import Add
-from bot.engine.rounds import Begin
-from bot.engine.sheet import Sheet
+from bot.engine.commands.edit import SetField
+from bot.engine.commands.roster import Add
+from bot.engine.commands.rounds import Begin
+from bot.engine.commands.sheet import Sheet
+from bot.engine.events.deeds import ItemUsed, SpellCast, Turning
+from bot.engine.state import Condition
+from bot.engine.state.fight import Opening
 from bot.odds.prepare import Setup, change, prepare
 from bot.odds.simulate import LONGEST, dice_of, new_copy, play_out, rounds_of
 from bot.odds.summary import Odds, percent
@@ -100,7 +98,7 @@ ABLE, MORA = {"name": "Able", "hp": 20}, {"name": "Mora", "hp": 9}
 
 def test_an_area_spell_is_cast_only_where_it_takes_no_friend():
     def close(fight):
-        engage(fight, *(each for each in fight.present() if each.name in ("Able", "Orc")))
+        fight.engage(*(each for each in fight.present() if each.name in ("Able", "Orc")))
 
     party = [ABLE, MORA | {"spells": "Fireball"}]
     assert first_deeds(party, [{"name": "Orc"}], close) == []

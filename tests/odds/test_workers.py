@@ -10,8 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 from bot.cli import main
-from bot.engine.roster import Add
-from bot.engine.sheet import Sheet
+from bot.engine.commands.roster import Add
+from bot.engine.commands.sheet import Sheet
 from bot.odds.prepare import Setup, change, prepare
 from bot.odds.worker import Share
 from bot.odds.workers import Workers

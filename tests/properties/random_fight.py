@@ -9,14 +9,13 @@ from functools import cache
 from typing import Literal, get_args, get_origin
 
 from bot.dice.keyed import keyed_dice
-from bot.engine import declare, edit, legal, roster, rounds, rulings, waiting
-from bot.engine.fight import Opening
-from bot.engine.figure import Condition, ids
-from bot.engine.orders import Order
-from bot.engine.ruleset import OwnCommand
-from bot.engine.settings import described
-from bot.engine.sheet import Sheet
-from bot.engine.stats import STATS, TYPES
+from bot.engine.commands import declare, edit, roster, rounds, rulings
+from bot.engine.commands.command import OwnCommand
+from bot.engine.commands.sheet import STATS, Sheet
+from bot.engine.orders import legal, waiting
+from bot.engine.state import Condition, Order, ids
+from bot.engine.state.fight import Opening
+from bot.engine.state.settings import described
 from bot.rulesets.registry import RULE_SETS, new_fight
 from bot.text import Refusal
 from bot.views.lookup import Lookup
@@ -121,7 +120,10 @@ class RandomFight(Game):
 
     def _stats(self, monster):
         pick = self._pick
-        every = {name: pick(None, None, *values_of(TYPES[name], stat.span or ())) for name, stat in STATS.items()}
+        every = {
+            name: pick(None, None, *values_of(get_args(Sheet.model_fields[name].annotation)[0], stat.span or ()))
+            for name, stat in STATS.items()
+        }
         traits = self.random.sample(TRAITS, pick(0, 0, 1, 3))
         traits += [f"note: {TRAIT}", f"power {TRAIT}: 1d6"] if monster else []
         return every | {
@@ -207,7 +209,7 @@ class RandomFight(Game):
             return rounds.Begin(self._pick(Opening(), Opening(), Opening(surprised=named), Opening(first=named)))
         if self.fight.stop is None:
             return rounds.RollRound()
-        fails = [working.source for working in self.fight.stop.waiting if self._pick(True, False, False)]
+        fails = [pending.source for pending in self.fight.stop.waiting if self._pick(True, False, False)]
         return rounds.GoOn(fails, to_end=self._pick(True, False))
 
     def effect(self):
@@ -220,7 +222,7 @@ class RandomFight(Game):
         )
 
     def done(self):
-        figures = [each.id for each in waiting.still_up(self.fight) if self._pick(True, False)]
+        figures = [each.id for each in self.fight.still_up() if self._pick(True, False)]
         ups = self.fight.stop.up if self.fight.stop else []
         return rounds.Done(figures, list({foe: None for up in ups if up.figure in figures for foe in up.reports}))
 

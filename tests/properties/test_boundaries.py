@@ -6,14 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from bot.engine.figure import Figure
-from bot.engine.orders import Order
-from bot.rulesets.registry import FIGHTS
+from bot.engine.state import Figure, Order
+from bot.rulesets.registry import ACTIONS, FIGHTS
 
 ROOT = Path(__file__).parents[2]
 
 RULES_OWN = re.compile(r"(?<![a-z])fend|volley|(?<![a-z0-9])d(10|12)\b|initiative.*\bd[0-9]", re.IGNORECASE)
-MAY_KNOW = ("bot/rulesets/", "bot/storage/migrations/", "bot/hosting/demo", "cogs/fend.py")
+MAY_KNOW = ("bot/rulesets/", "bot/storage/migrations/", "bot/hosting/demo", "bot/audit/weirth", "cogs/fend.py")
 # Where the commands are loaded, and help text.
 MAY_SAY = {
     "bot/app.py": r"\bFendCommand\b",
@@ -90,5 +89,21 @@ def test_a_change_is_noticed(line):
 
 
 def test_only_the_engine_changes_a_fight_a_figure_or_an_order():
-    outside = sources("bot/service", "bot/views", "cogs")
+    outside = sources("bot/service", "bot/views", "bot/odds", "cogs")
     assert [f"{name}: {change}" for name, text in outside.items() for change in changes_in(text)] == []
+
+
+def names_compared_in(text):
+    """Each comparison of something with the name of an action."""
+    for node in ast.walk(ast.parse(text)):
+        sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
+        named = any(isinstance(side, ast.Attribute) and side.attr in ("action", "name") for side in sides)
+        constants = {each.value for side in sides for each in ast.walk(side) if isinstance(each, ast.Constant)}
+        if named and constants & ACTIONS.keys():
+            yield ast.unparse(node)
+
+
+def test_no_code_compares_the_name_of_an_action():
+    assert list(names_compared_in('order.action in ("flee", "x")'))
+    current = {name: text for name, text in sources("bot", "cogs").items() if "migrations" not in name}
+    assert [f"{name}: {line}" for name, text in current.items() for line in names_compared_in(text)] == []

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.engine import declare, legal
+from bot.engine.commands import declare
 from bot.engine.names import handle
+from bot.engine.orders import legal
 from bot.rulesets.registry import RULE_SETS
 from bot.views.events import view_events
 from bot.views.picking import Picker

@@ -7,13 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.dice.keyed import keyed_dice
-from bot.engine import blows, policies, roster, rounds
-from bot.engine.declare import Give
-from bot.engine.edit import SetField
-from bot.engine.events import Blow
-from bot.engine.orders import Order
-from bot.engine.play import apply
-from bot.engine.sheet import Sheet
+from bot.engine.choosing.missing import foreseen
+from bot.engine.combat import blows
+from bot.engine.commands import roster, rounds
+from bot.engine.commands.command import apply
+from bot.engine.commands.declare import Give
+from bot.engine.commands.edit import SetField
+from bot.engine.commands.sheet import Sheet
+from bot.engine.events.deeds import Blow
+from bot.engine.state import Order
 from bot.rulesets.registry import RULE_SETS, new_fight
 from bot.storage.codec import dump, load_fight
 from tests.properties.random_fight import RandomFight
@@ -80,9 +82,9 @@ def test_a_tactics_order_is_legal_and_depends_on_no_secret(rules, setup):
         fight = game.fight
         if fight.phase != "orders":
             continue
-        chosen, stored = policies.foreseen(fight, fight.present()), dump(fight)
+        chosen, stored = foreseen(fight, fight.present()), dump(fight)
         other = with_other_secrets(fight)
-        assert chosen == policies.foreseen(other, other.present())
+        assert chosen == foreseen(other, other.present())
         for key, order in chosen.items():
             assert not any(each.hidden or each.fled for each in fight.by_ids(order.targets))
             assert not (order.weapon or order.spell or order.item)
@@ -90,10 +92,10 @@ def test_a_tactics_order_is_legal_and_depends_on_no_secret(rules, setup):
             assert given_by_hand.orders[key].targets == order.targets
         unseen = {each.id for each in fight.present() if each.hidden and each.side != "foes"}
         foes = [each for each in fight.present() if each.side == "foes" and each.id not in fight.engaged]
-        before = policies.foreseen(fight, foes)
+        before = foreseen(fight, foes)
         for figure in other.by_ids(unseen):
             figure.removed = True
-        assert before == policies.foreseen(other, other.by_ids(each.id for each in foes))
+        assert before == foreseen(other, other.by_ids(each.id for each in foes))
 
 
 @MANY

@@ -7,9 +7,10 @@ import pytest
 from msgspec import Meta, Struct, defstruct
 
 from bot.engine import events
-from bot.engine.events import Deed, Die, Event, Felt, OfPlayers, Public, Who
-from bot.engine.notices import Notice
-from bot.engine.stats import Stats
+from bot.engine.events.base import Die, Event, Noticed, OfPlayers, Public, Who
+from bot.engine.events.deeds import Deed
+from bot.engine.events.notices import Notice
+from bot.engine.state.stats import Stats
 from bot.storage.codec import event_classes
 from bot.views.events import view_event
 from bot.views.viewer import CHANNEL, Viewer
@@ -80,7 +81,7 @@ HOLDERS = {
     "named tuple": (Row, Row(LURKER)),
     "dataclass": (Foreign, Foreign(LURKER)),
 }
-MARKS = {"unmarked": Annotated[events.T, Meta()], "public": Public, "felt": Felt, "of players": OfPlayers}
+MARKS = {"unmarked": Annotated[events.T, Meta()], "public": Public, "noticed": Noticed, "of players": OfPlayers}
 
 
 @pytest.mark.parametrize("holder", HOLDERS)
@@ -127,9 +128,9 @@ def test_a_list_keeps_those_in_sight_and_only_their_dice():
 
 
 def test_of_a_hidden_figures_deed_only_what_is_felt_is_known():
-    fields = {"harm": (Felt[int], 4), "weapon": (Public[str | None], "Lurker's fang", None)}
+    fields = {"harm": (Noticed[int], 4), "weapon": (Public[str | None], "Lurker's fang", None)}
     dice = [Die("1/attack/Lurker/1", 20, 3)]
-    event = seen(new_event(Deed, target=(Felt[Who], ABLE), **fields)(figure=LURKER, dice=dice))
+    event = seen(new_event(Deed, target=(Noticed[Who], ABLE), **fields)(figure=LURKER, dice=dice))
     assert (event.figure.name, event.target, event.harm) == ("someone unseen", ABLE, 4)
     assert "Lurker" not in repr(event)
     assert seen(new_event(Deed, **fields)(figure=LURKER)) is None

@@ -6,10 +6,10 @@ import re
 import pytest
 
 from bot.engine import limits
-from bot.engine.effects.language import parse_effect
-from bot.engine.effects.traits import parse_traits
-from bot.engine.sheet import checked
-from bot.engine.stats import prepared_spells
+from bot.engine.commands.sheet import checked
+from bot.engine.core.effect import parse_effect
+from bot.engine.core.trait import parse_traits
+from bot.engine.state.stats import prepared_spells
 from bot.text import Refusal
 from tests.properties.random_fight import EFFECTS, TRAITS
 

@@ -9,16 +9,16 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from bot.engine import legal, limits, roster, rounds, rulings, waiting
-from bot.engine.declare import Give
-from bot.engine.effects.events import Outcome
-from bot.engine.events import Save, Schedule
-from bot.engine.fight import Opening
-from bot.engine.figure import Condition, ids
-from bot.engine.orders import Order, Ref
-from bot.engine.play import apply
-from bot.engine.sheet import Sheet
-from bot.hosting.verify import verify_log
+from bot.audit.verify import verify_log
+from bot.engine import limits
+from bot.engine.commands import roster, rounds, rulings
+from bot.engine.commands.command import apply
+from bot.engine.commands.declare import Give
+from bot.engine.commands.sheet import Sheet
+from bot.engine.events.deeds import Outcome, Save, Schedule
+from bot.engine.orders import legal, waiting
+from bot.engine.state import Condition, Order, Ref, ids
+from bot.engine.state.fight import Opening
 from bot.rulesets.registry import RULE_SETS
 from bot.rulesets.weirth.spells import TimedCast
 from bot.storage.codec import dump, load_events, load_fight

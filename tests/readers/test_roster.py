@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from bot.content import STANDARD
-from bot.engine.sheet import Sheet
+from bot.engine.commands.sheet import Sheet
 from bot.readers.roster import MAX_BYTES, Roster, Row, read_roster
 from bot.text import Refusal
 from tests.readers.files import SAMPLE, TABLE, as_csv, as_xlsx, book, patched, saved

@@ -1,8 +1,8 @@
 import pytest
 
 from bot.content import STANDARD
-from bot.engine.armoury import Armoury, Weapon
-from bot.engine.sheet import Sheet
+from bot.engine.commands.sheet import Sheet
+from bot.engine.state import Armoury, Weapon
 from bot.readers.statline import Reading, read_stat_line
 from bot.text import Refusal
 

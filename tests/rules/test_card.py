@@ -5,14 +5,14 @@ from itertools import product
 
 import pytest
 
-from bot.engine.declare import Give
-from bot.engine.events import Blow
-from bot.engine.fight import Opening
-from bot.engine.orders import Order, Ref
-from bot.engine.play import apply
-from bot.engine.roster import Add
-from bot.engine.rounds import Begin, RollRound
-from bot.engine.sheet import Sheet
+from bot.engine.commands.command import apply
+from bot.engine.commands.declare import Give
+from bot.engine.commands.roster import Add
+from bot.engine.commands.rounds import Begin, RollRound
+from bot.engine.commands.sheet import Sheet
+from bot.engine.events.deeds import Blow
+from bot.engine.state import Order, Ref
+from bot.engine.state.fight import Opening
 from bot.rulesets.registry import new_fight
 
 SHEETS = [

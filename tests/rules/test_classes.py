@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.engine import classes
+from bot.engine.state import classes
 
 # As the rules print them: from level, to hit, and the five saves.
 TABLES = {

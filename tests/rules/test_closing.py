@@ -2,8 +2,8 @@
 
 import pytest
 
+from bot.audit.verify import verify_log
 from bot.dice.keyed import keyed_dice
-from bot.hosting.verify import verify_log
 from bot.rulesets.registry import RULE_SETS
 
 APART = """

@@ -8,7 +8,7 @@ import pytest
 
 from bot.dice.keyed import keyed_dice
 from bot.dice.notation import parse, parse_damage
-from bot.engine.book_numbers import parse_ac, parse_hit_dice
+from bot.engine.state.book_numbers import parse_ac, parse_hit_dice
 from bot.text import Refusal
 
 

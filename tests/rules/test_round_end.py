@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.service.next_step import may_rise
+from bot.service.core.next_step import may_rise
 
 BAND = """
     ann: /init join name:Able hp:20

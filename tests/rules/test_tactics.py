@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.engine import waiting
+from bot.engine.orders import waiting
 from bot.rulesets.registry import RULE_SETS
 from tests.support.engine_table import GM, words
 

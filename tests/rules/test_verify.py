@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from bot.audit.verify import verify_log
 from bot.dice.keyed import keyed_dice
-from bot.hosting.verify import verify_log
 
 FIGHT = """
     ann: /init join name:Cuth class:cleric level:9 hp:900

@@ -8,13 +8,12 @@ from typing import get_type_hints
 
 import msgspec
 
-from bot.engine import declare, edit, roster, rounds, rulings, waiting
-from bot.engine.conditions import disables
-from bot.engine.fight import Opening
-from bot.engine.figure import Condition, ids
-from bot.engine.orders import Order
-from bot.engine.ruleset import OwnCommand
-from bot.engine.sheet import Sheet, option_name
+from bot.engine.commands import declare, edit, roster, rounds, rulings
+from bot.engine.commands.command import OwnCommand
+from bot.engine.commands.sheet import Sheet, option_name
+from bot.engine.core.condition import kind_of
+from bot.engine.state import Condition, Order, ids
+from bot.engine.state.fight import Opening
 from bot.rulesets.registry import SETTINGS
 
 
@@ -62,7 +61,7 @@ def begin(at, surprised=None, first=None, surprise_on=""):
 
 
 def done(at, who=None, hits=None):
-    figures = at.commanded(who) if who else list(filter(at.viewer.runs, waiting.still_up(at.fight)))
+    figures = at.commanded(who) if who else list(filter(at.viewer.runs, at.fight.still_up()))
     return rounds.Done(ids(figures), ids(at.figures(hits)) if hits else [])
 
 
@@ -74,7 +73,7 @@ def condition(at, who, name, lift=None, can_act=None, **options):
     if lift == "true":
         return rulings.Lift(ids(at.figures(who)), name)
     length = typed(options.pop("rounds", None), int | None)
-    stops = disables(name) if can_act is None else not typed(can_act, bool)
+    stops = kind_of(name).stops if can_act is None else not typed(can_act, bool)
     return rulings.Impose(ids(at.figures(who)), Condition(name, stops=stops, **fields(Condition, options)), length)
 
 

@@ -3,14 +3,16 @@
 import re
 
 from bot.dice.keyed import seed_hash
-from bot.engine import declare, waiting
-from bot.engine.events import Remark, Schedule, Wait
-from bot.engine.notices import Joined, OrderGiven
-from bot.engine.play import apply
-from bot.engine.rounds import GoOn, RollRound
+from bot.engine.commands import declare
+from bot.engine.commands.command import apply
+from bot.engine.commands.rounds import GoOn, RollRound
+from bot.engine.events.base import Remark
+from bot.engine.events.deeds import Schedule, Wait
+from bot.engine.events.notices import Joined, OrderGiven
+from bot.engine.orders import waiting
 from bot.render import posts, replies, tracker
 from bot.render.markup import Markup
-from bot.render.transcript import as_markdown
+from bot.render.transcript import Transcript
 from bot.rulesets.registry import DEFAULT, new_fight
 from bot.storage.codec import dump, load_events, load_fight
 from bot.table_state import TableState
@@ -18,7 +20,7 @@ from bot.text import Refusal
 from bot.views.cards import view_card
 from bot.views.events import view_events
 from bot.views.fight import view_fight
-from bot.views.log import Log, as_json, event_record, figure_record
+from bot.views.log import WHOLE, JsonLog, Log, event_record, figure_record
 from bot.views.lookup import Lookup
 from bot.views.replies import Bulletin, Receipt, Status
 from bot.views.viewer import CHANNEL, Viewer
@@ -65,7 +67,8 @@ class Game:
 
     def logs(self, viewer):
         log, events = Log(self.view(viewer), 0, seed_hash(self.seed), self.seed), self.history(viewer)
-        return {"json": as_json(log, events), "markdown": as_markdown(log, events)}
+        writers = {"json": JsonLog(log), "markdown": Transcript(log)}
+        return {form: each.document([each.piece(events)], WHOLE).decode() for form, each in writers.items()}
 
     def public_messages(self, events, stored):
         """The post of one change, if it has one, and the tracker after it."""

@@ -1,1 +1,1 @@
-"""One mechanism for spells, items, monsters' specials and the GM's traps."""
+"""Each clause of an effect is one class."""

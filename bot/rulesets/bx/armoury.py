@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from bot.content import STANDARD, read_toml
-from bot.engine.armoury import Armoury, Item, Weapon
+from bot.engine.state import Armoury, Weapon
+from bot.engine.state.armoury import Item
 
 _TABLE = read_toml("bot.rulesets.bx", "weapons")
 _DAMAGE = {name: dice for dice, names in _TABLE["damage"].items() for name in names}

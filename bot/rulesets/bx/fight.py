@@ -2,21 +2,19 @@
 
 from typing import Annotated, Any
 
-from bot.engine import rounds
-from bot.engine.armoury import Weapon
-from bot.engine.card import CardLine
-from bot.engine.claims import RoundKeys
-from bot.engine.events import Event, Remark, Schedule
-from bot.engine.fight import Fight, Harm, Opening, Step
-from bot.engine.figure import Figure
-from bot.engine.orders import Order
-from bot.engine.other_actions import COMMON
-from bot.engine.play import Play, Swing
-from bot.engine.ruleset import RuleSet, actions
-from bot.engine.settings import Setting, Settings
-from bot.rulesets import surprise
+from bot.engine.core.card import CardLine
+from bot.engine.core.fight import Fight, Harm
+from bot.engine.core.play import Play, Swing
+from bot.engine.core.ruleset import RuleSet, actions
+from bot.engine.events.base import Event, Remark
+from bot.engine.events.deeds import Schedule
+from bot.engine.round import schedule
+from bot.engine.state import Figure, Order, Weapon
+from bot.engine.state.fight import Opening, Step
+from bot.engine.state.settings import Setting, Settings
 from bot.rulesets.bx import turns
 from bot.rulesets.bx.armoury import ARMOURY, is_slow
+from bot.rulesets.shared import surprise
 from bot.text import Refusal
 
 _SLOW = "slow: acts after every side's turn"
@@ -27,19 +25,15 @@ class BxSettings(Settings, frozen=True, kw_only=True):
     surprise_on: surprise.SurpriseOn = 2
 
 
-class BxKeys(RoundKeys):
-    side_dice = {"surprise": surprise.SIDES, "initiative": turns.SIDES}
-
-
 class BxFight(Fight, kw_only=True, tag="bx"):
     rules = RuleSet(
         name="bx",
         title="Basic/Expert",
         summary="Basic/Expert d6 sides",
         settings=BxSettings(),
-        actions=actions(*COMMON),
+        actions=actions(),
         armoury=ARMOURY,
-        keys=BxKeys,
+        dice={"surprise": surprise.SIDES, "initiative": turns.SIDES},
         dead_at_zero=True,
         descending_ac=True,
     )
@@ -63,7 +57,7 @@ class BxFight(Fight, kw_only=True, tag="bx"):
             self.casters |= {
                 step.parts[0].figure: len(plan) for step in turn if self.orders[step.parts[0].figure].spell
             }
-        slots = [rounds.slot(self, self.figures[step.parts[0].figure], step) for step in plan]
+        slots = [schedule.slot(self, self.figures[step.parts[0].figure], step) for step in plan]
         play.tell(Schedule(title="Order of action", slots=slots))
         return plan
 

@@ -1,7 +1,7 @@
 """The manual's table of weapons, with those that are slow."""
 
-from bot.engine.ruleset import RuleSet
-from bot.engine.settings import Settings
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.state.settings import Settings
 from bot.rulesets import tables
 from bot.rulesets.bx.armoury import is_slow
 

@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from bot.engine import rounds
-from bot.engine.action import Timing
-from bot.engine.events import SideInitiative
-from bot.engine.fight import Fight, Part, Step
-from bot.engine.figure import Figure, one_in_sight
-from bot.engine.play import Play
+from bot.engine.core.action import Timing
+from bot.engine.core.fight import Fight
+from bot.engine.core.play import Play
+from bot.engine.events.deeds import SideInitiative
+from bot.engine.round import schedule
+from bot.engine.state import Figure
+from bot.engine.state.fight import Part, Step
+from bot.engine.state.figure import one_in_sight
 from bot.grouping import grouped
 from bot.rulesets.bx.armoury import is_slow
 
@@ -49,8 +51,8 @@ def plan_round(play: Play[Any]) -> list[list[Step]]:
     for number, sides in enumerate(_turns(play)):
         figures = [figure for side in sides for figure in side]
         quick = [figure for figure in figures if not _slow(fight, figure)]
-        turns.append(_steps(fight, rounds.side_moment("Turn", figures), quick, number if sides[1:] else None))
+        turns.append(_steps(fight, schedule.side_moment("Turn", figures), quick, number if sides[1:] else None))
         for side in sides:
             late = [figure for figure in side if _slow(fight, figure)]
-            slow += _steps(fight, rounds.side_moment("Slow weapons", late), late)
+            slow += _steps(fight, schedule.side_moment("Slow weapons", late), late)
     return [*turns, slow]

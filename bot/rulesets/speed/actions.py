@@ -2,18 +2,17 @@
 
 from msgspec.structs import replace
 
-from bot.engine import blows
-from bot.engine.action import in_time
-from bot.engine.armoury import Spell
-from bot.engine.events import NAMES, Remark, Turn
-from bot.engine.field import can_reach
-from bot.engine.figure import Figure, whos
-from bot.engine.magic import Cast
+from bot.engine.actions.magic import Cast
+from bot.engine.actions.moving import Withdraw
+from bot.engine.combat import blows
+from bot.engine.core.play import Play
+from bot.engine.events.base import NAMES, Remark
+from bot.engine.events.deeds import Turn
+from bot.engine.field.reach import can_reach
 from bot.engine.names import roll_call
-from bot.engine.orders import Order
-from bot.engine.other_actions import Withdraw
-from bot.engine.play import Play
-from bot.rulesets.fending import Fend, FendBlow, FendReport
+from bot.engine.state import Figure, Order, whos
+from bot.engine.state.armoury import Spell
+from bot.rulesets.shared.fending import Fend, FendBlow, FendReport
 from bot.rulesets.speed.state import SpeedState
 
 _WATCHED_A_BLOW = 10  # Watching a foe is far less work than a blow.
@@ -59,7 +58,7 @@ class SpeedFend(Fend[SpeedState]):
         reach = fight.weapon_of(foe, attack).length or 0 if fight.action(attack).armed else 0
         watching = foe.id in order.targets and fight.may_fend(figure, foe)
         watching = watching and can_reach(fight, figure, order, foe, now=True)
-        if not (held and watching and reach < (fight.weapon_of(figure, order).length or 0) and in_time(fight, figure)):
+        if not (held and watching and reach < (fight.weapon_of(figure, order).length or 0) and fight.in_time(figure)):
             return False
         fight.plan.remove(held)
         if fight.settings.attacks == "players":

@@ -6,27 +6,20 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.content import STANDARD
-from bot.engine.armoury import Weapon
-from bot.engine.card import CardLine, percent
-from bot.engine.claims import RoundKeys
-from bot.engine.events import NAMES, Event, Remark, Term, terms, total_of
-from bot.engine.fight import Opening, Step
-from bot.engine.figure import Figure, one_in_sight, whos
-from bot.engine.orders import Order
-from bot.engine.other_actions import COMMON
-from bot.engine.play import Play, Swing
-from bot.engine.ruleset import RuleSet, actions
+from bot.engine.core.card import CardLine, percent
+from bot.engine.core.play import Play, Swing
+from bot.engine.core.ruleset import RuleSet, actions
+from bot.engine.events.base import NAMES, Event, Remark, Term, terms, total_of
+from bot.engine.state import Figure, Order, Weapon, whos
+from bot.engine.state.fight import Opening, Step
+from bot.engine.state.figure import one_in_sight
 from bot.grouping import grouped
-from bot.rulesets.fending import fends
+from bot.rulesets.shared.fending import fends
 from bot.rulesets.speed import initiative
 from bot.rulesets.speed.actions import Disengage, SpeedFend, UntimedCast
 from bot.rulesets.speed.initiative import GRAPPLE_SPEED, PENALTY, SIDES
 from bot.rulesets.speed.state import SpeedSettings, SpeedState
 from bot.text import Refusal, listed, signed
-
-
-class SpeedKeys(RoundKeys):
-    side_dice = {"initiative": SIDES}
 
 
 def _cost(parts: list[Term]) -> str:
@@ -53,9 +46,9 @@ class SpeedFight(SpeedState, tag="speed"):
         title="weapon speed",
         summary="d12 sides with weapon speed",
         settings=SpeedSettings(),
-        actions=actions(COMMON[0], SpeedFend(), *COMMON, UntimedCast(), Disengage()),
+        actions=actions(SpeedFend(), UntimedCast(), Disengage()),
         armoury=STANDARD,
-        keys=SpeedKeys,
+        dice={"initiative": SIDES},
     )
 
     def begin(self, play: Play[Any], opening: Opening) -> int:
@@ -82,7 +75,7 @@ class SpeedFight(SpeedState, tag="speed"):
 
     def landed(self, play: Play[Any], swings: list[Swing]) -> None:
         for swing in swings:
-            if swing.event.hit and self.rules.actions[swing.event.action].timing == "melee":
+            if swing.event.hit and swing.melee:
                 self.bar(swing.target, swing.figure)
 
     def advise(self, figure: Figure, order: Order) -> list[Remark]:

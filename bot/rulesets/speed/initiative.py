@@ -2,14 +2,15 @@
 
 from collections import Counter
 
-from bot.engine import rounds
-from bot.engine.armoury import Weapon
-from bot.engine.classes import ability_bonus
-from bot.engine.events import Schedule, SideInitiative, Term, terms, total_of
-from bot.engine.fight import Part, Step
-from bot.engine.figure import Figure
-from bot.engine.play import Play
+from bot.engine.core.play import Play
+from bot.engine.events.base import Term, terms, total_of
+from bot.engine.events.deeds import Schedule, SideInitiative
+from bot.engine.round import schedule
+from bot.engine.state import Figure, Weapon
+from bot.engine.state.classes import ability_bonus
+from bot.engine.state.fight import Part, Step
 from bot.grouping import grouped
+from bot.rulesets.shared.fending import Fend
 from bot.rulesets.speed.state import Score, SpeedState
 
 SIDES = 12
@@ -51,8 +52,8 @@ def roll_sides(play: Play[SpeedState]) -> None:
     for side in {each.side: None for each in fight.figures.values() if each.side not in fight.scores and each.able}:
         roller = _next_roller(fight, side)
         die, parts = play.die(f"initiative/{side}", SIDES), modifiers(roller)
-        numbers = {"die": die.face, "modifier": total_of(parts), "score": die.face + total_of(parts)}
-        roll = SideInitiative(side, roller.who, roller.who, dice=[die], terms=parts, **numbers)
+        roll = SideInitiative(side, roller.who, roller.who, die=die.face, score=die.face + total_of(parts))
+        roll.dice, roll.terms, roll.modifier = [die], parts, total_of(parts)
         play.tell(roll)
         fight.scores[side], fight.last_rollers[side] = Score(roller.id, roll), roller.id
 
@@ -77,7 +78,7 @@ def plan_round(play: Play[SpeedState]) -> list[Step]:
     sharing = Counter(score.roll.score for score in acting.values())
     for side, score in sorted(acting.items(), key=lambda each: -each[1].roll.score):
         figures = [figure for figure in _from(sides[side], score.roller) if figure.id in fight.orders]
-        moment, tie = rounds.side_moment("Turn", figures), score.roll.score if sharing[score.roll.score] > 1 else None
+        moment, tie = schedule.side_moment("Turn", figures), score.roll.score if sharing[score.roll.score] > 1 else None
         for figure in figures:
             step, order = Step(moment, [Part(figure.id)], tie=tie), fight.orders[figure.id]
             action = fight.action(order)
@@ -85,8 +86,8 @@ def plan_round(play: Play[SpeedState]) -> list[Step]:
                 fight.costs[figure.id] = penalties(
                     fight, figure, fight.weapon_of(figure, order) if action.armed else None
                 )
-            slots.append(rounds.slot(fight, figure, step))
-            if action.name == "fend":
+            slots.append(schedule.slot(fight, figure, step))
+            if isinstance(action, Fend):
                 held.append(Step(HELD, step.parts))
             else:
                 steps.append(step)

@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from bot.engine.events import SideInitiative, Term
-from bot.engine.fight import Fight
-from bot.engine.figure import Figure
-from bot.engine.settings import Setting, Settings
+from bot.engine.core.fight import Fight
+from bot.engine.events.base import Term
+from bot.engine.events.deeds import SideInitiative
+from bot.engine.state import Figure
+from bot.engine.state.settings import Setting, Settings
 
 
 class SpeedSettings(Settings, frozen=True, kw_only=True):

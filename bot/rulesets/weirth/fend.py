@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from bot.engine import blows, harm
-from bot.engine.events import Lapse, Turn
-from bot.engine.field import can_reach
-from bot.engine.figure import Figure, ids
-from bot.engine.orders import Order
-from bot.engine.play import Play
-from bot.rulesets.fending import Fend, FendBlow, FendReport
+from bot.engine.combat import blows, harm
+from bot.engine.core.moments import Wound
+from bot.engine.core.play import Play
+from bot.engine.events.deeds import Lapse, Turn
+from bot.engine.field.reach import can_reach
+from bot.engine.state import Figure, Order, ids
+from bot.rulesets.shared.fending import Fend, FendBlow, FendReport
 from bot.rulesets.weirth.initiative import first_threat, plan_fend
 from bot.rulesets.weirth.spells import disturb
 from bot.rulesets.weirth.state import WeirthState
@@ -57,7 +57,9 @@ class WeirthFend(Fend[WeirthState]):
         stood, hits = [foe for foe in foes if foe.standing], []
         weapon = play.fight.weapon_of(figure, play.fight.orders[figure.id])
         for foe in foes:
-            event = FendReport(foe.who, harm.defended(FEND_DAMAGE, harm.defence(foe, weapon)), figure=figure.who)
+            event = FendReport(
+                foe.who, harm.defended(FEND_DAMAGE, harm.share_of(foe, Wound(weapon.kind, weapon))), figure=figure.who
+            )
             play.tell_deed(event)
             harm.hurt(play, foe, event.damage, by=figure)
             disturb(play.fight, foe)

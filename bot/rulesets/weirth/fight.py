@@ -3,21 +3,19 @@
 from typing import Any
 
 from bot.content import STANDARD
-from bot.engine.armoury import Weapon
-from bot.engine.card import CardLine
-from bot.engine.events import NAMES, Event, Remark, Schedule, total_of
-from bot.engine.fight import Harm, Opening, Step
-from bot.engine.figure import Figure, whos
-from bot.engine.orders import Order
-from bot.engine.other_actions import COMMON
-from bot.engine.play import Play, Swing
-from bot.engine.ruleset import Picture, RuleSet, actions
-from bot.rulesets import surprise
-from bot.rulesets.fending import FendBlow
+from bot.engine.core.card import CardLine
+from bot.engine.core.fight import Harm
+from bot.engine.core.play import Play, Swing
+from bot.engine.core.ruleset import Picture, RuleSet, actions
+from bot.engine.events.base import NAMES, Event, Remark, total_of
+from bot.engine.events.deeds import Schedule
+from bot.engine.state import Figure, Order, Weapon, whos
+from bot.engine.state.fight import Opening, Step
+from bot.rulesets.shared import surprise
+from bot.rulesets.shared.fending import FendBlow
 from bot.rulesets.weirth import initiative
 from bot.rulesets.weirth.card import card, tires
 from bot.rulesets.weirth.fend import WeirthFend, check_fended
-from bot.rulesets.weirth.keys import WeirthKeys
 from bot.rulesets.weirth.missiles import AimedShot, Volley, cover, covered_by
 from bot.rulesets.weirth.spells import FREE_SPELL, TimedCast, disturb, jostle
 from bot.rulesets.weirth.state import WeirthSettings, WeirthState
@@ -28,7 +26,7 @@ def _draw(schedule: Schedule) -> Picture | None:
     # Imported here, since a process that only plays fights has no need of Pillow.
     from bot.rulesets.weirth.timeline import draw_timeline
 
-    return draw_timeline(schedule)
+    return draw_timeline(schedule, WeirthFight.rules.actions)
 
 
 class WeirthFight(WeirthState, tag="weirth"):
@@ -37,9 +35,9 @@ class WeirthFight(WeirthState, tag="weirth"):
         title="Weirth",
         summary="Weirth d10 segments",
         settings=WeirthSettings(),
-        actions=actions(COMMON[0], WeirthFend(), *COMMON, Volley(), AimedShot(), TimedCast()),
+        actions=actions(WeirthFend(), Volley(), AimedShot(), TimedCast()),
         armoury=STANDARD,
-        keys=WeirthKeys,
+        dice={"surprise": surprise.SIDES, "initiative": initiative.SIDES},
         commands={"cover": cover, "jostle": jostle},
         draw=_draw,
     )
@@ -91,7 +89,7 @@ class WeirthFight(WeirthState, tag="weirth"):
         )
 
     def advise(self, figure: Figure, order: Order) -> list[Remark]:
-        if not self.round or order.action == "hold":
+        if not self.round or self.action(order).idle:
             return []
         parts = initiative.modifiers(figure, self.action(order), self.weapon_of(figure, order), self.settings)
         why = f" ({', '.join(f'{signed(part.value)} {part.label}' for part in parts)})" if parts else ""

@@ -3,14 +3,16 @@
 from functools import lru_cache
 from typing import Any
 
-from bot.engine import rounds
-from bot.engine.action import Action
-from bot.engine.armoury import Weapon
-from bot.engine.events import Slot, Term, terms, total_of
-from bot.engine.fight import Part, Step
-from bot.engine.figure import Figure
-from bot.engine.play import Play
-from bot.engine.stats import Armor
+from bot.engine.actions.strikes import Grapple
+from bot.engine.core.action import Action
+from bot.engine.core.play import Play
+from bot.engine.events.base import Term, terms, total_of
+from bot.engine.events.deeds import Slot
+from bot.engine.round import schedule
+from bot.engine.state import Figure, Weapon
+from bot.engine.state.fight import Part, Step
+from bot.engine.state.stats import Armor
+from bot.rulesets.shared.fending import Fend
 from bot.rulesets.weirth.state import FigureInitiative, SegmentOrder, WeirthSettings, WeirthState
 
 SIDES = 10
@@ -28,7 +30,7 @@ def _dex(score: int) -> int:
 @lru_cache(maxsize=1024)
 def _usual(action: Action[Any], weapon: Weapon, dex: int, strength: int, armor: Armor, shield: bool) -> list[Term]:
     return terms(
-        ("grapple", -2 if action.name == "grapple" else 0),
+        ("grapple", -2 if isinstance(action, Grapple) else 0),
         ("small weapon", -1 if action.armed and weapon.small else 0),
         ("long weapon", -1 if action.armed and action.timing == "melee" and weapon.long else 0),
         ("two-handed", 1 if action.armed and weapon.two_handed else 0),
@@ -93,12 +95,12 @@ def _slots(fight: WeirthState, rolls: dict[str, FigureInitiative]) -> list[Slot]
     slots = []
     for step in fight.plan:
         for part in step.parts:
-            slots.append(slot := rounds.slot(fight, fight.figures[part.figure], step))
+            slots.append(slot := schedule.slot(fight, fight.figures[part.figure], step))
             slot.shot = part.number
             if rolls and part.number == 1:
                 roll = rolls[part.figure]
                 slot.die, slot.terms = roll.die, roll.terms
-                slot.start = roll.score if slot.action == "cast" or roll.score != step.segment else None
+                slot.start = roll.score if fight.orders[part.figure].spell or roll.score != step.segment else None
     return slots
 
 
@@ -109,7 +111,7 @@ def plan_round(play: Play[WeirthState]) -> list[Step]:
     for key, order in fight.orders.items():
         figure, action = fight.figures[key], fight.action(order)
         segment, weapon = 0, fight.weapon_of(figure, order)
-        phase = FENDS if order.action == "fend" else _PHASES.get(action.timing, MELEE)
+        phase = FENDS if isinstance(action, Fend) else _PHASES.get(action.timing, MELEE)
         delays: tuple[int, ...] = (0,)  # How long after its figure's segment each part of the order comes.
         if fight.round:
             roll = rolls[key] = _roll(play, figure, action, weapon)

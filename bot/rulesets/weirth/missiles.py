@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
-from bot.engine.action import Naming
-from bot.engine.events import NAMES, Lapse, Remark, Term, Who
-from bot.engine.figure import Figure, whos
-from bot.engine.orders import Order, Ref
-from bot.engine.play import Play
-from bot.engine.strikes import Aim, Shoot
+from bot.engine.actions.strikes import Aim, Shoot
+from bot.engine.core.action import Naming
+from bot.engine.core.play import Play
+from bot.engine.events.base import NAMES, Remark, Term, Who
+from bot.engine.events.deeds import Lapse
+from bot.engine.state import Figure, Order, Ref, whos
 from bot.rulesets.weirth.state import Covering, NotCovering, VolleyBlow, VolleyTurn, WeirthState
 from bot.text import Refusal, signed
 
@@ -50,6 +50,7 @@ def _arc(fight: WeirthState, shooter: Figure, order: Order) -> list[Figure]:
 
 class Volley(Shoot[WeirthState]):
     asks, question = "group", "Into whom?"
+    about = "Loose a volley into a group. Each shot picks its target at random."
     events = VolleyBlow, VolleyTurn
 
     def may_name(self, fight: WeirthState, figure: Figure, target: Figure) -> bool:

@@ -3,12 +3,11 @@
 from msgspec.structs import replace
 
 from bot.engine import limits
-from bot.engine.armoury import Armoury, Spell
-from bot.engine.figure import Figure, whos
-from bot.engine.magic import Cast, classes_of
-from bot.engine.orders import Order
-from bot.engine.play import Play
-from bot.engine.stats import within
+from bot.engine.actions.magic import Cast, classes_of
+from bot.engine.core.play import Play
+from bot.engine.state import Armoury, Figure, Order, whos
+from bot.engine.state.armoury import Spell
+from bot.engine.state.stats import within
 from bot.rulesets.weirth.state import Jostled, TimedSpell, WeirthState
 from bot.text import Refusal, counted, times
 
@@ -54,4 +53,4 @@ class TimedCast(Cast[WeirthState]):
         if rule == "lost":
             self.lose(play, figure, order, "was disturbed")
         else:
-            self.work(play, figure, order, f"disturbed {times(disturbed)}" if rule == "gm" else None)
+            self.take_effect(play, figure, order, f"disturbed {times(disturbed)}" if rule == "gm" else None)

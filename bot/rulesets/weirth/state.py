@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from bot.engine.events import Blow, Event, Felt, Initiative, Public, Schedule, SpellCast, Turn, Who
-from bot.engine.fight import Fight
-from bot.engine.settings import Setting, Settings
-from bot.rulesets.surprise import SurpriseOn
+from bot.engine.core.fight import Fight
+from bot.engine.events.base import Event, Noticed, Public, Who
+from bot.engine.events.deeds import Blow, Initiative, Schedule, SpellCast, Turn
+from bot.engine.state.settings import Setting, Settings
+from bot.rulesets.shared.surprise import SurpriseOn
 
 
 class WeirthSettings(Settings, frozen=True, kw_only=True):
@@ -48,15 +49,15 @@ class SegmentOrder(Schedule):
 
 
 class VolleyBlow(Blow):
-    arc: Felt[int] = 1  # How many figures it chose among.
-    stray: Felt[bool] = False  # It picked one who is only in melee with those that it was shot into.
-    covering: Felt[Who | None] = None  # The ally whose shot the target took.
+    arc: Noticed[int] = 1  # How many figures it chose among.
+    stray: Noticed[bool] = False  # It picked one who is only in melee with those that it was shot into.
+    covering: Noticed[Who | None] = None  # The ally whose shot the target took.
 
 
 class VolleyTurn(Turn):
-    arc: Felt[int] = 1
-    stray: Felt[bool] = False
-    covering: Felt[Who | None] = None
+    arc: Noticed[int] = 1
+    stray: Noticed[bool] = False
+    covering: Noticed[Who | None] = None
 
 
 class TimedSpell(SpellCast):

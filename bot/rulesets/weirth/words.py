@@ -1,26 +1,28 @@
 """The Weirth rules' events in words."""
 
-from bot.engine.events import Aimed, Slot, total_of
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.base import total_of
+from bot.engine.events.deeds import Aimed, Slot
 from bot.engine.names import roll_call
-from bot.engine.ruleset import RuleSet
 from bot.rulesets.weirth.initiative import SIDES
 from bot.rulesets.weirth.state import Covering, Jostled, NotCovering, SegmentOrder, TimedSpell, VolleyBlow, VolleyTurn
 from bot.text import times
-from bot.wording.pieces import GLUE, UNDER, bold, die, modifiers, sentence
+from bot.wording import sentence
+from bot.wording.pieces import GLUE, UNDER, bold, die, modifiers
 from bot.wording.results import asides, spell_line
 from bot.wording.schedule import alike, schedule_lines, slot_line, who_acts
 
 _SHOTS = {2: "second", 3: "third"}
 
 
-def _initiative(slot: Slot) -> str:
+def _initiative(slot: Slot, rules: RuleSet) -> str:
     if slot.die is None or slot.segment is None:
         return ""
     lead = UNDER if slot.terms or slot.start is not None else " · "
     text, under_1 = f"{lead}d{SIDES}{GLUE}{die(slot.die)}{modifiers(slot.terms)}", slot.die + total_of(slot.terms) < 1
     if under_1:
         text += ", counts as 1"
-    if slot.start is not None and slot.action == "cast":
+    if slot.start is not None and rules.actions[slot.action].thing:
         return f"{text}{',' if under_1 else ''} +{slot.segment - slot.start}{GLUE}casting"
     return text if slot.start is None else f"{text}, brought forward from{GLUE}{slot.start}"
 
@@ -29,7 +31,7 @@ def _line(slots: list[Slot], rules: RuleSet) -> str:
     first = slots[0]
     if first.shot > 1:
         return f"{bold(first.segment)} · {who_acts(slots, rules)}, {_SHOTS[first.shot]} shot"
-    return f"{bold(first.segment)} · {slot_line(slots, rules)}{_initiative(first)}"
+    return f"{bold(first.segment)} · {slot_line(slots, rules)}{_initiative(first, rules)}"
 
 
 @schedule_lines.register

@@ -6,7 +6,8 @@ from itertools import combinations, pairwise
 import pytest
 from PIL import Image, ImageChops, ImageColor
 
-from bot.engine.events import Schedule, Slot, Who
+from bot.engine.events.base import Who
+from bot.engine.events.deeds import Schedule, Slot
 from bot.rulesets.registry import RULE_SETS
 from bot.rulesets.weirth.timeline import draw_timeline
 from bot.rulesets.weirth.timeline.axis import MOST_SPAN

@@ -1,10 +1,14 @@
 """All that a timeline shows, as data."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from bot.engine.armoury import spell_title
-from bot.engine.events import Schedule, Slot
-from bot.rulesets.weirth.fight import WeirthFight
+from bot.engine.actions.magic import Cast
+from bot.engine.core.action import Action
+from bot.engine.events.deeds import Schedule, Slot
+from bot.engine.state.armoury import spell_title
+from bot.rulesets.shared.fending import Fend
 from bot.rulesets.weirth.timeline.axis import Column, columns_for
 from bot.rulesets.weirth.timeline.lettering import NAME_SIZE, Labeller
 from bot.rulesets.weirth.timeline.rows import KINDS, Act, ChartRow, Kind, arrange
@@ -16,7 +20,7 @@ MARGIN = 6
 SMALL_SIZE = 9.5
 _NARROWEST_COLUMN = 12
 _WIDEST_LABEL = 104
-_KINDS: dict[str, Kind] = {"missile": "shot", "melee": "blow", "fend": "fend", "cast": "spell"}
+_KINDS: dict[str, Kind] = {"missile": "shot", "melee": "blow"}
 
 
 @dataclass(frozen=True)
@@ -44,8 +48,8 @@ class Layout:
         return [(mark.kind, mark.column) for lane in lanes for mark in lane.marks]
 
 
-def lay_out(schedule: Schedule) -> Layout | None:
-    acts = [act for slot in schedule.slots if (act := _act(slot))]
+def lay_out(schedule: Schedule, actions: Mapping[str, Action[Any]]) -> Layout | None:
+    acts = [act for slot in schedule.slots if (act := _act(slot, actions[slot.action]))]
     if not acts:
         return None
     acts.sort(key=lambda act: (act.segment, KINDS.index(act.kind)))
@@ -66,11 +70,16 @@ def lay_out(schedule: Schedule) -> Layout | None:
     return Layout(schedule.round, columns, bands, acts, labeller.tags, _left_out(acts, set(sides)))
 
 
-def _act(slot: Slot) -> Act | None:
-    action = WeirthFight.rules.actions[slot.action]
-    if action.name == "hold" or slot.segment is None or slot.segment < 1:
+def _act(slot: Slot, action: Action[Any]) -> Act | None:
+    if action.idle or slot.segment is None or slot.segment < 1:
         return None
-    kind = _KINDS.get(action.name) or _KINDS.get(action.timing, "move")
+    kind = (
+        "fend"
+        if isinstance(action, Fend)
+        else "spell"
+        if isinstance(action, Cast)
+        else _KINDS.get(action.timing, "move")
+    )
     start = min(slot.start, slot.segment) if kind == "spell" and slot.start else slot.segment
     return Act(
         slot.figure.name,

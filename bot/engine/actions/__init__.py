@@ -1,0 +1,1 @@
+"""Each action that every rule set has is one class."""

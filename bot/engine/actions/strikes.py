@@ -1,0 +1,260 @@
+"""The actions that make hit rolls."""
+
+from functools import partial
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from bot.dice.notation import attacks_in, dice_in
+from bot.engine.actions.with_effect import PASSES
+from bot.engine.combat import blows
+from bot.engine.combat.applying import apply_effect
+from bot.engine.combat.redirection import find_target, redirected
+from bot.engine.core.action import Action, Asks, Naming, common
+from bot.engine.core.condition import is_spared
+from bot.engine.core.effect import parse_effect
+from bot.engine.core.fight import F
+from bot.engine.core.listeners import can_rise
+from bot.engine.core.play import Play
+from bot.engine.core.trait import traits_of
+from bot.engine.events.base import Ruling, Term, Who
+from bot.engine.events.deeds import Blow, Turn
+from bot.engine.field.lines import lead_line
+from bot.engine.field.reach import WithinReach, reach
+from bot.engine.state import Armoury, Figure, Order, PendingEffect, Ref, Weapon, classes, ids
+from bot.engine.traits.facts import move_of
+from bot.engine.traits.triggers import OnHit
+from bot.text import Refusal
+
+OTHER_WEAPON = "Name another in the weapon option."
+
+
+Found = tuple[Figure, dict[str, Any]]
+
+
+def naming_only(order: Order, foes: list[Figure]) -> Order:
+    return replace(order, named=[Ref("figure", foe.id) for foe in foes], targets=ids(foes))
+
+
+def _each_once(found: list[Found]) -> list[Figure]:
+    return list({target.id: target for target, _ in found}.values())
+
+
+def _hidden_last(found: list[Found], count: int) -> list[int]:
+    """The places of a routine's blows, so ordered that the numbers in the dice keys do not count the hidden."""
+    return sorted(range(count), key=lambda place: found[place % len(found)][0].hidden)
+
+
+def _worth_striking(figure: Figure, members: list[Figure]) -> list[Figure]:
+    """Of a group or side, the enemies if it has any, and of those the able if any are."""
+    enemies = [each for each in members if each.side != figure.side] or members
+    return [each for each in enemies if each.able] or enemies
+
+
+class Strike(Action[F]):
+    """Blows at one figure. A group that is ordered against several pairs off with them."""
+
+    strikes = True
+    asks: ClassVar[Asks] = "one"
+    penalties: ClassVar[list[Term]] = []
+    events: ClassVar[tuple[type[Blow], type[Turn]]] = Blow, Turn
+
+    def may_name(self, fight: F, figure: Figure, target: Figure) -> bool:
+        """One that is down and regenerating can be struck where it lies."""
+        lies = self.asks == "one" and self.armed and can_rise(target) and fight.settings.applies_effects
+        return (target.standing or (lies and not target.fled)) and target is not figure
+
+    def check_names(self, naming: Naming[F], figures: list[Figure], order: Order) -> None:
+        if order.split and len(order.named) > (most := self.most_targets(naming.fight, figures[0], order.weapon) or 1):
+            some = "one figure" if most == 1 else f"{most} figures, one for each blow,"
+            raise Refusal(f"{figures[0].name} can {self.name} only {some} in this round. Name fewer.")
+
+    def targets(self, naming: Naming[F], figure: Figure, order: Order) -> list[str]:
+        foes = [each for each in naming.pool(order) if each is not figure]
+        foes = foes or [each for ref in order.named for each in naming.fight.members(ref) if can_rise(each)][:1]
+        if not foes:
+            raise Refusal(f"{figure.name} cannot be its own target. Name someone else.")
+        if order.split:
+            firsts = (each for ref in order.named for each in _worth_striking(figure, naming.meant(ref))[:1])
+            return [each.id for each in firsts if each is not figure] or [foes[0].id]
+        singles = {ref.key for ref in order.named if ref.kind == "figure"}
+        meant = singles | set(ids(_worth_striking(figure, foes)))
+        foes = [each for each in foes if each.id in meant]
+        return [foes[order.place % len(foes)].id]
+
+    def unordered(self, naming: Naming[F], figure: Figure, order: Order) -> Order | None:
+        """If none that it names is able, it is redirected at once."""
+        fight = naming.fight
+        named = [each for ref in order.named for each in fight.members(ref) if each is not figure]
+        able = [each for each in named if each.able]
+        reaches = reach(fight, figure, order) if fight.field else None
+        if not able:
+            foe = redirected(fight, figure, named[0], reaches) if named else None
+            return naming_only(order, [foe]) if foe else None
+        if reaches:
+            naming, able = WithinReach(fight, reaches), list(filter(reaches, able))
+            if not able:
+                return None
+        if len(named) == 1:
+            return naming_only(order, able)
+        try:
+            targets = fight.by_ids(self.targets(naming, figure, order))
+        except Refusal:
+            return None
+        # Striking a prisoner is a choice that nobody should have made for them.
+        return naming_only(order, [each for each in targets if each.standing and not is_spared(each)] or able[:1])
+
+    def cost(self, fight: F, figure: Figure, order: Order) -> tuple[int, int]:
+        if not self.armed:
+            ruled = order.ruling and order.ruling != PASSES
+            return 1, parse_effect(order.ruling or "").dice(figure.true_level) if ruled else 0
+        weapon = fight.weapon_of(figure, order)
+        damage, times = (
+            figure.damage_with(weapon),
+            weapon.rate_of_fire if self.timing == "missile" else figure.routines(1),
+        )
+        count, riders = times * len(attacks_in(damage)), traits_of(figure).all(OnHit) if self.timing == "melee" else []
+        rider_dice = sum(each.effect.dice(figure.true_level) for each in riders if each.effect)
+        return count * (1 + len(riders)), times * dice_in(damage) + count * rider_dice
+
+    def scheduled_targets(self, fight: F, figure: Figure, order: Order) -> list[Who]:
+        found = []
+        for key in order.targets:
+            named = fight.figures[key]
+            there = named.standing or key in order.fallen
+            foe = named if there else redirected(fight, figure, named, reach(fight, figure, order))
+            found.append((foe or named).who)
+        return found if len(found) == 1 else list(dict.fromkeys(found))
+
+    def routine(self, fight: F, figure: Figure, order: Order) -> tuple[str | None, ...]:
+        """The damage of each blow that it makes at one moment."""
+        return attacks_in(figure.damage_with(fight.weapon_of(figure, order)))
+
+    def _met(self, play: Play[F], figure: Figure, order: Order, target: Figure) -> bool:
+        answer = play.fight.orders.get(target.id) if self.timing == "melee" else None
+        return answer is not None and play.fight.action(answer).meets(play, target, figure, order)
+
+    def resolve(self, play: Play[F], figure: Figure, order: Order, number: int) -> None:
+        """Every blow's target is settled before the first is rolled."""
+        fight, found = play.fight, []
+        for key in order.targets[: len(self.routine(fight, figure, order))] if order.split else order.targets:
+            named = fight.figures[key]
+            # One that fell in this tie still meets the foe that was coming for it.
+            if not named.standing and self._met(play, figure, order, named):
+                return
+            if target := find_target(play, figure, order, named):
+                if self._met(play, figure, order, target[0]):
+                    return
+                found.append(target)
+        if found:
+            self.strike(play, figure, order, found, number)
+
+    def strike(self, play: Play[F], figure: Figure, order: Order, found: list[Found], shot: int) -> None:
+        """Deal the blows out among the targets, each of which comes with fields for its event."""
+        if play.fight.settings.attacks == "players":
+            blows.call_up(play, self.events[1], figure, order, _each_once(found), self.penalties, **found[0][1])
+            return
+        routine = self.routine(play.fight, figure, order)
+        each_time = (
+            len(routine) // figure.routines(play.fight.round)
+            if self.finishes and figure.attacks != "1"
+            else len(routine)
+        )
+        kind, penalties = self.events[0], self.penalties
+        number = (shot - 1) * len(routine)
+        for place in range(len(routine)) if len(found) == 1 else _hidden_last(found, len(routine)):
+            number += 1
+            (target, more), damage = found[place % len(found)], routine[place]
+            if not (target.conditions and blows.slays(play, figure, order, target, more)):
+                event = kind(figure=figure.who, action=order.action, target=target.who, terms=penalties, hit=False)
+                if more:
+                    event = replace(event, **more)
+                blows.roll_blow(play, event, figure, order, target, number, damage, place % each_time + 1)
+
+
+@common
+class Attack(Strike[F]):
+    name, verb, icon = "attack", "attacks", "⚔️"
+    timing, armed, finishes = "melee", True, True
+    about = "Strike in melee. With several blows, name several targets to split them."
+
+    def approach(self, play: Play[F], figure: Figure, order: Order) -> None:
+        lead_line(play, figure, move_of(figure))
+
+    def why_not(self, fight: F, figure: Figure, weapon: Weapon) -> str | None:
+        if weapon.length is None:
+            return f"{figure.name}'s {weapon.name} is no melee weapon. Shoot with it, or name another weapon."
+        return None
+
+    def most_targets(self, fight: F, figure: Figure, weapon: str | None = None) -> int:
+        return len(self.routine(fight, figure, Order(self.name, weapon=weapon)))
+
+    def routine(self, fight: F, figure: Figure, order: Order) -> tuple[str | None, ...]:
+        routine = attacks_in(figure.damage_with(fight.weapon_of(figure, order)))
+        return routine if figure.attacks == "1" else routine * figure.routines(fight.round)
+
+
+@common
+class Backstab(Attack[F]):
+    about = "A thief attacks at +4, for double damage."
+    name, verb, icon = "backstab", "backstabs", "🗡️"
+    may_stand, secret = False, True
+    question = "Whom? It is +4 to hit and double damage, on your word."
+
+    def applies(self, fight: F, figure: Figure) -> bool:
+        return classes.FAMILY.get(figure.klass) == "thief"
+
+    def why_not(self, fight: F, figure: Figure, weapon: Weapon) -> str | None:
+        if not self.applies(fight, figure):
+            return "Only a thief backstabs. Attack, with to_hit and multiplier if your table allows them."
+        return super().why_not(fight, figure, weapon)
+
+    def completed(self, fight: F, figure: Figure, order: Order, armoury: Armoury) -> Order:
+        return replace(order, action="attack", to_hit=order.to_hit or 4, multiplier=max(2, order.multiplier))
+
+
+@common
+class Shoot(Strike[F]):
+    name, verb, icon = "shoot", "shoots at", "🏹"
+    timing, armed, about = "missile", True, "Shoot, or throw the weapon."
+
+    def why_not(self, fight: F, figure: Figure, weapon: Weapon) -> str | None:
+        if not weapon.rate_of_fire:
+            return f"{figure.name}'s {weapon.name} cannot be shot or thrown. {OTHER_WEAPON}"
+        return None
+
+
+@common
+class Aim(Shoot[F]):
+    name, verb, icon = "aim", "aims at", "🎯"
+    offered, about = False, "Shoot at just the figure named."
+
+
+@common
+class Grapple(Strike[F]):
+    name, verb, icon = "grapple", "grapples", "🤼"
+    timing, about = "melee", "Roll to hit, for no damage. The GM rules on a hit."
+
+    def takes_ruling(self, *, hit_roll: bool | None) -> bool:
+        return not hit_roll
+
+    def routine(self, fight: F, figure: Figure, order: Order) -> tuple[None]:
+        return (None,)
+
+    def strike(self, play: Play[F], figure: Figure, order: Order, found: list[Found], shot: int) -> None:
+        super().strike(play, figure, order, found, shot)
+        target = found[0][0]
+        if order.ruling == PASSES or not (
+            play.swings and play.swings[-1].figure is figure and play.swings[-1].event.hit
+        ):
+            return
+        if order.ruling:
+            named = order.ruling_on or [Ref("figure", target.id)]
+            play.later.append(
+                partial(apply_effect, play, PendingEffect(figure.id, order.ruling, named, level=figure.true_level))
+            )
+        else:
+            ruling = Ruling(
+                figure.who, target.who, self.name, [target.who], aside="and has hold", notes=traits_of(figure).notes
+            )
+            play.stop.rulings.append(ruling)

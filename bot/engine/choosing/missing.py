@@ -1,0 +1,56 @@
+"""Policies choose an order for a figure that was given none. The first whose order is legal is followed."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from bot.engine.choosing.tactics import by_tactic
+from bot.engine.core.action import Naming
+from bot.engine.core.fight import Fight
+from bot.engine.orders.legal import takes_order, why_forbidden
+from bot.engine.state import Figure, Order, Ref
+
+Policy = Callable[[Naming[Fight], Figure], Order | None]
+
+
+def standing_order(naming: Naming[Fight], figure: Figure) -> Order | None:
+    order = figure.standing_order
+    return order and naming.fight.action(order).unordered(naming, figure, replace(order, source="standing"))
+
+
+def last_order(naming: Naming[Fight], figure: Figure) -> Order | None:
+    """It names the figures that it was paired with. Last round's weapon is the one in hand by now."""
+    last = naming.fight.last_orders.get(figure.id)
+    if last is None or not (action := naming.fight.action(last)).armed:
+        return None
+    named = [Ref("figure", each) for each in last.targets] or last.named
+    return action.unordered(naming, figure, Order(last.action, named, split=last.split, source="repeated"))
+
+
+MISSING: Sequence[Policy] = (standing_order, by_tactic, last_order)
+
+
+def chosen(naming: Naming[Fight], figure: Figure, policies: Sequence[Policy]) -> Order | None:
+    for policy in policies:
+        order = policy(naming, figure)
+        if order and not why_forbidden(naming.fight, figure, order):
+            return order
+    return None
+
+
+def fill_in(fight: Fight, policies: Sequence[Policy]) -> None:
+    """Leave exactly one order for each figure that can act, in joining order."""
+    naming, given, fight.orders = Naming(fight), fight.orders, {}
+    for key, figure in fight.figures.items():
+        if takes_order(fight, figure):
+            fight.orders[key] = given.get(key) or chosen(naming, figure, policies) or Order("hold", source="missing")
+
+
+def foreseen(fight: Fight, figures: list[Figure]) -> dict[str, Order]:
+    """What these figures' tactics would choose now. Others' are left out, since they may be secret."""
+    naming = Naming(replace(fight, orders={}))
+    for figure in figures:
+        free = figure.id not in fight.orders and takes_order(fight, figure)
+        if free and (order := chosen(naming, figure, MISSING)) and order.source == "tactic":
+            naming.fight.orders[figure.id] = order
+    return naming.fight.orders

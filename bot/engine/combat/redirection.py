@@ -1,0 +1,46 @@
+"""A blow whose target has fallen, or is out of reach, goes to another."""
+
+from typing import Any
+
+from bot.engine.core.fight import Fight
+from bot.engine.core.listeners import can_rise
+from bot.engine.core.play import Play
+from bot.engine.events.deeds import Lapse
+from bot.engine.field.lines import is_loose
+from bot.engine.field.reach import Reaches, reach
+from bot.engine.state import Figure, Order
+
+
+def redirected(fight: Fight, figure: Figure, target: Figure, reaches: Reaches | None = None) -> Figure | None:
+    """The first able one of the target's group, of the enemies engaged with `figure`, or of an enemy's side."""
+    engaged, found = fight.engaged.get(figure.id, ()), None
+    first_engaged = None
+    for each in fight.figures.values():
+        same_side = each.side == target.side
+        if not (same_side or each.id in engaged) or each.hidden or each is figure or not each.able:
+            continue
+        if reaches and not reaches(each):
+            continue
+        if same_side and each.group == target.group:
+            return each
+        if each.side != figure.side:
+            first_engaged = first_engaged or (each if each.id in engaged else None)
+            found = found or each
+    return first_engaged or found
+
+
+def find_target(play: Play[Any], figure: Figure, order: Order, named: Figure) -> tuple[Figure, dict[str, Any]] | None:
+    """Whom a blow goes to, with the fields that tell how it came to them. With no one, it lapses."""
+    fight, there = play.fight, named.standing or (named.id in order.fallen and can_rise(named))
+    reaches = reach(fight, figure, order, now=True) if fight.field else None
+    if there and (reaches is None or reaches(named)):
+        return named, {}
+    across = fight.field and fight.field.distance and not (is_loose(named) and named.id in fight.field.struck)
+    if reaches and fight.field and across and fight.action(order).finishes:
+        play.tell_deed(Lapse(figure=figure.who, reason=f"is still {fight.field.distance} ft away"))
+        return None
+    fallen, why = (None, None) if named.hidden else (named.who, "is out of reach" if there else named.absence)
+    if foe := redirected(fight, figure, named, reaches):
+        return foe, {"turned_from": fallen, "turned_why": why}
+    play.tell_deed(Lapse(figure=figure.who, reason="has no target", fallen=fallen, fallen_why=why))
+    return None

@@ -1,0 +1,43 @@
+"""Whom an effect takes is settled when it goes off."""
+
+from bot.engine.core.effect import Effect, parse_effect
+from bot.engine.core.fight import Fight
+from bot.engine.core.listeners import is_immune
+from bot.engine.state import Figure, PendingEffect, Ref
+
+
+def _of_group(fight: Fight, effect: Effect, ref: Ref, source: Figure) -> list[Figure]:
+    """Of a group that is on both sides, harm is for the enemies and help for the friends."""
+    members = fight.members(ref)
+    members = [each for each in members if (each.side != source.side) == effect.harmful] or members
+    if not effect.heals:
+        return [each for each in members if each.standing]
+    living = [each for each in members if not (each.removed or each.dead or each.fled or is_immune(each, "healing"))]
+    return sorted(living, key=lambda each: -each.lacks)
+
+
+def _named(fight: Fight, effect: Effect, pending: PendingEffect, source: Figure) -> list[Figure]:
+    taken: dict[str, Figure] = {}
+    singles = {ref.key for ref in pending.named if ref.kind == "figure"}
+    for ref in pending.named:
+        found = _of_group(fight, effect, ref, source) if ref.kind != "figure" else fight.members(ref)
+        if ref.kind == "figure" and not (named := found[0]).standing:
+            if effect.harmful and named.id not in pending.fallen:
+                group = (each for each in fight.members(Ref("group", named.group)) if each.side == named.side)
+                found = [each for each in group if each.able and each.id not in taken and each.id not in singles][:1]
+            elif named.removed or named.fled:
+                found = []
+        taken |= {each.id: each for each in found}
+    return list(taken.values())
+
+
+def taken_by(fight: Fight, pending: PendingEffect) -> list[Figure]:
+    """Give those whom an effect takes, before any roll narrows them."""
+    effect, source = parse_effect(pending.effect), fight.figures[pending.source] if pending.source else None
+    if source is None:
+        taken = fight.by_ids(ref.key for ref in pending.named)
+    else:
+        taken = _named(fight, effect, pending, source)[: effect.most]
+    for clause in effect.clauses:
+        taken = clause.widen(fight, source, taken)
+    return taken

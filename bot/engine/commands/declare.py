@@ -1,0 +1,283 @@
+"""Giving orders."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from msgspec.structs import replace
+
+from bot.engine import limits
+from bot.engine.choosing.missing import chosen, last_order
+from bot.engine.commands.command import Command, ForFigures
+from bot.engine.core.action import Naming
+from bot.engine.core.effect import parse_effect
+from bot.engine.core.fight import Fight
+from bot.engine.core.play import Play
+from bot.engine.events.base import NAMES, Remark
+from bot.engine.events.notices import Away, OrderGiven, TacticSet
+from bot.engine.orders import legal, workload
+from bot.engine.orders.within_reach import advice, settled_within_reach
+from bot.engine.state import Armoury, Figure, Order, whos
+from bot.engine.state.stats import Tactic
+from bot.grouping import grouped
+from bot.text import Refusal, limited
+
+
+def take_up(fight: Fight, armoury: Armoury, text: str) -> str:
+    """The name of the weapon that `text` means, which the fight now knows in each of its grips."""
+    grips = armoury.grips(text)
+    fight.weapons = grips | fight.weapons
+    return next(iter(grips))
+
+
+def described(fight: Fight, figure: Figure, order: Order, *, standing: bool = False) -> OrderGiven:
+    action = fight.action(order)
+    weapon = fight.weapon_of(figure, order).name if action.armed or order.weapon else None
+    targets = action.shown_targets(fight, order)
+    return OrderGiven(
+        figure.who,
+        order.action,
+        targets,
+        weapon,
+        order.spell or order.item,
+        order.note,
+        standing,
+        order.to_hit,
+        order.multiplier,
+        order.called_by,
+        order.direction if action.has_way and fight.field else None,
+    )
+
+
+def allies_named(fight: Fight, figure: Figure, order: Order) -> list[Figure]:
+    targets = fight.by_ids(order.targets) or [each for ref in order.named for each in fight.members(ref)]
+    return [each for each in targets if each.side == figure.side and each is not figure and not each.removed]
+
+
+def strikes(fight: Fight, order: Order) -> bool:
+    """Whether it is meant to harm those that it names."""
+    return fight.action(order).strikes or bool(order.effect and parse_effect(order.effect).harmful)
+
+
+def warnings(fight: Fight, figure: Figure, order: Order, *, standing: bool = False) -> list[Remark]:
+    action, remarks = fight.action(order), []
+    allies = [] if order.effect and not strikes(fight, order) else allies_named(fight, figure, order)
+    if allies and not action.friendly and (standing or action.asks != "group"):
+        text = f"{NAMES} is an ally." if len(allies) == 1 else f"{NAMES} are allies."
+        remarks.append(Remark(f"⚠️ {text}" if strikes(fight, order) else text, whos(allies)))
+    if standing:
+        return remarks
+    return remarks + advice(fight, figure, order) + action.advise(fight, figure, order) + fight.advise(figure, order)
+
+
+def _as_given(
+    fight: Fight, figures: list[Figure], order: Order, armoury: Armoury, typist: Literal["player", "gm"]
+) -> Order:
+    legal.check_options(legal.action_named(fight, order.action), order)
+    if len(order.named) > 1 and len(figures) == 1:
+        order = replace(order, split=True)
+    if order.note:
+        order = replace(order, note=limited(order.note, limits.NOTE, "A note") or None)
+    if order.weapon:
+        order = replace(order, weapon=take_up(fight, armoury, order.weapon))
+    return replace(order, effect=parse_effect(order.effect).text, typed_by=typist) if order.effect else order
+
+
+def _sign(figure: Figure, order: Order, by: int | None, *, by_gm: bool) -> Order:
+    """Say who gave it. One who is neither its player nor a GM is the caller."""
+    order.by_player = by is not None and (figure.owner == by or not by_gm)
+    order.called_by = by if order.by_player and figure.owner != by else None
+    return order
+
+
+def _keep_ruling(fight: Fight, figure: Figure, order: Order) -> None:
+    """A ruling on the order that this one replaces holds if the deed is the same."""
+    old = fight.orders.get(figure.id)
+    order.ruling, order.ruling_on = (old.ruling, old.ruling_on) if old and old.same_deed(order) else (None, [])
+
+
+def _put(play: Play[Fight], figure: Figure, order: Order) -> None:
+    _keep_ruling(play.fight, figure, order)
+    play.fight.orders[figure.id] = order
+    play.tell(described(play.fight, figure, order))
+
+
+@dataclass
+class Give(ForFigures):
+    """An order whose weapon and spell are as typed. Those who take none now are passed over."""
+
+    is_order = True
+    order: Order
+    by: int | None = None
+    armoury: Armoury | None = None
+    by_gm: bool = True
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, armoury = play.fight, self.armoury or play.fight.rules.armoury
+        figures = legal.ready_to_act(fight, self.named(play))
+        order = _as_given(fight, figures, self.order, armoury, "gm" if self.by_gm else "player")
+        if self.by and not self.by_gm and fight.action(order).secret and any(it.owner is None for it in figures):
+            raise Refusal(f"Only the GM can order the GM's figures to {order.action}. Choose another action.")
+        before = workload.before_order(fight, figures, order)
+        for figure, own in settled_within_reach(fight, figures, order, armoury):
+            if why_not := legal.why_forbidden(fight, figure, own):
+                raise Refusal(why_not)
+            _put(play, figure, _sign(figure, own, self.by, by_gm=self.by_gm))
+        if fight.field and (idle := [each for each in figures if fight.orders[each.id].out_of_reach]):
+            play.tell(Remark(f"Holding, with none of them within reach: {NAMES}.", whos(idle)))
+        workload.require_room(fight, figures, before)
+
+
+def repeated(fight: Fight, figure: Figure) -> Order | None:
+    return chosen(Naming(fight), figure, [last_order])
+
+
+@dataclass
+class Repeat(ForFigures):
+    """Give each figure last round's order again."""
+
+    by: int
+    by_gm: bool = True
+
+    def run(self, play: Play[Fight]) -> None:
+        for figure in legal.ready_to_act(play.fight, self.named(play)):
+            if order := repeated(play.fight, figure):
+                _put(play, figure, _sign(figure, replace(order, source="given"), self.by, by_gm=self.by_gm))
+        if not play.events:
+            raise Refusal("Last round's order cannot be given again. Press Declare and pick another.")
+
+
+@dataclass
+class AddNote(ForFigures):
+    note: str
+    by: int | None = None
+
+    def run(self, play: Play[Fight]) -> None:
+        for figure in legal.ready_to_act(play.fight, self.named(play)):
+            if order := play.fight.orders.get(figure.id):
+                whole = " — ".join(filter(None, (order.note, self.note.strip())))
+                note = limited(whole, limits.NOTE, "A note, with the words that the order has,")
+                # Another's words make it theirs, and so secret from the caller.
+                called_by = self.by if order.called_by == self.by else None
+                way = order.direction if play.fight.action(order).has_way else None
+                _put(play, figure, replace(order, note=note or None, way=way, called_by=called_by))
+        if not play.events:
+            raise Refusal("There is no order to add a note to. Give one with ⟦init declare⟧.")
+
+
+@dataclass
+class Confirm(ForFigures):
+    """Confirm orders, or have the round wait until they are."""
+
+    confirmed: bool = True
+
+    def run(self, play: Play[Fight]) -> None:
+        for each in self.figures:
+            play.fight.orders[each].unconfirmed = not self.confirmed
+
+
+@dataclass
+class SetStanding(ForFigures):
+    order: Order | None
+    armoury: Armoury | None = None
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, figures = play.fight, self.named(play)
+        for figure in figures:
+            if figure.owner is not None:
+                figure.tactic = "none"  # It was its standing order.
+        if self.order is None:
+            for figure in figures:
+                figure.standing_order = None
+            return
+        if not legal.action_named(fight, self.order.action).may_stand:
+            raise Refusal(
+                f"A standing order never spends a spell, and is never {self.order.action}. "
+                "Choose another action, such as aim or hold."
+            )
+        if self.order.to_hit or self.order.multiplier != 1 or self.order.effect:
+            raise Refusal("to_hit, multiplier and effect are for one round, so a standing order cannot have them.")
+        before, armoury = workload.work_of(fight, figures), self.armoury or fight.rules.armoury
+        for figure, own in legal.settled(fight, figures, _as_given(fight, figures, self.order, armoury, "gm"), armoury):
+            figure.standing_order = replace(own, targets=[], fallen=[])
+            play.tell(described(fight, figure, figure.standing_order, standing=True))
+        workload.require_room(fight, figures, before)
+
+
+@dataclass
+class SetTactic(ForFigures):
+    """A tactic takes the place of a standing order."""
+
+    tactic: Tactic
+
+    def run(self, play: Play[Fight]) -> None:
+        figures = self.named(play)
+        before = workload.work_of(play.fight, figures)
+        for figure in figures:
+            figure.tactic = self.tactic
+            if self.tactic != "none":
+                figure.standing_order = None
+        workload.require_room(play.fight, figures, before)
+        for own in grouped(figures, lambda figure: figure.owner).values():
+            play.tell(TacticSet(whos(own), self.tactic))
+
+
+def _given_again(fight: Fight, order: Order) -> Order:
+    named = [fight.figures.get(ref.key) for ref in order.named if ref.kind == "figure"]
+    if not all(each and not each.hidden for each in named):
+        raise Refusal("Its target is not there.")
+    return replace(order)
+
+
+@dataclass
+class CarryOver(Command):
+    """Give a figure the order that it had before an undo. If its player could not give it now, nothing changes."""
+
+    is_order = True
+    was: Fight
+    figure: str
+    kind: str  # "round" or "standing".
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, was, figure = play.fight, self.was, play.fight.figures[self.figure]
+        fight.weapons, fight.spells = was.weapons | fight.weapons, was.spells | fight.spells
+        if self.kind == "standing":
+            if standing := was.figures[figure.id].standing_order:
+                ((_, standing),) = legal.settled(fight, [figure], _given_again(fight, standing))
+            figure.standing_order = standing and replace(standing, targets=[])
+            figure.tactic = was.figures[figure.id].tactic
+            return
+        if fight.round != was.round or figure.id not in was.orders:
+            raise Refusal("That was for another round.")
+        legal.ready_to_act(fight, [figure])
+        order = _given_again(fight, was.orders[figure.id])
+        fight.action(order).update(fight, figure, order)
+        ((_, order),) = settled_within_reach(fight, [figure], order)
+        if why_not := legal.why_forbidden(fight, figure, order):
+            raise Refusal(why_not)
+        _keep_ruling(fight, figure, order)
+        fight.orders[figure.id] = order
+
+
+@dataclass
+class GoAway(Command):
+    user: int
+    back: bool = False
+
+    def run(self, play: Play[Fight]) -> None:
+        others = [user for user in play.fight.away if user != self.user]
+        play.fight.away = others if self.back else [*others, self.user]
+        play.tell(Away(self.user, self.back))
+
+
+def drop_forbidden(play: Play[Fight], figures: list[Figure]) -> None:
+    """Take back orders that a correction no longer allows."""
+    fight = play.fight
+    ordered = [figure for figure in figures if figure.id in fight.orders] if fight.phase == "orders" else []
+    for figure in ordered:
+        fight.action(fight.orders[figure.id]).update(fight, figure, fight.orders[figure.id])
+    if dropped := [figure for figure in ordered if legal.why_forbidden(fight, figure, fight.orders[figure.id])]:
+        for figure in dropped:
+            del fight.orders[figure.id]
+        play.tell(
+            Remark(f"The order for {NAMES} is no longer allowed. Give a new one with ⟦init declare⟧.", whos(dropped))
+        )

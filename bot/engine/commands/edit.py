@@ -1,0 +1,156 @@
+"""Correcting a figure's stats, and a fight's field and settings."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bot.engine import limits
+from bot.engine.combat import harm
+from bot.engine.commands import declare, figure_names, roster
+from bot.engine.commands.command import Command, ForFigures
+from bot.engine.commands.sheet import FIELDS, Sheet
+from bot.engine.core.fight import Fight
+from bot.engine.core.play import Play
+from bot.engine.core.trait import allow, traits_of
+from bot.engine.events.notices import Correction, Edited, FieldSet, SettingsChanged
+from bot.engine.field.lines import filled_line
+from bot.engine.names import fold
+from bot.engine.orders import workload
+from bot.engine.state import Armoury, Figure, whos
+from bot.engine.state.book_numbers import both_acs
+from bot.engine.state.fight import Field
+from bot.engine.state.stats import within
+from bot.text import Refusal, quote
+
+
+def _rename(play: Play[Fight], figures: list[Figure], name: str) -> None:
+    figure, *others = figures
+    if others:
+        raise Refusal("A name is for one figure. Name just one in who.")
+    rivals = [each for each in play.fight.present() if each is not figure and (figure.hidden or not each.hidden)]
+    figure_names.check_name(name, None, rivals)
+    if any(fold(each.group) == fold(name) for each in rivals):
+        raise Refusal(f"{quote(name)} is the name of a group. Pick another name.")
+    group = name if figure.group == figure.name else figure.group
+    figure.name = figure.group = ""  # So that a hidden figure does not make way for itself.
+    figure_names.make_way_for_one(play, name)
+    figure.name, figure.group = name, group
+
+
+def _correct(fight: Fight, figure: Figure, sheet: Sheet, armoury: Armoury) -> None:
+    # To hit follows the class, the level and the hit dice, unless it was given.
+    usual = figure.to_hit == figure.usual_to_hit
+    figure.own_to_hit |= not usual
+    if sheet.level is not None:
+        figure.hd = None
+    if sheet.level is not None or sheet.hd:
+        figure.drained, figure.drained_hp, figure.undrained_hd = 0, 0, None
+    stats = roster.stats_of(sheet, fight.settings.ac_base)
+    for field, value in stats.items():
+        setattr(figure, field, value)
+    if "to_hit" not in stats and (
+        figure.fights_by_class or (usual and not figure.klass and (sheet.hd or "klass" in stats))
+    ):
+        figure.to_hit = figure.usual_to_hit
+    if sheet.side:
+        figure.first_side = figure.first_side or figure.side
+        figure.side = figure_names.side_named(fight, sheet.side, hidden=figure.hidden)
+    if sheet.hp or sheet.max_hp:
+        figure.max_guessed = figure.hp_rolled = False
+    if sheet.hp:
+        unhurt = figure.hp == figure.max_hp and fight.phase == "setup"
+        figure.hp, figure.max_hp = sheet.hp, sheet.hp if unhurt else max(sheet.hp, figure.max_hp or 0)
+    if sheet.max_hp:
+        figure.max_hp = sheet.max_hp
+        figure.hp = sheet.max_hp - figure.tally if figure.hp is None else min(figure.hp, sheet.max_hp)
+    if sheet.hp or sheet.max_hp:
+        harm.set_hp(figure, figure.hp or 0, guessed=False)
+        harm.settle_death(fight, figure)
+    if sheet.weapon:
+        figure.weapon = declare.take_up(fight, armoury, sheet.weapon)
+        figure.kit.setdefault(figure.weapon, None)
+    if sheet.damage:
+        figure.kit[figure.weapon] = sheet.damage
+
+
+def _shown(fight: Fight, figure: Figure, field: str) -> str:
+    match field:
+        case "ac":
+            return both_acs(figure.base_ac, fight.settings.ac_base)
+        case "hp":
+            return f"{figure.hp}/{figure.max_hp}"
+        case "damage":
+            return figure.damage_with(fight.weapons[figure.weapon])
+        case "special":
+            return traits_of(figure).without_notes() or "none"
+    return FIELDS[field].show(getattr(figure, field))
+
+
+@dataclass
+class Edit(ForFigures):
+    sheet: Sheet
+    armoury: Armoury | None = None
+    by_gm: bool = True
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, sheet, figures = play.fight, self.sheet.checked(), self.named(play)
+        fields = ["to_hit" if each == "thac0" else each for each in sheet.given()]
+        if not fields:
+            raise Refusal("That changes nothing. Give a stat as well, such as dex:14 or weapon:spear.")
+        were, before = whos(figures), workload.work_of(fight, figures)
+        if sheet.name:
+            _rename(play, figures, sheet.name)
+        for figure in figures:
+            _correct(fight, figure, sheet, self.armoury or fight.rules.armoury)
+            if sheet.special and self.by_gm:
+                allow(figure)
+        workload.require_room(fight, figures, before)
+        labels, first = {field: FIELDS[field].label for field in fields}, figures[0]
+        corrections = [
+            Correction(was, {label: _shown(fight, figure, field) for field, label in labels.items()})
+            for was, figure in zip(were, figures, strict=True)
+        ]
+        plain_to_see: dict[str, str] = {field: getattr(first, field) for field in ("name", "side") if field in fields}
+        keys = {first.name: first.key} if sheet.name and first.key != first.name else None
+        play.tell(Edited(corrections, list(labels.values()), plain_to_see, keys))
+        declare.drop_forbidden(play, figures)
+
+
+@dataclass
+class SetField(Command):
+    """What is not given stays as it is. A width of as many as a fight holds is any number."""
+
+    distance: int | None = None
+    width: int | None = None
+    off: bool = False
+
+    def run(self, play: Play[Fight]) -> None:
+        fight = play.fight
+        if self.off:
+            if self.distance is not None or self.width is not None:
+                raise Refusal("off clears the field, so it takes no distance or width. Give one or the other.")
+            fight.field = None
+            play.tell(FieldSet(off=True))
+            return
+        field = fight.field = fight.field or Field()
+        if self.distance is not None:
+            field.distance = field.opening = within("distance", self.distance, 0, limits.DISTANCE)
+            field.struck = [each for each in field.struck if each in fight.engaged]
+        if self.width is not None:
+            field.width = None if within("width", self.width, 1, limits.FIGURES) == limits.FIGURES else self.width
+        field.line = filled_line(fight, field)
+        play.tell(FieldSet(field.distance, field.width))
+        declare.drop_forbidden(play, fight.present())
+
+
+@dataclass
+class ChangeSettings(Command):
+    choices: dict[str, Any]
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, was = play.fight, play.fight.settings.in_words()
+        before = workload.work_of(fight, fight.present())
+        fight.settings = fight.settings.changed(self.choices)
+        workload.require_room(fight, fight.present(), before)
+        if now := {name: value for name, value in fight.settings.in_words().items() if value != was[name]}:
+            play.tell(SettingsChanged(now, {name: was[name] for name in now}))
+        declare.drop_forbidden(play, fight.present())

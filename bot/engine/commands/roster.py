@@ -1,0 +1,288 @@
+"""Figures coming and going."""
+
+from collections import Counter
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.dice.notation import dice_in
+from bot.engine import limits
+from bot.engine.combat import harm
+from bot.engine.commands import figure_names
+from bot.engine.commands.command import Command, ForFigures
+from bot.engine.commands.declare import take_up
+from bot.engine.commands.sheet import STATS, Sheet
+from bot.engine.core.condition import lasting_of
+from bot.engine.core.fight import Fight
+from bot.engine.core.play import Play
+from bot.engine.core.trait import allow
+from bot.engine.events.base import Die
+from bot.engine.events.notices import Assigned, HitDiceRolled, Joined, Left, Revealed
+from bot.engine.field.lines import fill_line
+from bot.engine.names import fold, number_in, roll_call, token
+from bot.engine.orders import workload
+from bot.engine.state import Armoury, Figure, whos
+from bot.engine.state.book_numbers import parse_ac, parse_hit_dice
+from bot.engine.state.conditions import standard
+from bot.engine.state.figure import FOES, PARTY, Lasting
+from bot.text import Refusal
+
+
+def stats_of(sheet: Sheet, base: int) -> dict[str, Any]:
+    """The figure's fields that a sheet gives."""
+    stats = sheet.stats() | ({"own_ac": parse_ac(sheet.ac, base)} if sheet.ac else {})
+    if sheet.thac0 is not None and stats.setdefault("to_hit", base - sheet.thac0) != base - sheet.thac0:
+        raise Refusal(
+            f"THAC0 {sheet.thac0} means to hit {base - sheet.thac0:+}, not {sheet.to_hit:+}. Give only one.", "thac0"
+        )
+    return stats | ({"own_to_hit": True} if "to_hit" in stats else {})
+
+
+def first_of_group(fight: Fight, name: str) -> Figure | None:
+    """The first of the GM's figures that came under this name, even if it has since left."""
+    kin = [each for each in fight.figures.values() if each.owner is None and fold(each.group) == fold(name)]
+    return min(kin, key=lambda each: each.removed, default=None)
+
+
+def sheet_of(figure: Figure) -> Sheet:
+    """What would make another like it, with no wounds and no levels lost."""
+    stats = {name: getattr(figure, name) for name in STATS if getattr(figure, name) != ""}
+    if figure.fights_by_class or (figure.drained and figure.to_hit == figure.usual_to_hit):
+        del stats["to_hit"]
+    if figure.drained and figure.hd:
+        stats["hd"] = figure.undrained_hd or str(figure.dice_or_levels + figure.drained)
+    elif figure.drained:
+        stats["level"] += figure.drained
+    tracked = figure.max_hp and not (figure.hp_rolled or figure.max_guessed)
+    return Sheet(
+        hp=figure.undrained_max_hp if tracked else None,
+        ac=None if figure.own_ac is None else f"[{figure.own_ac}]",
+        weapon=figure.weapon,
+        kit=figure.kit,
+        tactic=None if figure.tactic == "none" else figure.tactic,
+        **stats,
+    )
+
+
+def take_on(fight: Fight, figure: Figure, lasting: Lasting) -> None:
+    """Give a figure whatever of this it does not have already. Nothing is healed, cured or refilled."""
+    figure.spent = list((Counter(figure.spent) | Counter(lasting.spent)).elements())
+    for condition in lasting.conditions:
+        if not figure.has(standard(condition.name)):
+            last = condition.last_round and condition.last_round + fight.rounds_over
+            figure.conditions += (replace(condition, last_round=last),)
+    harm.lower_level(figure, max(0, lasting.drained - figure.drained))
+    if figure.max_hp and figure.hp and (lost := min(lasting.drained_hp - figure.drained_hp, figure.max_hp - 1)) > 0:
+        figure.drained_hp, figure.max_hp = figure.drained_hp + lost, figure.max_hp - lost
+        figure.hp = min(figure.hp, figure.max_hp)
+    figure.dead |= lasting.dead
+
+
+def arrive(fight: Fight, figure: Figure) -> None:
+    """One that fell in an earlier fight lived or died by that fight's rules, so it lies at 0 if these would kill it."""
+    if figure.down and not figure.dead and harm.kills(fight, figure):
+        figure.hp = 0
+
+
+def _resume(fight: Fight, figure: Figure, left: Figure) -> None:
+    """A figure that leaves a fight and joins it again is no better off."""
+    take_on(fight, figure, replace(lasting_of(left, None), conditions=[]))
+    figure.conditions, figure.used, figure.failed_turning = left.conditions, dict(left.used), left.failed_turning
+    if figure.hp is not None and left.hp is not None and left.lacks:
+        figure.hp = min(figure.hp, left.hp)
+    elif left.lacks > figure.lacks:
+        figure.wound(left.lacks - figure.lacks)
+    fight.surprised += [figure.id] if left.id in fight.surprised else []
+
+
+def earlier_self(fight: Fight, name: str, owner: int | None) -> Figure | None:
+    """The figure of this name that a player last took out of the fight."""
+    gone = (each for each in reversed(fight.figures.values()) if each.removed and owner and each.owner == owner)
+    return next((each for each in gone if fold(name) in (fold(each.name), fold(each.key))), None)
+
+
+def _new_id(fight: Fight, name: str) -> str:
+    # A running number would count the hidden.
+    found = token(name)
+    while found in fight.figures:
+        found = token(found)
+    return found
+
+
+def _require_room(fight: Fight, count: int) -> None:
+    if len(fight.present()) + count > limits.FIGURES:
+        raise Refusal(
+            f"A fight holds at most {limits.FIGURES} figures. Take some out with ⟦gm remove⟧, or add fewer.", "count"
+        )
+    if len(fight.figures) + count > limits.FIGURES_EVER:
+        raise Refusal(f"At most {limits.FIGURES_EVER:,} figures can pass through one fight. Start a new one.", "count")
+
+
+@dataclass
+class Add(Command):
+    """Bring in a player's figure, or one or more of the GM's. `hp_now` and `wounds` are for one that comes hurt."""
+
+    sheet: Sheet
+    armoury: Armoury | None = None
+    owner: int | None = None
+    hp_now: int | None = None
+    wounds: int = 0
+    lasting: Lasting | None = None
+    by_gm: bool = True
+    allowed: Sequence[str] = ()  # What a GM of the party has already let work.
+
+    def _named(self, play: Play[Fight], sheet: Sheet, name: str) -> tuple[str, str, list[str]]:
+        """Their side, their group and their names."""
+        fight, monster, hidden = play.fight, self.owner is None, bool(sheet.hidden)
+        count = sheet.count or len(sheet.hp_each or [0])
+        if sheet.hp_each and len(sheet.hp_each) != count:
+            raise Refusal(f"There are {len(sheet.hp_each)} HP totals for {count} figures. Make the two agree.")
+        kin = first_of_group(fight, name) if monster else None
+        kin_side = kin.first_side or kin.side if kin and (hidden or not kin.hidden) else FOES
+        # A namesake among the party's own does not bring foes over to it.
+        usual_side = PARTY if not monster else FOES if kin_side == PARTY else kin_side
+        side = figure_names.side_named(fight, sheet.side or usual_side, hidden=hidden)
+        _require_room(fight, count)
+        group, names = figure_names.new_names(fight, name, count, side, self.owner, hidden)
+        if names == [group]:
+            figure_names.make_way_for_one(play, group)
+        else:
+            figure_names.make_way(play, [group, *names])
+        return side, group, names
+
+    def _fields(self, fight: Fight, sheet: Sheet) -> dict[str, Any]:
+        armoury, monster = self.armoury or fight.rules.armoury, self.owner is None
+        kit = {take_up(fight, armoury, name): damage for name, damage in sheet.kit.items()}
+        weapon = take_up(fight, armoury, sheet.weapon or next(iter(kit), "natural" if monster else "fist"))
+        kit = {weapon: None} | kit | ({weapon: sheet.damage} if sheet.damage else {})
+        usual = {"hd": "1"} if monster else {"strength": 10}
+        return usual | stats_of(sheet, fight.settings.ac_base) | {"weapon": weapon, "kit": kit}
+
+    def _as_it_comes(self, fight: Fight, figure: Figure) -> None:
+        if not figure.own_to_hit:
+            figure.to_hit = figure.usual_to_hit
+        figure.allowed = list(self.allowed)
+        if self.by_gm and self.owner is not None:
+            allow(figure)
+        if self.lasting:
+            take_on(fight, figure, self.lasting)
+        figure.wound(self.wounds)
+        left = earlier_self(fight, figure.name, self.owner)
+        # While they gather, a saved character may rest before it comes back.
+        if left and not (self.lasting and fight.phase == "setup"):
+            _resume(fight, figure, left)
+        if self.hp_now is not None:
+            figure.hp, figure.max_hp, figure.tally = self.hp_now, max(self.hp_now, figure.max_hp or 0), 0
+        figure.dead &= figure.down
+        arrive(fight, figure)
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, sheet, monster = play.fight, self.sheet.checked(), self.owner is None
+        if monster and sheet.level and sheet.hd is None:
+            sheet = sheet.but(hd=str(sheet.level))
+        if sheet.name is None:
+            raise Refusal("That has no name. Give one in the name option.")
+        side, group, names = self._named(play, sheet, sheet.name)
+        fields, hit_dice = self._fields(fight, sheet), parse_hit_dice(sheet.hd or "1").hp
+        totals: list[Any] = sheet.hp_each or [sheet.hp] * len(names)
+        rolls_hp = monster and totals[0] is None and (sheet.hd is not None or fight.settings.attacks == "bot")
+        dice: list[Die] = []
+        if rolls_hp:
+            workload.require_few_dice(len(names) * dice_in(hit_dice), "Give hp, or add fewer.")
+            rolls = [play.roll(f"hp/{name}", hit_dice) for name in names]
+            totals, dice = [max(1, rolled.total) for rolled, _ in rolls], [die for _, own in rolls for die in own]
+        fields |= {"group": group, "side": side, "owner": self.owner, "hidden": bool(sheet.hidden)}
+        fields |= {"hp_rolled": rolls_hp, "tactic": sheet.tactic or "none"}
+        added = []
+        for name, hp in zip(names, totals, strict=True):
+            fields["joined_as"], fields["kit"] = None if monster else name, dict(fields["kit"])
+            figure = Figure(id=_new_id(fight, name), name=name, hp=hp, max_hp=hp, **fields)
+            self._as_it_comes(fight, figure)
+            fight.figures[figure.id] = figure
+            added.append(figure)
+        if fight.tactic_of(added[0]) != "none":
+            workload.require_room(fight, added, (0, 0))
+        figure_names.number_first(play, group)
+        if not sheet.hidden:
+            fill_line(fight)
+        play.tell(Joined(whos(added), side))
+        if dice:
+            play.tell(HitDiceRolled(whos(added), hit_dice, totals, dice=dice))
+
+
+@dataclass
+class Burden(ForFigures):
+    """A copy becomes the saved character, and takes on what that has suffered since."""
+
+    wounds: int
+    lasting: Lasting
+
+    def run(self, play: Play[Fight]) -> None:
+        for figure in self.named(play):
+            take_on(play.fight, figure, self.lasting)
+            figure.wound(max(0, self.wounds - figure.lacks))
+            arrive(play.fight, figure)
+
+
+@dataclass
+class Rejoin(Command):
+    """Keep in the fight a figure that joined after the change that an undo takes back."""
+
+    was: Fight
+    figure: str
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, figure = play.fight, deepcopy(self.was.figures[self.figure])
+        for other in fight.present():
+            other.removed = other.owner == figure.owner and fold(other.name) == fold(figure.name)
+        figure_names.make_way_for_one(play, figure.name, anyone=True)
+        fight.weapons, fight.figures[figure.id] = self.was.weapons | fight.weapons, figure
+        fill_line(fight)
+
+
+class Remove(ForFigures):
+    def run(self, play: Play[Fight]) -> None:
+        for figure in self.named(play):
+            figure.removed = True
+        play.tell(Left(whos(self.named(play))))
+
+
+class Reveal(ForFigures):
+    def run(self, play: Play[Fight]) -> None:
+        hidden = [figure for figure in self.named(play) if figure.hidden]
+        if not hidden:
+            raise Refusal(f"Nobody there is hidden: {roll_call(self.named(play))}. ⟦init status⟧ marks those who are.")
+        for figure in hidden:
+            figure.hidden = False
+            # One that was renamed is in disguise, which its group's name would spoil.
+            if number_in(figure.group, figure.name) is None:
+                figure.group = figure.name
+        for group in dict.fromkeys(figure.group for figure in hidden):
+            figure_names.number_first(play, group)
+        fill_line(play.fight)
+        play.tell(Revealed(whos(hidden)))
+
+
+@dataclass
+class Assign(ForFigures):
+    """Hand figures to a player, or with None to the GM."""
+
+    user: int | None
+
+    def run(self, play: Play[Fight]) -> None:
+        figures = self.named(play)
+        if hidden := [figure for figure in figures if figure.hidden]:
+            raise Refusal(f"A hidden figure stays the GM's. Bring out {roll_call(hidden)} with ⟦gm reveal⟧ first.")
+        for figure in figures:
+            if figure.owner is None and self.user is not None:
+                if figure.joined_as is None:
+                    allow(figure)
+                figure.joined_as = figure.key
+                # The GM's notes may tell of what players cannot see.
+                for order in filter(None, (figure.standing_order, play.fight.orders.get(figure.id))):
+                    order.note = None
+            figure.owner = self.user
+        play.tell(Assigned(whos(figures), self.user))

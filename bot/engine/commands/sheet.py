@@ -1,0 +1,146 @@
+"""A sheet is a figure's stats as someone gave them: typed, pasted, imported or saved."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import cycle, islice
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from bot.dice.notation import parse_damage
+from bot.engine import limits
+from bot.engine.core.trait import read_special
+from bot.engine.names import fold, valid_name
+from bot.engine.state.book_numbers import parse_ac, parse_hit_dice
+from bot.engine.state.classes import read_class, read_saves
+from bot.engine.state.stats import Armor, Rank, Stats, Tactic, prepared_spells, spell_list, spelled, within
+from bot.text import Refusal, clean, quote, signed
+
+
+@dataclass(frozen=True)
+class Stat:
+    """This says how a field of a sheet is named, checked and shown."""
+
+    label: str
+    span: tuple[int, int] | None = None
+    read: Callable[[Any], Any] = lambda value: value  # It gives the standard spelling, or refuses.
+    show: Callable[[Any], str] = spelled
+    columns: str | None = None  # Its headings in a roster, the best first.
+
+
+def _or_none(read: Callable[[str], str]) -> Callable[[str], str]:
+    """`none` clears the stat."""
+    return lambda text: "" if fold(text) in ("", "none") else read(text)
+
+
+def _read_attacks(text: str) -> str:
+    found = re.fullmatch(r"([1-9][0-9]?)(?:/([12]))?", "".join(text.split()))
+    if not found or not 1 <= int(found[1]) / int(found[2] or 1) <= limits.ATTACKS:
+        raise Refusal(f"{quote(text)} is not a number of attacks. Write it like 2 or 3/2, from 1 to {limits.ATTACKS}.")
+    number, rounds = int(found[1]), int(found[2] or 1)
+    return f"{number}/2" if number % rounds else str(number // rounds)
+
+
+def _read_ac(text: str) -> str:
+    """Keep it as it was typed, since its meaning depends on the table's `ac_base`."""
+    parse_ac(text, 19)
+    return clean(text)
+
+
+_BONUS, _HP = (-limits.BONUS, limits.BONUS), (1, limits.HP)
+_HD_COLUMNS = "hd, hit dice, hit die, level, lvl"
+_HIT_COLUMNS = "to hit, to hit bonus, attack bonus, atk bonus, hit bonus, ab, bab"
+_ARMOR_COLUMNS = "armor, armour, armor type, armour type, armor worn, armour worn"
+_INIT_COLUMNS = "init bonus, initiative bonus, init mod, initiative modifier, init modifier, initiative mod"
+_SAVES_COLUMNS = "saves, saving throws, save as, sv, save"
+_SPELLS_COLUMNS = "spells, spells prepared, prepared spells, spells memorized, spells memorised"
+_read_spells = _or_none(lambda text: spell_list(prepared_spells(text)))
+
+
+class Sheet(BaseModel):
+    """A field that is None was not given. Edits, saved figures, roster columns and the log follow from these."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    dex: Annotated[int | None, Stat("DEX", (1, 25), columns="dex, dexterity, dx")] = None
+    strength: Annotated[int | None, Stat("STR", (1, 50), columns="str, strength")] = None
+    level: Annotated[int | None, Stat("level", (0, 100))] = None
+    hd: Annotated[str | None, Stat("HD", read=lambda text: parse_hit_dice(text).text, columns=_HD_COLUMNS)] = None
+    to_hit: Annotated[int | None, Stat("to hit", _BONUS, show=signed, columns=_HIT_COLUMNS)] = None
+    armor: Annotated[Armor | None, Stat("armour", columns=_ARMOR_COLUMNS)] = None
+    shield: Annotated[bool | None, Stat("shield", columns="shield, has shield")] = None
+    init_bonus: Annotated[int | None, Stat("initiative bonus", _BONUS, columns=_INIT_COLUMNS)] = None
+    encumbered: Annotated[bool | None, Stat("encumbered", columns="encumbered, enc")] = None
+    morale: Annotated[int | None, Stat("morale", (2, 12), columns="morale, ml, mor")] = None
+    klass: Annotated[str | None, Stat("class", read=_or_none(read_class), columns="class")] = None
+    saves: Annotated[str | None, Stat("saves", read=_or_none(read_saves), columns=_SAVES_COLUMNS)] = None
+    attacks: Annotated[str | None, Stat("attacks", read=_read_attacks)] = None
+    special: Annotated[str | None, Stat("special", read=read_special, columns="traits")] = None
+    spells: Annotated[str | None, Stat("spells", read=_read_spells, columns=_SPELLS_COLUMNS)] = None
+    rank: Annotated[Rank | None, Stat("rank", columns="rank")] = None
+    # A figure does not keep the rest as they were given.
+    name: Annotated[str | None, Stat("name", read=valid_name)] = None
+    count: Annotated[int | None, Stat("count", (1, limits.FIGURES))] = None
+    side: Annotated[str | None, Stat("side", read=lambda text: valid_name(text, "A side"))] = None
+    hidden: Annotated[bool | None, Stat("hidden")] = None
+    hp: Annotated[int | None, Stat("HP", _HP)] = None
+    hp_each: Annotated[list[int] | None, Stat("HP", read=lambda totals: [checked("hp", hp) for hp in totals])] = None
+    max_hp: Annotated[int | None, Stat("maximum HP", _HP)] = None
+    ac: Annotated[str | None, Stat("AC", read=_read_ac)] = None
+    thac0: Annotated[int | None, Stat("THAC0", (-20, 30))] = None
+    tactic: Annotated[Tactic | None, Stat("tactic")] = None
+    weapon: Annotated[str | None, Stat("weapon")] = None
+    damage: Annotated[str | None, Stat("damage", read=parse_damage)] = None
+    kit: Annotated[dict[str, str | None], Stat("carries")] = Field(default_factory=dict)  # Each with its own damage.
+
+    def given(self) -> dict[str, Any]:
+        return {field: value for field, value in vars(self).items() if value is not None and value != {}}
+
+    def stats(self) -> dict[str, Any]:
+        return {field: value for field, value in self.given().items() if field in STATS}
+
+    @property
+    def has_stats(self) -> bool:
+        return bool(self.given().keys() - {"name", "count", "side", "hidden", "rank", "tactic"})
+
+    @property
+    def is_own_monster(self) -> bool:
+        """With hit dice it is the GM's own, whatever it is called."""
+        return self.hd is not None or self.level is not None
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+    def checked(self) -> Self:
+        return self.but(**{field: checked(field, value) for field, value in self.given().items()})
+
+    def under(self, other: "Sheet") -> Self:
+        """These stats, with those of `other` in their place wherever it gives one."""
+        changes = other.given()
+        if other.hd and self.hd and checked("hd", other.hd) != checked("hd", self.hd):
+            changes = dict.fromkeys(("hp", "hp_each", "to_hit", "thac0")) | changes
+        if "to_hit" in changes or "thac0" in changes:
+            changes = {"to_hit": None, "thac0": None} | changes
+        if "hp" in changes or (self.hp_each and len(set(self.hp_each)) == 1):
+            changes = {"hp_each": None, "hp": self.hp_each[0] if self.hp_each else None} | changes
+        elif other.count and self.hp_each:
+            changes = {"hp_each": list(islice(cycle(self.hp_each), checked("count", other.count)))} | changes
+        if "weapon" in changes:
+            changes = {"damage": None} | changes
+        return self.but(**changes)
+
+
+FIELDS: dict[str, Stat] = {name: field.metadata[0] for name, field in Sheet.model_fields.items()}
+STATS = {name: FIELDS[name] for name in Stats.__struct_fields__}
+RANGES = {name: stat.span for name, stat in FIELDS.items() if stat.span}
+
+
+def option_name(field: str) -> str:
+    return {"strength": "str", "klass": "class"}.get(field, field)
+
+
+def checked(field: str, value: Any) -> Any:
+    """Give one stat in its standard spelling, or refuse it by name."""
+    stat = FIELDS[field]
+    return within(option_name(field), value, *stat.span) if stat.span else stat.read(value)

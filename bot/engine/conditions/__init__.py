@@ -1,0 +1,1 @@
+"""Each condition that the rules know by name is one class."""

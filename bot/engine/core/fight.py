@@ -1,0 +1,87 @@
+"""A rule set is a subclass of `Fight`, with its own state and the methods that order its rounds."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar, Literal, TypeVar
+
+from bot.engine.core.action import Action
+from bot.engine.core.card import CardLine
+from bot.engine.core.play import Play, Swing
+from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.base import Event, Remark, Term
+from bot.engine.state import FightState, Figure, Order, Weapon
+from bot.engine.state.fight import Opening, Step
+
+Harm = Literal["hit", "effect", "ruling", "failed save"]
+
+
+class Fight(FightState, kw_only=True):
+    """The engine calls these methods as well as the moments and never in their place, so none can switch one off."""
+
+    rules: ClassVar[RuleSet]
+
+    def action(self, order: Order) -> Action[Any]:
+        return self.rules.actions[order.action]
+
+    def weapon_of(self, figure: Figure, order: Order) -> Weapon:
+        """Give the weapon, in the grip, that an order would use."""
+        weapon = self.weapons[order.weapon or figure.weapon]
+        if weapon.thrust and self.action(order).thrusts:
+            return self.weapons.get(weapon.thrust, weapon)
+        return weapon
+
+    @abstractmethod
+    def begin(self, play: Play[Any], opening: Opening) -> int:
+        """Settle how the fight opens, and give the number of its first round."""
+
+    @abstractmethod
+    def open_round(self, play: Play[Any]) -> None:
+        """Get ready for orders."""
+
+    @abstractmethod
+    def schedule(self, play: Play[Any]) -> list[Step]:
+        """Order the round, and tell that. Every figure that may act has an order, and holds last round's weapon."""
+
+    @abstractmethod
+    def landed(self, play: Play[Any], swings: list[Swing]) -> None:
+        """Draw the consequences of blows that have just landed together."""
+
+    @abstractmethod
+    def advise(self, figure: Figure, order: Order) -> list[Remark]:
+        """What its player should know about an order just given."""
+
+    @abstractmethod
+    def briefing(self) -> list[Event]:
+        """What everyone should know while the round is under way."""
+
+    @abstractmethod
+    def weapon_cost(self, figure: Figure, weapon: Weapon) -> str:
+        """What using a weapon would cost the figure this round."""
+
+    @abstractmethod
+    def card(self, figure: Figure, weapons: list[Weapon]) -> list[CardLine]:
+        """The figure's numbers with each weapon, tallied before play."""
+
+    def changed(self, play: Play[Any]) -> None:
+        """Follow any change that is made while orders are open."""
+
+    def harmed(self, figure: Figure, cause: Harm) -> None:
+        """Follow a harm that was no weapon's blow."""
+
+    def why_not_use(self, figure: Figure, weapon: Weapon) -> str | None:
+        """Why these rules forbid the figure a weapon this round."""
+        return None
+
+    def penalties(self, figure: Figure) -> list[Term]:
+        """What these rules add to the figure's hit rolls, in a round that is rolled."""
+        return []
+
+    def dodge_terms(self, figure: Figure) -> list[Term]:
+        """What these rules add to a save that needs a jump or a wriggle."""
+        return []
+
+    def marks(self, figure: Figure) -> list[Remark]:
+        """What the tracker should say of the figure."""
+        return []
+
+
+F = TypeVar("F", bound=Fight)

@@ -1,0 +1,77 @@
+"""A play is one command's work on a fight. It rolls the dice and gathers the events."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from bot.dice.keyed import Dice
+from bot.dice.notation import Rolled, parse
+from bot.engine.events.base import Die, Event
+from bot.engine.events.deeds import Blow, Deed
+from bot.engine.state import FightState, Figure
+from bot.engine.state.fight import Stop
+
+S = TypeVar("S", bound=FightState)
+S_co = TypeVar("S_co", bound=FightState, covariant=True)
+
+
+class Swing(Struct, frozen=True, gc=False):
+    """This blow is rolled, and has yet to land."""
+
+    figure: Figure
+    target: Figure
+    event: Blow
+    melee: bool
+    place: int  # In its figure's routine, from 1.
+
+
+class Play(Generic[S_co]):
+    __slots__ = ("dice", "events", "fight", "later", "stop", "swings")
+
+    def __init__(self, fight: S_co, dice: Dice) -> None:
+        self.fight, self.dice = fight, dice
+        self.events: list[Event] = []
+        self.stop = Stop()  # The moment that is being played, and what it leaves to people.
+        self.swings: list[Swing] = []
+        self.later: list[Callable[[], object]] = []  # For once this step's blows have landed.
+
+    def _unused(self, key: str) -> str:
+        """A name can pass to another figure within a round, and its dice must not pass with it."""
+        repeats, unused, times = self.fight.repeats, key, 1
+        while unused in repeats:
+            times += 1
+            unused = f"{key}/again {times}"
+        repeats[unused] = 1
+        return f"{self.fight.round}/{unused}"
+
+    def die(self, key: str, sides: int) -> Die:
+        key = self._unused(key)
+        return Die(key, sides, self.dice(key, sides))
+
+    def roll(self, key: str, notation: str) -> tuple[Rolled, list[Die]]:
+        key, expression, dice, faces = self._unused(key), parse(notation), [], []
+        for number, sides in enumerate(expression.sides, 1):
+            own = f"{key}/{number}"
+            faces.append(self.dice(own, sides))
+            dice.append(Die(own, sides, faces[-1]))
+        return expression.add_up(faces), dice
+
+    def numbered(self, key: str) -> str:
+        """`key` with a count, for a roll that can be made more than once in a round."""
+        self.fight.repeats[key] = self.fight.repeats.get(key, 0) + 1
+        return f"{key}/{self.fight.repeats[key]}"
+
+    def roll_on(self, key: str, notation: str) -> tuple[Rolled, list[Die]]:
+        """Dice whose count goes on through the round, from one roll to the next."""
+        expression = parse(notation)
+        dice = [self.die(self.numbered(key), sides) for sides in expression.sides]
+        return expression.add_up([die.face for die in dice]), dice
+
+    def tell(self, event: Event) -> None:
+        event.round = self.fight.round
+        self.events.append(event)
+
+    def tell_deed(self, deed: Deed) -> None:
+        deed.round, deed.moment, deed.segment = self.fight.round, self.stop.moment, self.stop.segment
+        self.events.append(deed)

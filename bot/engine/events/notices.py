@@ -1,0 +1,205 @@
+"""The events that are no part of a round: comings and goings, orders, and the GM's rulings."""
+
+from msgspec import Struct
+
+from bot.engine.events.base import Event, OfPlayers, Public, Who
+
+
+class Joined(Event):
+    kind, tracked = "join", True
+    figures: Public[list[Who]]
+    side: Public[str]
+
+
+class Left(Event):
+    kind, tracked = "leave", True
+    figures: Public[list[Who]]
+
+
+class Revealed(Event):
+    kind = "reveal"
+    figures: Public[list[Who]]
+
+
+class Assigned(Event):
+    kind = "assign"
+    figures: Public[list[Who]]
+    user: Public[int | None]
+
+
+class Renamed(Event):
+    """By the bot, to make room for a name."""
+
+    kind = "edit"
+    figure: Public[Who]
+    name: Public[str]
+    was: Public[str]
+    keys: Public[dict[str, str] | None] = None  # As in `Edited`.
+
+
+class Correction(Struct, omit_defaults=True):
+    figure: Public[Who]
+    values: OfPlayers[dict[str, str]] = {}
+
+
+class Edited(Event):
+    kind = "edit"
+    figures: Public[list[Correction]]
+    stats: Public[list[str]]
+    plain_to_see: Public[dict[str, str]] = {}
+    keys: Public[dict[str, str] | None] = None  # For a figure's new name, the one that its dice keep.
+
+
+class OrderGiven(Event):
+    kind = "order"
+    figure: Public[Who]
+    action: Public[str]
+    targets: Public[list[Who]] = []
+    weapon: Public[str | None] = None
+    spell: Public[str | None] = None
+    note: Public[str | None] = None
+    standing: Public[bool] = False
+    to_hit: Public[int] = 0
+    multiplier: Public[int] = 1
+    called_by: Public[int | None] = None
+    way: Public[str | None] = None
+
+    @property
+    def also_for(self) -> int | None:
+        return self.called_by
+
+    @property
+    def only_for(self) -> int:
+        return self.figure.owner or 0
+
+
+class Away(Event):
+    kind = "away"
+    user: Public[int]
+    back: Public[bool]
+
+
+class CallerNamed(Event):
+    kind = "caller"
+    user: Public[int | None]
+
+
+class Rested(Event):
+    kind = "rest"
+    figures: Public[list[Who]]
+    in_full: Public[bool]
+
+
+class HitDiceRolled(Event):
+    kind = "hp"
+    figures: list[Who]
+    notation: str
+    totals: list[int]
+
+
+class HpRolled(Event):
+    kind, quiet = "hp", True
+    figure: OfPlayers[Who]
+    notation: Public[str]
+    total: Public[int]
+
+
+class Health(Struct, frozen=True, omit_defaults=True):
+    hp: Public[int | None]  # None while it is not tracked.
+    max_hp: Public[int | None]  # None too for one that fell with no HP given.
+    tally: Public[int] = 0
+
+
+class HpChange(Struct, omit_defaults=True):
+    figure: Public[Who]
+    wounds: Public[str]
+    fell: Public[bool] = False
+    health: OfPlayers[Health | None] = None
+    change: str | None = None
+
+
+class HpChanged(Event):
+    kind, tracked = "hp", True
+    figures: Public[list[HpChange]]
+
+
+class ConditionSet(Event):
+    kind, tracked = "condition", True
+    figures: Public[list[Who]]
+    name: Public[str]
+    last_round: Public[int | None] = None
+    stops: Public[bool] = False
+    to_hit: Public[int] = 0
+    ac: OfPlayers[int] = 0
+    initiative: Public[int] = 0
+    damage: Public[int] = 0
+    saves: Public[int] = 0
+    least_ac: OfPlayers[int] = 0
+    hp_a_round: Public[int] = 0
+
+
+class Ruled(Event):
+    """The GM's ruling on an order that is yet to be rolled."""
+
+    kind = "rule"
+    figures: list[Who]
+    effect: str
+    targets: list[Who]
+
+
+class WeaponMade(Event):
+    kind, quiet = "weapon", True
+    name: str
+    summary: str
+
+
+class ConditionEnded(Event):
+    kind, tracked = "condition", True
+    figures: Public[list[Who]]
+    name: Public[str]
+    why: Public[str | None] = None
+
+
+class MoraleDue(Event):
+    kind = "morale_due"
+    side: Public[str]
+    among: Public[Who]
+    lost: Public[int]
+    of: Public[int]
+
+
+class SettingsChanged(Event):
+    kind = "settings"
+    now: Public[dict[str, str]]
+    was: Public[dict[str, str]]
+
+
+class FieldSet(Event):
+    kind, tracked = "field", True
+    distance: Public[int] = 0
+    width: Public[int | None] = None
+    off: Public[bool] = False
+
+
+class TacticSet(Event):
+    kind = "tactic"
+    figures: Public[list[Who]]  # All of one owner.
+    tactic: Public[str]
+
+    @property
+    def only_for(self) -> int:
+        return self.figures[0].owner or 0
+
+
+class Notice(Event):
+    """The table's own business, such as its clock and its GMs, in a sentence of the service's."""
+
+    topic: Public[str]  # Its `type` in the JSON log.
+    text: Public[str]
+    detail: str | None = None  # The sentence as the GMs may read it.
+    pings: Public[list[int]] = []
+    to: Public[int | None] = None
+
+    @property
+    def only_for(self) -> int | None:
+        return self.to

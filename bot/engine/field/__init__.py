@@ -1,0 +1,1 @@
+"""The lines and the distance between them decide who can strike whom."""

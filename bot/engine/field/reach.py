@@ -1,0 +1,43 @@
+"""Nothing but `reach` decides who can strike whom."""
+
+from collections.abc import Callable
+
+from bot.engine.core.action import Naming
+from bot.engine.core.fight import F, Fight
+from bot.engine.field.lines import exposure, is_loose
+from bot.engine.state import Figure, Order, Ref
+
+Reaches = Callable[[Figure], bool]
+
+
+def reach(fight: Fight, figure: Figure, order: Order, *, now: bool = False) -> Reaches | None:
+    """Whom an order can reach by rank, or with `now` across the distance too. None if that is everyone."""
+    field = fight.field
+    if field is None or is_loose(figure) or (action := fight.action(order)).timing != "melee" or not action.strikes:
+        return None
+    exposed, engaged = exposure(fight, field.line), fight.engaged.get(figure.id, ())
+    at_front = exposed(figure) or (action.armed and fight.weapon_of(figure, order).long)
+    met = not (now and field.distance)
+
+    def reaches(foe: Figure) -> bool:
+        if foe.id in engaged and not foe.able:
+            return True
+        return (met or foe.id in field.struck) if is_loose(foe) else (met and at_front and exposed(foe))
+
+    return reaches
+
+
+def can_reach(fight: Fight, figure: Figure, order: Order, foe: Figure, *, now: bool = False) -> bool:
+    reaches = reach(fight, figure, order, now=now)
+    return reaches is None or reaches(foe)
+
+
+class WithinReach(Naming[F]):
+    """Names, for one figure's order: they mean only those that it can reach."""
+
+    def __init__(self, fight: F, reaches: Reaches) -> None:
+        super().__init__(fight)
+        self.reaches = reaches
+
+    def meant(self, ref: Ref) -> list[Figure]:
+        return list(filter(self.reaches, super().meant(ref)))

@@ -1,0 +1,19 @@
+"""The caller: one player who may give orders for those of the party who have none."""
+
+from bot.engine.core.fight import Fight
+from bot.engine.state import Figure
+from bot.engine.state.figure import FOES, PARTY
+
+
+def called_side(fight: Fight, user: int | None) -> str | None:
+    """The party's side, if this is the caller. It does not depend on where the caller puts a figure of their own."""
+    if not user or user != fight.caller:
+        return None
+    sides = [each.side for each in fight.figures.values() if each.owner is not None and each.side != FOES]
+    return PARTY if PARTY in sides or not sides else sides[0]
+
+
+def open_to_call(fight: Fight, figure: Figure) -> bool:
+    """Whether it has no order, or only the one that the caller gave."""
+    order = fight.orders.get(figure.id)
+    return order is None or (order.called_by is not None and order.called_by == fight.caller)

@@ -1,0 +1,57 @@
+"""Whom a fight is waiting for."""
+
+from collections.abc import Iterator
+
+from bot.engine.core.fight import Fight
+from bot.engine.orders.legal import takes_order
+from bot.engine.state import Figure
+from bot.text import NOBODY
+
+
+def _owing(fight: Fight) -> Iterator[Figure]:
+    for key, figure in fight.figures.items() if fight.phase == "orders" else ():
+        if key in fight.orders:
+            owes = fight.orders[key].unconfirmed
+        else:
+            owes = figure.owner is not None or fight.tactic_of(figure) == "none"
+        if owes and takes_order(fight, figure):
+            yield figure
+
+
+def owing(fight: Fight) -> list[Figure]:
+    """Those who can act this round, and have no order. The GM's figure with a tactic needs none."""
+    return list(_owing(fight))
+
+
+def is_away(fight: Fight, figure: Figure, gms: list[int]) -> bool:
+    return all(user in fight.away or user == NOBODY for user in (gms if figure.owner is None else [figure.owner]))
+
+
+def ready(fight: Fight, gms: list[int]) -> bool:
+    """Whether no one is left to wait for. A round in which nobody gave an order is never ready."""
+    nobody_left = fight.phase == "orders" and all(is_away(fight, figure, gms) for figure in _owing(fight))
+    return nobody_left and any(fight.figures[key].able and it.source == "given" for key, it in fight.orders.items())
+
+
+def _awaited(fight: Fight, gms: list[int]) -> Iterator[Figure]:
+    figures = fight.still_up() if fight.stop else _owing(fight)
+    return (each for each in figures if not each.hidden and not is_away(fight, each, gms))
+
+
+def awaited(fight: Fight, gms: list[int]) -> list[Figure]:
+    """Those whom the table can see that it is waiting for."""
+    return list(_awaited(fight, gms))
+
+
+def awaits_gm(fight: Fight, gms: list[int]) -> bool:
+    """True too when no one in sight is awaited, so that a hidden figure's wait looks like any other."""
+    if fight.stop and (fight.stop.rulings or fight.stop.round_over):
+        return True
+    owners = [figure.owner for figure in _awaited(fight, gms)]
+    return not owners or None in owners
+
+
+def turns_taken(fight: Fight) -> bool:
+    """Whether a stop has nothing left to wait for."""
+    stop = fight.stop
+    return stop is not None and not (stop.rulings or stop.round_over or fight.still_up())

@@ -1,0 +1,52 @@
+"""Keeping a round's work within the limits."""
+
+from collections.abc import Iterable
+
+from bot.engine import limits
+from bot.engine.core.fight import Fight
+from bot.engine.state import Figure, Order
+from bot.text import Refusal
+
+_SMALL = 25
+
+
+def require_few_dice(dice: int, advice: str) -> None:
+    if dice > limits.DICE:
+        raise Refusal(f"That would roll {dice:,} dice at once, and the most is {limits.DICE:,}. {advice}")
+
+
+def work_of(fight: Fight, figures: Iterable[Figure]) -> tuple[int, int]:
+    """The most blows and damage dice that these figures could make this round, or with no orders in the next."""
+    blows = dice = 0
+    for figure in figures:
+        orders = (fight.orders.get(figure.id) or fight.last_orders.get(figure.id), figure.standing_order)
+        costs = [fight.action(order).cost(fight, figure, order) for order in orders if order]
+        if fight.tactic_of(figure) != "none":
+            costs += [fight.rules.actions[name].cost(fight, figure, Order(name)) for name in ("attack", "shoot")]
+        if costs:
+            most_blows, most_dice = max(costs)[0], max([cost[1] for cost in costs])
+            blows, dice = blows + most_blows, dice + most_dice
+    return blows, dice
+
+
+def before_order(fight: Fight, figures: list[Figure], order: Order) -> tuple[int, int] | None:
+    """None in a fight so small that ordinary orders cannot matter, which is nearly every fight."""
+    unusual = len(fight.figures) > _SMALL or order.weapon or order.effect
+    for figure in figures:
+        if unusual or figure.special or any(figure.kit.values()):
+            return work_of(fight, figures)
+    return None
+
+
+def require_room(fight: Fight, figures: list[Figure], before: tuple[int, int] | None) -> None:
+    """Refuse a change that has added to the work of `figures`, if the round is now past the limits."""
+    if before is None:
+        return
+    after = work_of(fight, figures)
+    if after[0] > before[0] or after[1] > before[1]:
+        blows, dice = work_of(fight, fight.present())
+        if blows > limits.BLOWS or dice > limits.DICE:
+            raise Refusal(
+                f"A round can have at most {limits.BLOWS:,} blows and {limits.DICE:,} damage dice, and that would "
+                "make more. Have some figures hold, or give them fewer attacks."
+            )

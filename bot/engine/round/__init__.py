@@ -1,0 +1,1 @@
+"""A round opens, is rolled, plays its steps, stops and ends."""

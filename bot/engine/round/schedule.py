@@ -1,0 +1,31 @@
+"""A rule set tells the order of a round with these."""
+
+from bot.engine.core.fight import Fight
+from bot.engine.events.deeds import Slot
+from bot.engine.state import Figure
+from bot.engine.state.fight import Step
+from bot.text import listed
+
+
+def slot(fight: Fight, figure: Figure, step: Step) -> Slot:
+    """An order as the round's schedule shows it."""
+    order = fight.orders[figure.id]
+    action = fight.action(order)
+    return Slot(
+        figure=figure.who,
+        side=figure.side,
+        moment=step.moment,
+        segment=step.segment,
+        action=order.action,
+        targets=action.scheduled_targets(fight, figure, order),
+        weapon=fight.weapon_of(figure, order).name if action.armed else None,
+        spell=order.spell or order.item,
+        note=order.note,
+        source=order.source if order.called_by is None else "caller",
+    )
+
+
+def side_moment(title: str, figures: list[Figure]) -> str:
+    """A moment's name is public, so a side that is wholly hidden is not named in it."""
+    sides = listed(dict.fromkeys(figure.side for figure in figures if not figure.hidden))
+    return f"{title}: {sides}" if sides else "Unseen"

@@ -1,0 +1,102 @@
+"""A round is opened, rolled and played, until it stops or the next one opens."""
+
+from bot.engine import limits
+from bot.engine.combat import blows
+from bot.engine.core.fight import Fight
+from bot.engine.core.play import Play
+from bot.engine.events.deeds import Wait
+from bot.engine.field.lines import filled_line
+from bot.engine.round import morale
+from bot.engine.round.ending import end_round
+from bot.engine.state import Figure, Order
+from bot.engine.state.fight import Step, Stop
+
+
+def open_round(play: Play[Fight], number: int) -> None:
+    fight = play.fight
+    if number != fight.round:
+        fight.repeats, fight.surprised = {}, []
+    fight.round, fight.phase, fight.stop, fight.stops = number, "orders", None, 0
+    fight.last_orders, fight.orders, fight.thwarted, fight.tie, fight.able_at_tie = fight.orders, {}, {}, None, []
+    fight.engaged_at_roll, fight.down_at_roll, fight.passing = None, [], False
+    fight.orders = {key: Order("flee", source="morale") for key in fight.broken if fight.figures[key].able}
+    fight.broken, fight.charges = [], {}
+    if fight.field:
+        fight.field.line, fight.field.advanced = filled_line(fight, fight.field), []
+    fight.sides_at_call = len(fight.able_sides())
+    fight.open_round(play)
+    play.tell(Wait(stopped=False))
+
+
+def _take_in_hand(fight: Fight, figure: Figure, order: Order, weapon: str) -> None:
+    same_weapon = fight.weapons[weapon].family == fight.weapons[figure.weapon].family
+    if not (same_weapon and fight.action(order).thrusts):
+        figure.weapon = weapon
+    if not same_weapon and len(figure.kit) < limits.KIT:
+        figure.kit.setdefault(weapon, None)
+
+
+def roll_round(play: Play[Fight]) -> None:
+    """Order and play the round. Every figure that can act has its order."""
+    fight = play.fight
+    fight.plan, fight.phase = fight.schedule(play), "stopped"
+    if fight.settings.bleeding:
+        fight.down_at_roll = [figure.id for figure in fight.present() if figure.down]
+    for key, order in fight.orders.items():
+        figure = fight.figures[key]
+        order.weapon = order.weapon or figure.weapon
+        if (order.effect or order.ruling) and fight.engaged_at_roll is None:
+            fight.engaged_at_roll = {each: list(foes) for each, foes in fight.engaged.items()}
+        if fight.rules.actions[order.action].charges:
+            fight.charges[key] = False
+        if order.weapon != figure.weapon:
+            _take_in_hand(fight, figure, order, order.weapon)
+    play_on(play)
+
+
+def _play_step(play: Play[Fight]) -> None:
+    fight = play.fight
+    step = fight.plan.pop(0)
+    play.stop.moment, play.stop.segment = step.moment, step.segment
+    if step.tie != fight.tie:
+        fight.tie, fight.able_at_tie = step.tie, [] if step.tie is None else [figure.id for figure in fight.able()]
+    if fight.field or fight.charges:
+        for figure in fight.by_ids(part.figure for part in step.parts):
+            if fight.in_time(figure) and figure.id not in fight.thwarted:
+                fight.action(fight.orders[figure.id]).approach(play, figure, fight.orders[figure.id])
+    for part in step.parts:
+        figure, order = fight.figures[part.figure], fight.orders[part.figure]
+        if not figure.removed:
+            if order.spell or order.item:
+                fight.action(order).update(fight, figure, order)
+            fight.action(order).play(play, figure, order, part.number)
+    if play.swings or play.stop.up:
+        blows.land(play)
+    while play.later:
+        play.later.pop(0)()
+
+
+def _called_together(stop: Stop, step: Step) -> bool:
+    """A table that rolls its own attacks gets as much of a moment at once as it can."""
+    return not (stop.rulings or step.waits or step.moment != stop.moment or any(up.first for up in stop.up))
+
+
+def play_on(play: Play[Fight]) -> None:
+    fight, stop = play.fight, play.stop
+    while fight.plan and (not (stop.up or stop.rulings) or _called_together(stop, fight.plan[0])):
+        _play_step(play)
+    if stop.up or stop.rulings:
+        morale.suggest_morale(play)
+        _halt(play, stop)
+        return
+    end_round(play)
+    if len(fight.able_sides()) < min(2, fight.sides_at_call):
+        _halt(play, Stop(round_over=True))
+    else:
+        open_round(play, fight.round + 1)
+
+
+def _halt(play: Play[Fight], stop: Stop) -> None:
+    play.fight.phase, play.fight.stop = "stopped", stop
+    play.fight.stops += 1
+    play.tell(Wait(stopped=True))

@@ -1,0 +1,163 @@
+"""Weapons, spells and items, and finding one by its name."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.dice.notation import parse_damage
+from bot.engine import names
+from bot.engine.state.classes import FAMILY
+from bot.grouping import grouped
+from bot.text import Refusal, plain_dashes
+
+_BLUNT = {"fist", "club", "mace", "flail", "morning star", "war hammer", "staff", "sling"}
+_PLUS = re.compile(r"^\(?([+-][1-9])\)?,? |,? ?\(?([+-] ?[1-9])\)?$")
+_SILVER = re.compile(r"(?i)^silver(?:ed)? |,? \(?silver(?:ed)?\)?$")
+
+
+class Weapon(Struct, frozen=True, cache_hash=True, kw_only=True, omit_defaults=True):
+    name: str
+    length: float | None = None
+    speed: int
+    damage: str
+    small: bool = False
+    long: bool = False
+    two_handed: bool = False
+    heavy: bool = False
+    rate_of_fire: int = 0
+    thrust: str | None = None  # Its thrusting grip, if it has one.
+    grip_of: str | None = None
+    plus: int = 0
+    silver: bool = False
+    plain: str | None = None  # Its name without those two.
+
+    @property
+    def plain_name(self) -> str:
+        return self.plain or self.name
+
+    @property
+    def kind(self) -> str:
+        return "natural" if self.plain_name == "natural" else "blunt" if self.plain_name in _BLUNT else "edged"
+
+    def made(self, plus: int, *, silver: bool) -> "Weapon":
+        """A magic or silver one of its kind."""
+
+        def named(name: str) -> str:
+            return f"{'silver ' if silver else ''}{name}{f' {plus:+}' if plus else ''}"
+
+        grips = {"thrust": self.thrust and named(self.thrust), "grip_of": self.grip_of and named(self.grip_of)}
+        return replace(self, name=named(self.name), plus=plus, silver=silver, plain=self.name, **grips)
+
+    @property
+    def family(self) -> str:
+        """The same for every grip of one weapon."""
+        return self.grip_of or self.name
+
+    def summary(self, damage: str | None = None) -> str:
+        traits = [each.replace("_", "-") for each in ("small", "long", "two_handed", "heavy") if getattr(self, each)]
+        length = "no melee" if self.length is None else f"{self.length:g} ft"
+        shots = [f"rate of fire {self.rate_of_fire}"] if self.rate_of_fire else []
+        return ", ".join([damage or self.damage, length, f"speed {self.speed}", *traits, *shots])
+
+
+class Spell(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    name: str
+    casting_time: int
+    effect: str | None = None
+    from_level: dict[str, str] = {}  # Effects that take its place for better casters, in rising order.
+
+    @property
+    def title(self) -> str:
+        return spell_title(self.name)
+
+    def effect_at(self, level: int) -> str | None:
+        return [self.effect, *(effect for least, effect in self.from_level.items() if level >= int(least))][-1]
+
+
+def spell_title(name: str) -> str:
+    """Without the class whose version it is."""
+    title, _, version = name.partition(" (")
+    return title if version.removesuffix(")").lower() in FAMILY else name
+
+
+class Item(Struct, frozen=True):
+    name: str
+    effect: str
+
+
+@dataclass(frozen=True)
+class Armoury:
+    """The weapons, spells and items that can be named."""
+
+    weapons: dict[str, Weapon]
+    spells: dict[str, Spell]
+    items: dict[str, Item] = field(default_factory=dict)
+
+    def _whole(self, text: str) -> Weapon | None:
+        # "Longsword" and "long sword" are both common in books.
+        squeezed = names.fold(text).replace(" ", "")
+        return next(
+            (each for name, each in self.weapons.items() if names.fold(name).replace(" ", "") == squeezed), None
+        )
+
+    def weapon(self, text: str) -> Weapon:
+        """`dagger`, `silver dagger` or `dagger +1`."""
+        if found := self.weapons.get(text) or ("-" not in text[-2:] and self._whole(text)):
+            return found
+        plain = plain_dashes(text[:100]).strip()
+        plus = int((bonus[1] or bonus[2]).replace(" ", "")) if (bonus := _PLUS.search(plain)) else 0
+        plain, silver = _SILVER.subn("", _PLUS.sub("", plain))
+        ordinary = {name: each for name, each in self.weapons.items() if each.plain is None}
+        advice = "Pick one from the list as you type. The GM can add another with ⟦gm weapon⟧."
+        found = self._whole(plain) or names.choose(plain, ordinary, "weapon", advice)
+        return found.made(plus, silver=bool(silver)) if plus or silver else found
+
+    def knows(self, weapon: str) -> bool:
+        try:
+            return self.weapon(weapon).name == weapon
+        except Refusal:
+            return False
+
+    def and_weapons(self, weapons: dict[str, Weapon]) -> "Armoury":
+        """With those of a fight's weapons that it does not know."""
+        own = {name: each for name, each in weapons.items() if not self.knows(name)}
+        return Armoury(self.weapons | own, self.spells, self.items)
+
+    def grips(self, text: str) -> dict[str, Weapon]:
+        """The weapon that `text` means, and then its other grips."""
+        weapon = self.weapon(text)
+        others = {name: self.weapon(name) for name in (weapon.thrust, weapon.grip_of) if name and self.knows(name)}
+        return {weapon.name: weapon} | others
+
+    def weapon_and_damage(self, text: str) -> tuple[str, str | None]:
+        """A weapon's name, and its own damage if some follows: `dagger`, `dagger 1d4+1` or `dagger (1d4+1)`."""
+        dice = None if names.exactly(text, self.weapons) else re.search(r"[ (:]([0-9]*d[0-9]|[0-9]+-[0-9])", text)
+        if dice is None:
+            return self.weapon(text).name, None
+        return self.weapon(text[: dice.start()].rstrip(": ")).name, parse_damage(text[dice.start(1) :].strip(") "))
+
+    @cached_property
+    def _versions(self) -> dict[str, list[Spell]]:
+        """By folded title, and by whole name."""
+        by_title = grouped(self.spells.values(), lambda spell: names.fold(spell.title))
+        return by_title | {names.fold(name): [spell] for name, spell in reversed(self.spells.items())}
+
+    def versions(self, text: str, *classes: str | None) -> list[Spell]:
+        """The spells of this whole name: one, if the name or the first of `classes` that has a version settles it."""
+        found = self._versions.get(names.fold(text), [])
+        own = [spell for each in classes for spell in found if spell.name == f"{spell.title} ({each})"]
+        return own[:1] or found
+
+    def spell(self, text: str, *classes: str | None) -> Spell:
+        """From the start of its name."""
+        if len(found := self.versions(text, *classes)) == 1:
+            return found[0]
+        advice = "For a spell that is not in the list, give casting_time too."
+        titles = {spell.title: spell.title for spell in self.spells.values()}
+        whole = found or ("(" not in text and self.versions(names.choose(text, titles, "spell", advice), *classes))
+        if whole and len(whole) == 1:
+            return whole[0]
+        return names.choose(text, {each.name: each for each in whole} if whole else self.spells, "spell", advice)

@@ -1,0 +1,40 @@
+"""A condition is a name, a length and some numbers. What else one does is its `ConditionKind`'s to say."""
+
+from msgspec import Struct
+
+from bot.engine.names import fold
+from bot.text import signed
+
+FLED = "fled"
+SPELLINGS: dict[str, str] = {}  # Each `ConditionKind` adds the other names that people give it.
+
+
+def standard(name: str) -> str:
+    """Give a condition's name as the rules spell it."""
+    return SPELLINGS.get(fold(name), fold(name))
+
+
+class Condition(Struct, frozen=True, omit_defaults=True):
+    name: str
+    last_round: int | None = None
+    stops: bool = False
+    to_hit: int = 0
+    ac: int = 0
+    initiative: int = 0  # Positive is faster, as with `init_bonus`.
+    damage: int = 0
+    saves: int = 0
+    least_ac: int = 0
+    hp_a_round: int = 0
+    times_left: int | None = None  # For `hp_a_round`, since a condition can outlast its count of rounds.
+    amount: int = 0  # What is left of something that its kind uses up.
+
+    @property
+    def harmful(self) -> bool:
+        return self.stops or min(self.to_hit, self.ac, self.initiative, self.damage, self.saves, self.hp_a_round) < 0
+
+    def does(self) -> list[str]:
+        numbers = {"to hit": self.to_hit, "AC": self.ac, "initiative": self.initiative}
+        numbers |= {"damage": self.damage, "saves": self.saves, "HP a round": self.hp_a_round}
+        parts = ["cannot act"] if self.stops else []
+        parts += [f"{signed(value)} {label}" for label, value in numbers.items() if value]
+        return [*parts, f"AC at least [{self.least_ac}]"] if self.least_ac else parts

@@ -1,0 +1,235 @@
+"""Anyone in the fight."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
+from msgspec.structs import force_setattr
+
+from bot.dice.notation import Expression, parse
+from bot.engine.events.base import Term, Who, terms
+from bot.engine.events.notices import Health
+from bot.engine.names import fold
+from bot.engine.state import classes
+from bot.engine.state.armoury import Weapon, spell_title
+from bot.engine.state.book_numbers import parse_hit_dice
+from bot.engine.state.conditions import FLED, Condition, standard
+from bot.engine.state.orders import Order
+from bot.engine.state.stats import Armor, Stats, Tactic, prepared_spells
+
+PARTY, FOES = "party", "foes"
+Wounds = Literal["unhurt", "hurt", "badly hurt", "down"]
+ARMOR_CLASS: dict[Armor, int] = {"none": 10, "light": 12, "medium": 14, "heavy": 16}
+# The fields that `Figure.__post_init__` reads.
+_SOURCES = {"name", "group", "owner", "hidden", "joined_as", "hp", "removed", "conditions"}
+
+
+@lru_cache(maxsize=256)
+def _with_plus(damage: str, plus: int) -> str:
+    return "/".join(str(Expression(each.pools, each.bonus + plus)) for each in map(parse, damage.split("/")))
+
+
+class Lasting(Struct, omit_defaults=True):
+    """What a figure takes from one fight to the next, besides its wounds."""
+
+    spent: list[str] = []
+    conditions: list[Condition] = []  # A timed one's `last_round` is how many rounds it has left.
+    drained: int = 0
+    drained_hp: int = 0
+    dead: bool = False
+
+
+class Figure(Stats, kw_only=True, dict=True):
+    id: str
+    name: str
+    group: str  # Its own name, for a figure that came alone.
+    side: str
+    owner: int | None = None  # None for the GM's.
+    joined_as: str | None = None  # A player's figure keeps its first name in its dice keys.
+    hidden: bool = False
+    removed: bool = False
+    hp: int | None = None  # None while HP is not tracked.
+    max_hp: int | None = None
+    max_guessed: bool = False  # It fell with its HP not tracked, so nobody has given a maximum.
+    hp_rolled: bool = False
+    tally: int = 0  # Damage taken while HP is not tracked.
+    own_ac: int | None = None
+    weapon: str
+    kit: dict[str, str | None] = {}  # Weapons that it carries, each with its own damage.
+    conditions: tuple[Condition, ...] = ()  # A tuple, so that every change goes through `__setattr__`.
+    standing_order: Order | None = None
+    tactic: Tactic = "none"
+    own_to_hit: bool = False  # It was given, so its class adds nothing to it.
+    dead: bool = False
+    bound: bool = False  # It has been tended since it was last hurt.
+    burns: int = 0  # Damage that it cannot regenerate.
+    drained: int = 0  # Levels, and the maximum HP that went with them.
+    drained_hp: int = 0
+    undrained_hd: str | None = None
+    first_side: str | None = None  # The side that more of its kind would join, if it is not on that now.
+    allowed: list[str] = []  # Its traits' effects that a GM wrote or has let work, each with the trait's key.
+    spent: list[str] = []  # Prepared spells.
+    used: dict[str, int] = {}  # Powers.
+    failed_turning: bool = False
+    dealt: int = 0  # Damage in this fight, as far as the channel was told of it.
+    taken: int = 0
+
+    if TYPE_CHECKING:  # Set in `__post_init__`, and not stored.
+
+        @property
+        def who(self) -> Who: ...
+        @property
+        def key(self) -> str: ...
+        @property
+        def down(self) -> bool: ...
+        @property
+        def standing(self) -> bool: ...
+        @property
+        def able(self) -> bool: ...
+
+    def __post_init__(self) -> None:
+        """The rules read these far more often than they change. As properties they took a tenth of a fight's time."""
+        own, conditions = self.__dict__, self.conditions
+        own["who"] = Who(self.id, self.name, self.group, self.owner, self.hidden)
+        own["key"] = self.joined_as or self.name
+        own["down"] = down = self.hp is not None and self.hp <= 0
+        own["standing"] = standing = not (down or self.removed or (conditions and self.fled))
+        own["able"] = standing and not (conditions and self.stopped_by)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        force_setattr(self, name, value)
+        if name in _SOURCES:
+            self.__post_init__()
+
+    def has(self, condition: str) -> bool:
+        return any(standard(each.name) == condition for each in self.conditions)
+
+    @property
+    def fled(self) -> bool:
+        return self.has(FLED)
+
+    @property
+    def stopped_by(self) -> str | None:
+        """The condition that keeps it from acting, if any."""
+        return next((condition.name for condition in self.conditions if condition.stops), None)
+
+    @property
+    def absence(self) -> str | None:
+        """Why it takes no part, in words that follow its name."""
+        if self.able:
+            return None
+        if self.removed:
+            return "has left"
+        if self.down:
+            return "is down"
+        return "has fled" if self.fled else f"is {self.stopped_by}"
+
+    @property
+    def base_ac(self) -> int:
+        return ARMOR_CLASS[self.armor] + self.shield if self.own_ac is None else self.own_ac
+
+    @property
+    def ac(self) -> int:
+        if not self.conditions:
+            return self.base_ac
+        return max(
+            self.base_ac + sum(each.ac for each in self.conditions), *(each.least_ac or -99 for each in self.conditions)
+        )
+
+    @property
+    def dice_or_levels(self) -> int:
+        return parse_hit_dice(self.hd).whole if self.hd else self.level
+
+    @property
+    def true_level(self) -> int:
+        return max(1, self.dice_or_levels)
+
+    @property
+    def undrained_max_hp(self) -> int | None:
+        return self.max_hp and self.max_hp + self.drained_hp
+
+    @property
+    def usual_to_hit(self) -> int:
+        """What it has if none is given."""
+        if self.klass:
+            return classes.at_level(self.klass, self.true_level)[0]
+        return self.dice_or_levels if self.hd else 0
+
+    @property
+    def fights_by_class(self) -> bool:
+        return bool(self.klass) and not self.own_to_hit
+
+    @property
+    def save_numbers(self) -> tuple[int, ...]:
+        if self.saves:
+            return tuple(map(int, self.saves.split()))
+        if self.klass or self.dice_or_levels:
+            return classes.at_level(self.klass or "fighter", self.true_level)[1]
+        return classes.NORMAL_HUMAN
+
+    @property
+    def spells_left(self) -> Counter[str]:
+        spent = Counter(map(fold, self.spent))
+        left = {name: count - spent[fold(name)] for name, count in prepared_spells(self.spells).items()}
+        return +Counter(left)
+
+    def prepared(self, spell: str) -> str | None:
+        """A spell as its list has it, if one is left."""
+        return next((name for name in self.spells_left if fold(spell_title(name)) == fold(spell_title(spell))), None)
+
+    def routines(self, round_: int) -> int:
+        """How often it makes its melee routine. An extra half comes in odd rounds."""
+        number, _, halves = self.attacks.partition("/")
+        return (int(number) + round_ % 2) // 2 if halves else int(number)
+
+    @property
+    def health(self) -> Health:
+        return Health(self.hp, None if self.max_guessed and self.down else self.max_hp, self.tally)
+
+    @property
+    def wounds(self) -> Wounds:
+        if self.down:
+            return "down"
+        if self.hp is None or self.max_hp is None:
+            return "hurt" if self.tally else "unhurt"
+        if self.hp >= self.max_hp:
+            return "unhurt"
+        return "badly hurt" if self.hp * 2 <= self.max_hp else "hurt"
+
+    def damage_with(self, weapon: Weapon) -> str:
+        damage = self.kit.get(weapon.name) or weapon.damage
+        return _with_plus(damage, weapon.plus) if weapon.plus else damage
+
+    def hit_terms(self) -> list[Term]:
+        own = [Term(self.to_hit)] if self.to_hit else []
+        return own + terms(*[(each.name, each.to_hit) for each in self.conditions]) if self.conditions else own
+
+    def quickness(self) -> list[tuple[str, int]]:
+        """What helps its initiative under any rules. Positive is faster."""
+        own = [("bonus" if self.init_bonus > 0 else "penalty", self.init_bonus)] if self.init_bonus else []
+        return own + [(each.name, each.initiative) for each in self.conditions]
+
+    @property
+    def lacks(self) -> int:
+        """This is the HP that healing could give it."""
+        return self.tally if self.hp is None or self.max_guessed else (self.max_hp or 0) - self.hp
+
+    def wound(self, damage: int) -> None:
+        if self.hp is None:
+            self.tally += damage
+        else:
+            self.hp -= damage
+
+
+def whos(figures: list[Figure]) -> list[Who]:
+    return [figure.who for figure in figures]
+
+
+def ids(figures: list[Figure]) -> list[str]:
+    return [figure.id for figure in figures]
+
+
+def one_in_sight(figures: list[Figure]) -> Who:
+    """What makes an event about a side or a group secret only while all of it is hidden."""
+    return min(figures, key=lambda figure: figure.hidden).who

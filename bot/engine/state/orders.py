@@ -1,0 +1,54 @@
+"""What an order is."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.engine.events.deeds import Source
+
+Way = Literal["forward", "back", "aside"]
+
+
+class Ref(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
+    """What a name stood for: a figure's id, or the name of a group or side."""
+
+    kind: Literal["figure", "group", "side"]
+    key: str
+
+
+class Order(Struct, gc=False, omit_defaults=True):
+    action: str
+    named: list[Ref] = []
+    targets: list[str] = []  # The figures that `named` came to.
+    place: int = 0  # Its place among figures that were ordered together, for pairing off.
+    split: bool = False  # One figure's blows are dealt out among those named.
+    fallen: list[str] = []  # Those that were down when it named them.
+    weapon: str | None = None  # None for the one in hand, until the round is rolled.
+    spell: str | None = None
+    casting_time: int | None = None
+    item: str | None = None
+    power: bool = False  # The item is one of its figure's powers.
+    way: Way | None = None  # Of a move. None as typed means what `direction` says.
+    effect: str | None = None  # Its spell's or item's, unless one was typed.
+    typed_by: Literal["player", "gm"] | None = None
+    ruling: str | None = None  # The GM's effect, given in advance, or "none".
+    ruling_on: list[Ref] = []
+    to_hit: int = 0
+    multiplier: int = 1
+    note: str | None = None
+    source: Source = "given"
+    by_player: bool = False
+    called_by: int | None = None  # The caller, who gave it for another's figure.
+    unconfirmed: bool = False  # A blow at an ally, which the round waits to have confirmed.
+    out_of_reach: bool = False  # It holds, since it could reach none of those that its group was sent at.
+    used: bool = False  # A set weapon has met its charge.
+
+    @property
+    def direction(self) -> Way:
+        """A note may say anything of a move, so with one the line stays where it is."""
+        return self.way or ("aside" if self.note else "forward")
+
+    def same_deed(self, other: "Order") -> bool:
+        """Whether a ruling on one fits the other."""
+        deed = ("action", "named", "spell", "item", "effect", "note")
+        return all(getattr(self, name) == getattr(other, name) for name in deed)

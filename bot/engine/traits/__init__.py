@@ -1,0 +1,1 @@
+"""Each trait is one class."""

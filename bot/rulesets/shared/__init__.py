@@ -1,0 +1,1 @@
+"""These rules belong to more than one rule set."""

@@ -1,0 +1,37 @@
+"""Surprise on a d6 for each side, and the free action that it gives the rest."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from bot.engine.core.play import Play
+from bot.engine.events.deeds import Surprise
+from bot.engine.state import ids, whos
+from bot.engine.state.fight import Opening
+from bot.engine.state.figure import one_in_sight
+from bot.engine.state.settings import Setting
+from bot.grouping import grouped
+
+SIDES = 6
+SurpriseOn = Annotated[int, Setting("A side is surprised on this or less, 0 to 6", "0 to 6"), Meta(ge=0, le=SIDES)]
+
+
+def settle(play: Play[Any], opening: Opening, usual: int) -> bool:
+    """Roll for each side, or take the GM's word. True if everyone is surprised, which leaves no free action."""
+    fight, named = play.fight, set(opening.surprised or ())
+    for side, figures in grouped(fight.standing(), lambda figure: figure.side).items():
+        if opening.surprised is None:
+            die, on = play.die(f"surprise/{side}", SIDES), opening.surprise_on.get(side, usual)
+            play.tell(Surprise(side, one_in_sight(figures), die.face <= on, die.face, on, dice=[die]))
+            fight.surprised += ids(figures) if die.face <= on else []
+        else:
+            shown = [figure for figure in figures if not figure.hidden] or figures
+            caught = [figure for figure in shown if figure.id in named]
+            play.tell(
+                Surprise(side, one_in_sight(figures), bool(caught), figures=whos(caught) if caught != shown else [])
+            )
+            fight.surprised += [figure.id for figure in figures if figure.id in named]
+    everyone = len(fight.surprised) == len(fight.standing())
+    if everyone:
+        fight.surprised = []
+    return everyone

@@ -1,0 +1,94 @@
+"""What each reply tells its reader to do next."""
+
+from bot.engine.core.fight import Fight
+from bot.engine.core.listeners import can_rise
+from bot.engine.names import roll_call
+from bot.engine.orders import legal, waiting
+from bot.engine.state import Figure
+from bot.engine.state.fight import Stop
+from bot.views.fight import view_stop
+from bot.views.lookup import Lookup
+from bot.views.replies import Draft, Offer, ways_on
+from bot.views.viewer import Viewer
+
+NextStep = tuple[str, list[Offer]]
+
+_JOIN = "⟦init join⟧ brings in a figure."
+
+
+def may_rise(fight: Fight) -> list[str]:
+    """For the GM alone, since it gives a trait away."""
+    names = roll_call(figure for figure in fight.present() if can_rise(figure))
+    return [f"⚠️ {names} can still rise."] if names else []
+
+
+def _at_stop(fight: Fight, stop: Stop, viewer: Viewer, draft: Draft) -> NextStep:
+    up = [figure for figure in fight.still_up() if viewer.sees(figure)]
+    if any(map(viewer.runs, up)):
+        return "Make your rolls with ⟦roll⟧, then press Done.", [Offer("done", draft, fight.stops)]
+    if up:
+        skip = "⟦init next⟧ skips them." if viewer.gm else "⟦init status⟧ shows the fight."
+        return f"Waiting for {roll_call(up)} to roll. {skip}", []
+    if not viewer.gm:
+        return "The round is waiting for the GM. ⟦init status⟧ shows the fight.", []
+    step = "Make your ruling with ⟦gm effect⟧, ⟦gm save⟧, ⟦gm hp⟧ or ⟦gm condition⟧, then ⟦init next⟧."
+    if stop.round_over:
+        step = " ".join([*may_rise(fight), "⟦init end⟧, or ⟦init next⟧ for another round."])
+    elif stop.waiting:
+        step = "Continue lets it work. If it does not, press It fails, or name it in ⟦init next⟧."
+    return step, ways_on(view_stop(fight, stop, viewer), draft)
+
+
+def to_confirm(fight: Fight, viewer: Viewer) -> list[Figure]:
+    """The figures that the viewer has ordered to strike an ally, and has been asked about."""
+    asked = (figure for figure in waiting.owing(fight) if figure.id in fight.orders)
+    orders = ((each, fight.orders[each.id]) for each in asked)
+    return [each for each, it in orders if ((it.called_by or each.owner) == viewer.user if it.by_player else viewer.gm)]
+
+
+def _in_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
+    owing, away = waiting.owing(fight), viewer.user in fight.away
+    if viewer.gm and waiting.ready(fight, gms):
+        return "Every order is in. ⟦init roll⟧ runs the round.", [Offer("roll", draft)]
+    if viewer.gm and len({figure.side for figure in fight.standing()}) < 2:
+        return "Only one side is standing. ⟦gm add⟧ brings in more, and ⟦init end⟧ closes the fight.", []
+    if to_confirm(fight, viewer):
+        return "Press Confirm, or give the same order again. Or change it with ⟦init declare⟧.", [
+            Offer("confirm", draft),
+            Offer("declare", draft),
+        ]
+    if not away and (mine := [figure for figure in owing if viewer.runs(figure)]):
+        return f"An order for {roll_call(mine)}: ⟦init declare⟧", [Offer("declare", draft)]
+    if viewer.gm:
+        late = roll_call(figure for figure in owing if figure.owner not in (None, *fight.away))
+        return f"{f'Waiting for {late}. ' if late else ''}⟦init roll⟧ runs the round now.", []
+    if viewer.user == fight.caller:
+        lookup = Lookup(fight, viewer)
+        if late := roll_call(each for each in owing if viewer.sees(each) and lookup.may_order(each)):
+            return f"Wait, or as the caller give an order for {late}: ⟦init declare⟧", [Offer("declare", draft)]
+    own = [figure for figure in fight.present() if viewer.runs(figure)]
+    ordered = (each for each in own if each.id in fight.orders)
+    if called := roll_call(each for each in ordered if fight.orders[each.id].called_by):
+        return f"The caller has given the order for {called}. ⟦init declare⟧ replaces it.", [Offer("declare", draft)]
+    if any(legal.why_no_order(fight, figure) is None for figure in own):
+        return f"Wait for the round. Until then ⟦init declare⟧ {'gives' if away else 'changes'} an order.", []
+    return ("You have no order to give this round. ⟦init status⟧ shows the fight." if own else _JOIN), []
+
+
+def next_step(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
+    step, offers = _by_phase(fight, gms, viewer, draft)
+    if viewer.user in fight.away and fight.phase != "ended":
+        step += " You are away, and are not waited for until ⟦init away⟧ with back:True."
+    return step, offers
+
+
+def _by_phase(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
+    if fight.phase == "ended":
+        return "⟦init log⟧ gives the record, and ⟦init start⟧ opens a new fight.", []
+    if fight.phase != "setup":
+        return _at_stop(fight, fight.stop, viewer, draft) if fight.stop else _in_orders(fight, gms, viewer, draft)
+    if viewer.gm:
+        return "Add foes with ⟦gm add⟧ or ⟦gm paste⟧, and let players ⟦init join⟧. Then ⟦init begin⟧.", []
+    if any(map(viewer.runs, fight.present())):
+        return "You will be pinged when the GM begins. ⟦init edit⟧ corrects a stat.", []
+    return _JOIN, []

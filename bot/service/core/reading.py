@@ -1,0 +1,36 @@
+"""Running the readers, and saying what they made of their input."""
+
+import asyncio
+
+from bot.readers.roster import MAX_BYTES, Roster, read_roster
+from bot.readers.statline import Reading
+from bot.service.core import armouries
+from bot.service.core.context import Caller, Context
+from bot.storage.records import Shelf
+from bot.text import Refusal, listed
+
+
+def require_small(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(f"A roster can be at most 1 MB, and that file is {size / 2**20:.1f} MB. Save just its one sheet.")
+
+
+async def roster_file(context: Context, caller: Caller, filename: str, data: bytes, *, as_list: bool = False) -> Roster:
+    async with context.db.reading() as connection:
+        armoury = await armouries.of_guild(connection, caller.guild)
+        saved = set(await Shelf("prepared", caller.guild, caller.user).all(connection))
+    return await asyncio.to_thread(read_roster, filename, data, armoury, context.dice, as_list=as_list, saved=saved)
+
+
+def roster_notes(roster: Roster) -> list[str]:
+    return [*roster.notes, f"Ignored: {listed(roster.ignored)}."] if roster.ignored else roster.notes
+
+
+def report(reading: Reading, *assumed: str, read: bool = True) -> list[str]:
+    parts = {
+        "Read": reading.read if read else [],
+        "Assumed": [*reading.assumed, *assumed],
+        "Ignored": reading.ignored,
+        "⚠️ Unread": reading.unread,
+    }
+    return [f"{label}: {'; '.join(items)}" for label, items in parts.items() if items]

@@ -1,0 +1,1 @@
+"""These use cases answer a question and change nothing."""

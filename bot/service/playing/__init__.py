@@ -1,0 +1,1 @@
+"""These use cases change a fight."""

@@ -1,0 +1,174 @@
+"""Starting a fight, moving it on, taking a step back, and ending it."""
+
+from collections.abc import Collection
+from typing import Any
+
+from bot.dice.keyed import new_seed
+from bot.engine import limits
+from bot.engine.commands.rounds import Begin, End, GoOn
+from bot.engine.names import fold, roll_call
+from bot.engine.state import Figure, ids
+from bot.engine.state.fight import Opening
+from bot.engine.state.stats import within
+from bot.service.core import defaults
+from bot.service.core.change import Change, changing, transaction
+from bot.service.core.context import Caller, Context
+from bot.service.core.next_step import may_rise
+from bot.service.core.open_fight import looking
+from bot.service.playing import party
+from bot.service.saved import wounds
+from bot.storage import encounters
+from bot.storage.database import Connection
+from bot.storage.encounters import Encounter, Label
+from bot.table_state import TableState
+from bot.text import NOBODY, Refusal, limited, quote
+from bot.views.lookup import Lookup
+from bot.views.picking import picked
+from bot.views.replies import Draft, Offer, Receipt
+from bot.views.tally import hidden_xp, uncounted
+from bot.wording import sentence
+
+
+async def _just_ended(connection: Connection, caller: Caller, number: int) -> Encounter:
+    newest = await encounters.in_channel(connection, caller.channel)
+    last = await encounters.by_id(connection, number) if newest and newest[0][0] == number else None
+    if last is None:
+        raise Refusal("There has been another fight since that one. See ⟦init status⟧, or use ⟦init start⟧.")
+    if caller.user not in last.table.gms:
+        raise Refusal("That button is for the GM. To run the next fight yourself, use ⟦init start⟧ with party:True.")
+    return last
+
+
+async def start(
+    context: Context,
+    caller: Caller,
+    name: str | None,
+    choices: dict[str, Any],
+    roles: Collection[int],
+    *,
+    with_party: bool = False,
+    after: int | None = None,
+) -> Receipt:
+    """`after` is the fight whose Next fight button was pressed. The new one has its rules, settings and GMs."""
+    title = limited(name or "", limits.TITLE, "A fight's name") or "Encounter"
+    async with transaction(context) as (connection, made):
+        wanted = (await defaults.in_force(connection, caller)).changed(choices)
+        if wanted.gm_role and wanted.gm_role not in roles:
+            raise Refusal(f"Only those with the role ⟦@&{wanted.gm_role}⟧ can start a fight here. Ask one of them.")
+        fight = wanted.new_fight(title)
+        table = TableState(gms=[caller.user], deadline=wanted.deadline)
+        if after is not None:
+            last = await _just_ended(connection, caller, after)
+            fight = type(last.fight)(name=title, settings=last.fight.settings)
+            table = TableState(gms=[user for user in last.table.gms if user != NOBODY], deadline=last.table.deadline)
+        encounter = await encounters.create(
+            connection, caller.guild, caller.channel, new_seed(), table, fight, caller.now
+        )
+        if encounter is None:
+            raise Refusal(
+                "This channel has a fight already. Its GM ends it with ⟦init end⟧; or start yours in a thread."
+            )
+        change = Change(context, connection, encounter, caller)
+        made.append(change)
+        change.notice("start", f"{title} begins, under the {fight.rules.title} rules.")
+        for user in table.gms:
+            change.involve(user)
+        returned = await party.bring_back(change) if with_party else []
+        change.record()
+    lines = [f"{title} is open, under the {fight.rules.title} rules, and you are its GM.", *returned]
+    if fight.settings.attacks == "bot" and not fight.settings.applies_effects:
+        lines.append(
+            "Spells and specials stop for you here. To have me apply them, set effects:bot with ⟦gm settings⟧, "
+            "or with ⟦campaign settings⟧ for every fight."
+        )
+    return change.receipt(*lines)
+
+
+def _surprise_on(lookup: Lookup, text: str) -> dict[str, int]:
+    """`3`, or `party 4, foes 1`."""
+    chances: dict[str, int] = {}
+    for part in text.replace(":", " ").replace("=", " ").split(","):
+        side, _, number = part.strip().rpartition(" ")
+        if not (number.isascii() and number.isdecimal() and len(number) < 5):
+            raise Refusal(f"{quote(text)} gives no number from 0 to 6. Write it like 3, or party 4 for one side.")
+        sides = [lookup.side(side)] if side.strip() else [figure.side for figure in lookup.seen]
+        chances |= dict.fromkeys(sides, within("surprise_on", int(number), 0, 6))
+    return chances
+
+
+async def begin(
+    context: Context, caller: Caller, surprised: str | None, first: str | None, surprise_on: str | None
+) -> Receipt:
+    async with changing(context, caller, gm=True) as change:
+        change.require_posting()
+        lookup = change.lookup()
+        if surprised and surprise_on:
+            raise Refusal("surprised names who is caught, and surprise_on rolls for it. Give only one.")
+        words = {"none": [], "no one": [], "nobody": [], "all": lookup.seen, "everyone": lookup.seen}
+        caught = None
+        if surprised:
+            named = words[fold(surprised)] if fold(surprised) in words else lookup.figures(surprised)
+            caught = [figure.id for figure in named if figure.standing]
+        chances = _surprise_on(lookup, surprise_on) if surprise_on else {}
+        change.table.held_round = None
+        change.apply(Begin(Opening(caught, chances, ids(lookup.figures(first)) if first else [])))
+        change.record(Label(text="the beginning of the fight"))
+    return change.receipt("The fight has begun.")
+
+
+async def roll(context: Context, caller: Caller) -> Receipt:
+    async with changing(context, caller, gm=True) as change:
+        change.require_posting()
+        change.require_seen()
+        name = change.fight.round_name() if change.fight.round else "The free action"
+        change.roll()
+    return change.receipt(f"{name} is rolled.", *_waiting_for_ruling(change))
+
+
+def _waiting_for_ruling(change: Change) -> list[str]:
+    rulings = change.fight.stop.rulings if change.fight.stop else []
+    return [f"⚖️ {sentence(ruling, change.fight.rules)}" for ruling in rulings]
+
+
+def _go_on(change: Change, fails: list[Figure], *, to_end: bool = False) -> list[str]:
+    change.require_posting()
+    change.require_seen()
+    unreported = change.fight.stop is not None and any(up.reports for up in change.fight.stop.up)
+    change.go_on(GoOn(ids(fails), to_end))
+    notes = ["A hit that was not reported with ⟦init done⟧ counts as a miss."] if unreported else []
+    return ["The fight goes on.", *notes, *_waiting_for_ruling(change)]
+
+
+async def go_on(context: Context, caller: Caller, fails: str | None = None, *, to_end: bool = False) -> Receipt:
+    async with changing(context, caller, gm=True) as change:
+        lines = _go_on(change, change.lookup().figures(fails) if fails else [], to_end=to_end)
+    return change.receipt(*lines)
+
+
+async def fail(context: Context, caller: Caller, who: str) -> Receipt:
+    """The It fails button, which has the handle of a figure's name."""
+    async with changing(context, caller, gm=True) as change:
+        lookup = change.lookup()
+        lines = _go_on(change, [lookup.figure(picked(who, lookup.entries))])
+    return change.receipt(*lines)
+
+
+async def ask_to_end(context: Context, caller: Caller) -> Receipt:
+    async with looking(context, caller) as opened:
+        opened.require_gm()
+    question = f"End {opened.fight.name}? That is final. The record stays, and the dice seed is published."
+    lines = [question, *may_rise(opened.fight)]
+    if helpless := roll_call(uncounted(opened.fight)):
+        lines.append(f"⚠️ No XP for {helpless}, who cannot act. To count them, give ⟦gm condition⟧ name:surrendered.")
+    return Receipt(lines, done=False, offers=[Offer("end", Draft(opened.encounter.id))])
+
+
+async def end(context: Context, caller: Caller) -> Receipt:
+    async with changing(context, caller, gm=True) as change:
+        change.apply(End())
+        await wounds.write_back(change, change.fight.present())
+        change.notice("end", f"{change.fight.name} is over.")
+        change.record()
+    unseen = hidden_xp(change.fight)
+    notes = [f"The post leaves out {unseen:,} XP for foes who are still hidden."] if unseen else []
+    return change.receipt(f"{change.fight.name} is over.", *notes)

@@ -1,0 +1,194 @@
+"""Orders, standing orders, cover and absence."""
+
+from dataclasses import dataclass
+
+from bot.engine import names
+from bot.engine.actions.with_effect import friends_caught
+from bot.engine.commands import declare as declaring
+from bot.engine.commands.command import Command, OwnCommand
+from bot.engine.commands.rounds import Done
+from bot.engine.events.base import Event, Remark
+from bot.engine.events.notices import OrderGiven
+from bot.engine.names import roll_call
+from bot.engine.orders import legal
+from bot.engine.state import Armoury, Figure, Order, ids
+from bot.engine.state.orders import Way
+from bot.service.core.change import Change, changing
+from bot.service.core.context import Caller, Context
+from bot.service.core.next_step import to_confirm
+from bot.storage.encounters import Label
+from bot.table_state import DAY
+from bot.text import Refusal, listed, person
+from bot.views.events import view_events
+from bot.views.lookup import Lookup
+from bot.views.replies import Receipt
+from bot.wording.notices import order_words
+
+MOST_LINES = 8
+
+
+@dataclass(frozen=True)
+class Request:
+    """An order as it was typed or picked."""
+
+    action: str
+    who: str | list[str] | None = None  # A list is of whole names.
+    target: str | list[str] | None = None
+    weapon: str | None = None
+    spell: str | None = None
+    casting_time: int | None = None
+    note: str | None = None
+    item: str | None = None
+    effect: str | None = None
+    to_hit: int = 0
+    multiplier: int = 1
+    way: Way | None = None
+
+
+async def _order(change: Change, lookup: Lookup, request: Request) -> tuple[Order, Armoury | None]:
+    """The order, and the armoury if it names anything there."""
+    typed = {name: value for name, value in vars(request).items() if name not in ("who", "target")}
+    armoury = await change.armoury() if request.weapon or request.spell or request.item else None
+    return Order(named=lookup.refs(request.target), **typed), armoury
+
+
+def _told(change: Change, events: list[Event]) -> tuple[list[Figure], list[str]]:
+    """The figures that were given orders, and those orders in words, with what their giver should know."""
+    fight, given = change.fight, view_events((each for each in events if isinstance(each, OrderGiven)), change.viewer)
+    figures = fight.by_ids(each.figure.id for each in given)
+    remarks = [each for each in events if isinstance(each, Remark)]
+    lines = [f"{each.figure.name} {order_words(each, fight.rules)}" for each in given[:MOST_LINES]]
+    if len(given) > MOST_LINES:
+        lines.append(f"…and {len(given) - MOST_LINES} more.")
+    for figure, each in zip(figures[:MOST_LINES], given, strict=False):
+        if order := figure.standing_order if each.standing else fight.orders[figure.id]:
+            remarks += declaring.warnings(fight, figure, order, standing=each.standing)
+    notes = ["The note will be public, when the deed is done."] if given[0].note else []
+    return figures, [*lines, *change.said(remarks), *notes]
+
+
+def _ask_first(change: Change, figures: list[Figure], had: dict[str, Order]) -> list[str]:
+    """A blow at an ally does not roll the round in the same reply that warns of it. Giving it again confirms it."""
+    fight, unsure = change.fight, []
+    for figure in figures if change.would_roll else ():
+        order, old = fight.orders[figure.id], had.get(figure.id)
+        again = old is not None and (old.action, old.named) == (order.action, order.named)
+        allies = filter(
+            change.viewer.sees, declaring.allies_named(fight, figure, order) + friends_caught(fight, figure, order)
+        )
+        if declaring.strikes(fight, order) and not again and any(allies):
+            unsure.append(figure.id)
+    if not unsure:
+        return []
+    change.apply(declaring.Confirm(unsure, confirmed=False))
+    return ["That is the last order, so the round waits until you confirm it."]
+
+
+def give(change: Change, command: Command) -> list[str]:
+    """Apply a command that gives this round's orders."""
+    fight, table, had = change.fight, change.table, dict(change.fight.orders)
+    user = change.caller.user
+    figures, (first, *lines) = _told(change, change.apply(command))
+    lines = [f"{fight.round_name()}: {first}", *lines, *_ask_first(change, figures, had)]
+    if called := [each for each in figures if each.id in had and had[each.id].called_by not in (None, user)]:
+        lines.append(f"That replaces the caller's order for {roll_call(called)}.")
+    if table.lapsed and any(fight.orders[figure.id].by_player for figure in figures):
+        table.set_due(change.caller.now, table.deadline or DAY)
+        change.notice("deadline", f"An order is in, so the clock runs again. Due ⟦t:{table.due}⟧.")
+    change.record_order("the order for", "round", figures)
+    change.set_off()
+    return lines
+
+
+async def declare_in(change: Change, request: Request) -> list[str]:
+    change.require_seen()
+    legal.require_orders_open(change.fight)
+    lookup = change.lookup()
+    figures, spared = lookup.to_order(request.who)
+    order, armoury = await _order(change, lookup, request)
+    lines = give(change, declaring.Give(ids(figures), order, change.caller.user, armoury, change.viewer.gm))
+    if spared:
+        lines.append(f"Left as their players ordered: {roll_call(spared)}. Name a figure itself to replace its order.")
+    return lines
+
+
+async def declare(context: Context, caller: Caller, request: Request) -> Receipt:
+    async with changing(context, caller) as change:
+        lines = await declare_in(change, request)
+    return change.receipt(*lines)
+
+
+async def confirm(context: Context, caller: Caller) -> Receipt:
+    async with changing(context, caller) as change:
+        mine, name = to_confirm(change.fight, change.viewer), change.fight.round_name()
+        if not mine:
+            raise Refusal("No order of yours is waiting to be confirmed. ⟦init status⟧ shows the fight.")
+        change.apply(declaring.Confirm(ids(mine)))
+        change.record_order("confirming the order for", "round", mine)
+        change.set_off()
+    return change.receipt(f"{name}: the order for {roll_call(mine)} stands.")
+
+
+async def standing(context: Context, caller: Caller, request: Request) -> Receipt:
+    async with changing(context, caller) as change:
+        lookup = change.lookup()
+        figures = lookup.commanded(request.who)
+        if request.action == "clear":
+            change.apply(declaring.SetStanding(ids(figures), None))
+            lines = [f"No standing order for {roll_call(figures)}."]
+        else:
+            events = change.apply(declaring.SetStanding(ids(figures), *await _order(change, lookup, request)))
+            hint = "It is used in any round with no order of yours. To be not waited for at all: ⟦init away⟧."
+            lines = ["Standing order:", *_told(change, events)[1], hint]
+        change.record_order("the standing order for", "standing", figures)
+    return change.receipt(*lines)
+
+
+async def cover(context: Context, caller: Caller, who: str | None, ally_name: str | None) -> Receipt:
+    async with changing(context, caller) as change:
+        lookup = change.lookup()
+        figures = lookup.commanded(who)
+        stops = not ally_name or (names.fold(ally_name) == "none" and not names.exactly("none", lookup.entries))
+        ally = None if stops else lookup.figure(ally_name or "").id
+        events = change.apply(OwnCommand(ids(figures), "cover", ally))
+        change.record_order("the cover of", "cover", figures, ally)
+    return change.receipt(*change.said(events, Event))
+
+
+async def away(context: Context, caller: Caller, *, back: bool) -> Receipt:
+    async with changing(context, caller) as change:
+        own = [figure for figure in change.fight.present() if change.viewer.runs(figure)]
+        if not own and not change.viewer.gm:
+            raise Refusal("You have no figure in this fight, so nobody waits for you. ⟦init join⟧ brings one in.")
+        change.apply(declaring.GoAway(caller.user, back))
+        label = Label(text=f"{person(caller.user)} {'coming back' if back else 'going away'}")
+        if not change.viewer.gm:
+            label.order, label.user = "away", caller.user
+        change.record(label)
+        if not back:
+            change.set_off()
+    if back:
+        return change.receipt("Welcome back. Rounds wait for you again.")
+    lines = ["Rounds will not wait for your orders, or ask for them, until ⟦init away⟧ with back:True."]
+    unled = (each for each in own if each.standing_order is None and change.fight.tactic_of(each) == "none")
+    if without := listed(dict.fromkeys(each.group for each in unled)):
+        lines.append(f"With no ⟦init standing⟧ order, {without} will repeat the last attack, or hold.")
+    return change.receipt(*lines)
+
+
+def done_in(change: Change, figures: list[Figure] | None, hits: list[Figure], first: int | None = None) -> str:
+    """Mark figures as having rolled. None means all of the caller's own that are up."""
+    if figures is None:
+        figures = [figure for figure in change.fight.still_up() if change.viewer.runs(figure)]
+    change.apply(Done(ids(figures), ids(hits), first))
+    change.record_about("the Done of", figures)
+    return f"Done: {roll_call(figures)}."
+
+
+async def done(context: Context, caller: Caller, who: str | None, hits: str | None) -> Receipt:
+    async with changing(context, caller) as change:
+        change.require_seen()
+        lookup = change.lookup()
+        foes = lookup.figures(hits) if hits and names.fold(hits) != "none" else []
+        line = done_in(change, lookup.commanded(who) if who else None, foes)
+    return change.receipt(line)

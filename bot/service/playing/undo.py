@@ -1,0 +1,112 @@
+"""Taking back the last change of a GM's, or the last round. What players have done since stays."""
+
+from bot.engine.commands.command import Command, OwnCommand, apply
+from bot.engine.commands.declare import CarryOver, GoAway
+from bot.engine.commands.edit import Edit
+from bot.engine.commands.roster import Rejoin, Remove
+from bot.engine.commands.sheet import Sheet
+from bot.engine.core.fight import Fight
+from bot.engine.events.deeds import Wait
+from bot.engine.events.notices import Notice
+from bot.engine.names import roll_call
+from bot.engine.orders import waiting
+from bot.engine.state import Armoury, Figure
+from bot.service.core.change import Change, changing
+from bot.service.core.context import Caller, Context
+from bot.service.saved import wounds
+from bot.storage import encounters
+from bot.storage.codec import dump, load_fight
+from bot.storage.encounters import Label
+from bot.text import Refusal
+from bot.views.replies import Receipt
+
+
+def _again(was: Fight, label: Label, figure: str, armoury: Armoury) -> Command:
+    """The command that does again what a player did to one figure."""
+    match label.order:
+        case "join":
+            return Rejoin(was, figure)
+        case "edit":
+            return Edit([figure], label.sheet or Sheet(), armoury, by_gm=False)
+        case "leave":
+            return Remove([figure])
+        case "round" | "standing":
+            return CarryOver(was, figure, label.order)
+    return OwnCommand([figure], label.order or "", label.other)
+
+
+def _keep(change: Change, was: Fight, label: Label, figure: str, armoury: Armoury) -> bool:
+    """False if it is no longer allowed."""
+    if label.other and label.other not in change.fight.figures:
+        return False
+    # An edit that is refused may leave the fight half changed.
+    before = dump(change.fight) if label.sheet else None
+    try:
+        # Its events are in the log already.
+        apply(change.fight, _again(was, label, figure, armoury), change.dice)
+    except Refusal:
+        change.encounter.fight = load_fight(before) if before else change.fight
+        return False
+    return True
+
+
+async def _keep_players_changes(change: Change, was: Fight, since: int) -> list[Figure]:
+    """Carry what players have done since into the fight as it now is. Gives the figures that lose something."""
+    labels = await encounters.orders_since(change.connection, change.encounter.id, since)
+    armoury = (await change.armoury()).and_weapons(was.weapons)
+    # Only a figure's last order of each kind counts, but every edit does.
+    deeds = {
+        (label.order, version if label.sheet else 0, figure): version
+        for version, label in labels.items()
+        for figure in label.figures
+    }
+    lost: dict[str, Figure] = {}
+    kept = set()
+    for (kind, edit, figure), version in sorted(deeds.items(), key=lambda each: each[1]):
+        if kind != "join" and figure not in change.fight.figures:
+            continue
+        if _keep(change, was, labels[version], figure, armoury):
+            kept.add((kind, edit, figure))
+        elif not change.fight.figures[figure].removed:
+            lost[figure] = change.fight.figures[figure]
+    undone = [since]
+    for version, label in labels.items():
+        if label.user:
+            apply(change.fight, GoAway(label.user, back=label.user not in was.away), change.dice)
+        elif not any((label.order, version if label.sheet else 0, figure) in kept for figure in label.figures):
+            undone.append(version)
+    await encounters.mark_undone(change.connection, change.encounter.id, undone)
+    return list(lost.values())
+
+
+async def undo(context: Context, caller: Caller) -> Receipt:
+    async with changing(context, caller, gm=True) as change:
+        change.require_seen()
+        encounter, was, waited_at = change.encounter, change.fight, change.wait
+        last = await encounters.last_undoable(change.connection, encounter.id)
+        if last is None:
+            raise Refusal("There is nothing left to undo. To change what a player did, use ⟦init edit⟧.")
+        encounter.fight, change.ruled = load_fight(last.before), []
+        lost = await _keep_players_changes(change, was, last.version)
+        fight = change.fight
+        copies = await wounds.after_undo(change, was)
+        if last.label.rolled or waiting.turns_taken(fight):
+            change.table.held_round = fight.round
+        gone = f" The later order for {roll_call(lost)} no longer stands." if lost else ""
+        told, detail = (f"Undo: the GM took back {what}.{gone}" for what in ("the last change", last.label.text))
+        owners = [*last.label.pings, *(figure.owner for figure in lost)]
+        pings = [user for user in dict.fromkeys(owners) if user and user != caller.user]
+        change.tell(Notice("undo", detail if last.label.public else told, detail, pings))
+        if fight.phase != "setup" and waited_at != change.wait:
+            change.tell(Wait(stopped=fight.phase != "orders"))
+        change.runs_on = change.table.set_off = False
+        change.record()
+        following = await encounters.last_undoable(change.connection, encounter.id)
+    lines = [f"Took back {last.label.text}.{gone}"]
+    if last.label.rolled:
+        lines.append("Its orders are back, and it waits for you. The same dice will come.")
+    if copies:
+        lines.append(f"{roll_call(copies)} has since joined another fight, so here it is a copy: no wounds are saved.")
+    if following:
+        lines.append(f"Another ⟦gm undo⟧ takes back {following.label.text}.")
+    return change.receipt(*lines)

@@ -1,0 +1,209 @@
+"""Players' saved characters."""
+
+from dataclasses import replace
+
+from msgspec import structs
+
+from bot.engine import limits, names
+from bot.engine.commands.command import apply
+from bot.engine.commands.roster import Add, sheet_of
+from bot.engine.commands.sheet import Sheet
+from bot.engine.core.trait import traits_of
+from bot.engine.state import Armoury
+from bot.service.core import armouries, defaults
+from bot.service.core.context import Caller, Context
+from bot.service.saved import wounds
+from bot.service.saved.wounds import Character, Fighting
+from bot.storage import encounters
+from bot.storage.database import Connection
+from bot.storage.records import Shelf
+from bot.table_state import TableState
+from bot.text import Refusal, listed, quote
+from bot.views.cards import view_card
+from bot.views.replies import Card, Receipt
+from bot.views.viewer import Viewer
+
+MOST_CHARACTERS = 100
+
+
+def _shelf(caller: Caller) -> Shelf:
+    return Shelf("character", caller.guild, caller.user)
+
+
+async def saved(connection: Connection, caller: Caller, *, lock: bool = False) -> dict[str, Character]:
+    return await wounds.saved(connection, caller.guild, caller.user, lock=lock)
+
+
+async def _named(connection: Connection, caller: Caller, text: str, *, lock: bool = False) -> Character:
+    mine = await saved(connection, caller, lock=lock)
+    return names.choose(text, mine, "saved character of yours", "⟦character list⟧ shows them.")
+
+
+async def _put(connection: Connection, caller: Caller, character: Character) -> None:
+    await wounds.put(connection, caller.guild, caller.user, character)
+
+
+def unknown_weapons(sheet: Sheet, armoury: Armoury) -> list[str]:
+    """Those that the campaign has removed since the character was saved."""
+    return [name for name in sheet.kit if not armoury.knows(name)]
+
+
+def _usable(sheet: Sheet, armoury: Armoury) -> Sheet:
+    kit = {name: damage for name, damage in sheet.kit.items() if armoury.knows(name)}
+    return sheet.but(kit=kit, weapon=sheet.weapon if sheet.weapon in kit else None)
+
+
+def bring_in(character: Character, given: Sheet, armoury: Armoury, user: int) -> Add:
+    """A saved character with its wounds and all else that lasts. An `hp` that is given is its HP now."""
+    sheet = _usable(character.sheet, armoury).under(given.but(name=None, hp=None))
+    return Add(sheet, armoury, user, given.hp, character.wounds, character.lasting_under(given), by_gm=False)
+
+
+def if_raised(character: Character) -> str:
+    return f"{character.name} is dead. Once it is raised, use ⟦character rest⟧ with name:{character.name}."
+
+
+def carried_over(character: Character) -> list[str]:
+    burdens = character.burdens()
+    return [f"From earlier fights: {'; '.join(burdens)}."] if burdens else []
+
+
+def _with_kit(sheet: Sheet, weapons: str | None, armoury: Armoury) -> Sheet:
+    """Put the weapon in hand into the kit. `weapons` lists the others, each with its own damage if it has one."""
+    kit = dict(sheet.kit)
+    if weapons is not None:
+        kit = {sheet.weapon: kit[sheet.weapon]} if sheet.weapon in kit else {}
+        for part in filter(str.strip, [] if names.fold(weapons) == "none" else weapons.replace(";", ",").split(",")):
+            name, damage = armoury.weapon_and_damage(part)
+            kit[name] = damage or sheet.kit.get(name)
+    in_hand = armoury.weapon(sheet.weapon).name if sheet.weapon else next(iter(kit), "fist")
+    kit = {in_hand: None} | kit | ({in_hand: sheet.damage} if sheet.damage else {})
+    if len(kit) > limits.KIT:
+        raise Refusal(f"A character can carry at most {limits.KIT} weapons. List fewer.")
+    return sheet.but(weapon=in_hand, damage=None, kit=kit)
+
+
+async def _card(connection: Connection, caller: Caller, character: Character) -> Card:
+    """The card that it would have in a new fight here. Anything that would stop it joining is refused now."""
+    fight = await defaults.empty_fight(connection, caller)
+    armoury = await armouries.of_guild(connection, caller.guild, fight.rules.armoury)
+    apply(fight, bring_in(character, Sheet(), armoury, caller.user), lambda _, sides: sides)
+    (figure,) = fight.present()
+    return view_card(fight, TableState(gms=[]), Viewer(caller.user), figure)
+
+
+async def _stored(connection: Connection, caller: Caller, character: Character, verb: str) -> Receipt:
+    card = await _card(connection, caller, character)
+    await _put(connection, caller, character)
+    doubts = armouries.unknown_spells(character.sheet.spells, await armouries.of_guild(connection, caller.guild))
+    return Receipt([f"{character.name} is {verb}.", *doubts], f"⟦init join⟧ with name:{character.name}", cards=[card])
+
+
+async def _namesake(connection: Connection, caller: Caller, name: str, mine: list[Character]) -> Fighting | None:
+    """The caller's figure of that name, in an open fight or a late one, that plays no saved character."""
+    for encounter in await encounters.lately_with(connection, caller.guild, caller.user, first=caller.channel):
+        taken = {link.figure for character in mine for link in character.links if link.encounter == encounter.id}
+        for figure in reversed(encounter.fight.figures.values()):
+            if figure.owner == caller.user and names.fold(figure.name) == names.fold(name) and figure.id not in taken:
+                return Fighting(encounter, figure)
+    return None
+
+
+async def save(context: Context, caller: Caller, sheet: Sheet, weapons: str | None) -> Receipt:
+    sheet = sheet.checked()
+    async with context.db.writing() as connection:
+        mine, armoury = await saved(connection, caller), await armouries.of_guild(connection, caller.guild)
+        if old := names.exactly(sheet.name or "", mine):
+            raise Refusal(f"You have saved {old.name} already. Change it with ⟦character edit⟧, or pick another name.")
+        if len(mine) >= MOST_CHARACTERS:
+            raise Refusal(f"You can save {MOST_CHARACTERS} characters in a server. Make room with ⟦character delete⟧.")
+        fighting = await _namesake(connection, caller, sheet.name or "", list(mine.values()))
+        played = _usable(sheet_of(fighting.figure), armoury) if fighting else Sheet()
+        if fighting:
+            played = played.but(special=traits_of(fighting.figure).without_notes() or None)
+        character = Character(name=sheet.name or "", sheet=_with_kit(played.under(sheet), weapons, armoury))
+        if fighting is None:
+            return await _stored(connection, caller, character, "saved")
+        character.take_wounds(fighting.encounter.fight, fighting.figure)
+        character.link(fighting.encounter, fighting.figure)
+        receipt = await _stored(connection, caller, character, "saved")
+    linked = f"It is your {fighting.figure.name} {fighting.where}, with that figure's stats and wounds."
+    return replace(receipt, lines=[*receipt.lines, linked], next_step="⟦character show⟧")
+
+
+async def edit(context: Context, caller: Caller, text: str, changes: Sheet, weapons: str | None) -> Receipt:
+    changes = changes.checked()
+    if not changes.given() and weapons is None:
+        raise Refusal("That changes nothing. Give a stat as well, such as level:4 or hp:22.")
+    async with context.db.writing() as connection:
+        old = await _named(connection, caller, text, lock=True)
+        armoury = await armouries.of_guild(connection, caller.guild)
+        sheet = _with_kit(_usable(old.sheet, armoury).under(changes), weapons, armoury)
+        await _shelf(caller).remove(connection, names.fold(old.name))
+        if names.exactly(sheet.name or "", await saved(connection, caller)):
+            raise Refusal(f"You have another character called {quote(sheet.name or '')}. Pick another name.")
+        lasting = old.lasting_under(changes)
+        if changes.hp:
+            lasting = structs.replace(lasting, drained_hp=0)
+        new = old.with_sheet(sheet, lasting)
+        fighting = await wounds.follow(connection, new)
+        receipt = await _stored(connection, caller, new, "changed")
+    if fighting is None:
+        return receipt
+    return replace(receipt, lines=[*receipt.lines, f"It is {fighting.where}. To change it there, use ⟦init edit⟧."])
+
+
+async def show(context: Context, caller: Caller, text: str) -> Receipt:
+    async with context.db.reading() as connection:
+        character = await _named(connection, caller, text)
+        fighting = await wounds.follow(connection, character)
+        card = await _card(connection, caller, character)
+    if fighting:
+        return Receipt([f"{character.name} is {fighting.where}."], "⟦init status⟧ there", done=False, cards=[card])
+    lines = [if_raised(character)] if character.lasting.dead else carried_over(character)
+    return Receipt(lines, f"⟦init join⟧ with name:{character.name}, or ⟦character edit⟧", done=False, cards=[card])
+
+
+async def listing(context: Context, caller: Caller) -> Receipt:
+    async with context.db.reading() as connection:
+        lines = []
+        for each in (await saved(connection, caller)).values():
+            fighting = await wounds.follow(connection, each)
+            line = f"{each.name}: level {each.level}, {each.health()}, {listed(each.sheet.kit)}"
+            lines.append("; ".join([line, *each.burdens(), *([fighting.where] if fighting else [])]))
+    if not lines:
+        return Receipt(["You have no saved characters in this server."], "⟦character save⟧", done=False)
+    return Receipt(lines, "⟦init join⟧ with a name, or ⟦character show⟧", done=False)
+
+
+async def delete(context: Context, caller: Caller, text: str) -> Receipt:
+    async with context.db.writing() as connection:
+        character = await _named(connection, caller, text)
+        if names.fold(text) != names.fold(character.name):
+            raise Refusal(f"Deleting is final, so type the whole name: {character.name}.")
+        await _shelf(caller).remove(connection, names.fold(character.name))
+    return Receipt([f"{character.name} is deleted."], "⟦character list⟧")
+
+
+async def rest(context: Context, caller: Caller, text: str | None, hp: int | None) -> Receipt:
+    if hp is not None and hp < 1:
+        raise Refusal("hp is how much is healed, so it is 1 or more. Leave it out to heal everything.")
+    async with context.db.writing() as connection:
+        mine = await saved(connection, caller, lock=True)
+        if not mine:
+            raise Refusal("You have no saved characters in this server. Make one with ⟦character save⟧.")
+        rested, busy, dead = [], [], []
+        for character in [await _named(connection, caller, text)] if text else mine.values():
+            if fighting := await wounds.follow(connection, character):
+                busy.append(f"{character.name} is {fighting.where} with {character.health()}, and cannot rest.")
+                continue
+            if character.lasting.dead and not text:
+                dead.append(if_raised(character))
+                continue
+            character.rest(hp)
+            await _put(connection, caller, character)
+            spells = ["all its spells"] if character.sheet.spells else []
+            rested.append(f"{character.name}: {', '.join([character.health(), *spells, *character.burdens()])}.")
+        if not rested:
+            raise Refusal("\n".join([*dead, *busy, *(["Rest once it ends, or after ⟦init leave⟧."] if busy else [])]))
+    return Receipt([*rested, *busy, *dead], "⟦init join⟧")

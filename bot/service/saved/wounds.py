@@ -1,0 +1,172 @@
+"""What a saved character carries between fights. In one its figure has it, and its sheet gets it as it leaves."""
+
+import secrets
+from collections import Counter
+from dataclasses import dataclass
+from typing import Annotated
+
+import msgspec
+from msgspec.structs import replace
+from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
+
+from bot.engine import names
+from bot.engine.commands.sheet import Sheet
+from bot.engine.core.condition import after_rest, lasting_of
+from bot.engine.core.fight import Fight
+from bot.engine.state import Figure
+from bot.engine.state.figure import Lasting
+from bot.engine.state.stats import spell_list
+from bot.service.core.open_fight import OpenFight
+from bot.storage import encounters
+from bot.storage.database import Connection
+from bot.storage.encounters import Encounter
+from bot.storage.records import Shelf
+from bot.text import counted
+
+StoredLasting = Annotated[
+    Lasting,
+    PlainValidator(lambda value: msgspec.convert(value, Lasting)),
+    PlainSerializer(lambda value: msgspec.to_builtins(value)),
+]
+MOST_LINKS = 20
+
+
+class Link(BaseModel):
+    encounter: int
+    channel: int = 0
+    figure: str
+    came_with: int  # Its wounds on joining, for an undo to go back to.
+    lasting: StoredLasting = Field(default_factory=Lasting)  # And the rest that it came with.
+
+
+class Character(BaseModel):
+    id: str = Field(default_factory=lambda: secrets.token_hex(4))  # What a button knows it by, through a rename.
+    name: str
+    sheet: Sheet
+    wounds: int = 0
+    lasting: StoredLasting = Field(default_factory=Lasting)
+    # The figures that have played it in each channel's newest fight. The last plays it now, and an undo of that one's
+    # joining passes it back to the one before.
+    links: list[Link] = Field(default_factory=list)
+
+    @property
+    def full_hp(self) -> int | None:
+        return self.sheet.hp and max(1, self.sheet.hp - self.lasting.drained_hp)
+
+    @property
+    def level(self) -> int:
+        return max(0, (1 if self.sheet.level is None else self.sheet.level) - self.lasting.drained)
+
+    def health(self) -> str:
+        if self.lasting.dead:
+            return "dead"
+        if self.full_hp is None:
+            return f"{self.wounds} damage taken" if self.wounds else "unhurt"
+        return f"{self.full_hp - self.wounds}/{self.full_hp} HP"
+
+    def burdens(self) -> list[str]:
+        """What it carries besides its wounds, in words."""
+        lasting = self.lasting
+        found = [condition.name for condition in lasting.conditions]
+        if lasting.spent:
+            found.append(f"has cast {spell_list(Counter(lasting.spent))}")
+        if lasting.drained:
+            found.append(f"{counted(lasting.drained, 'level')} drained")
+        return found
+
+    def lasting_under(self, given: Sheet) -> Lasting:
+        """A level that is given ends a drain."""
+        return self.lasting if given.level is None else replace(self.lasting, drained=0, drained_hp=0)
+
+    def rest(self, hp: int | None) -> None:
+        if hp and self.lasting.dead and self.full_hp:
+            self.wounds = min(self.wounds, self.full_hp)  # The raised heal from 0.
+        self.wounds = max(0, self.wounds - hp) if hp else 0
+        self.lasting = replace(self.lasting, spent=[], conditions=after_rest(self.lasting.conditions), dead=False)
+
+    def with_sheet(self, sheet: Sheet, lasting: Lasting) -> "Character":
+        """A lower maximum leaves it the HP that it has, as far as they fit."""
+        new = self.model_copy(update={"name": sheet.name or self.name, "sheet": sheet, "lasting": lasting})
+        if self.full_hp and new.full_hp and new.full_hp < self.full_hp:
+            new.wounds = max(0, self.wounds - (self.full_hp - new.full_hp))
+        elif new.full_hp and not self.full_hp and not lasting.dead:
+            new.wounds = min(self.wounds, new.full_hp - 1)  # It was standing while its HP was not tracked.
+        return new
+
+    def take_wounds(self, fight: Fight, figure: Figure) -> None:
+        self.lasting = lasting_of(figure, None if fight.phase == "ended" else fight.rounds_over)
+        full = self.full_hp or figure.max_hp or 0
+        self.wounds = figure.tally if figure.hp is None else max(0, full - figure.hp)
+
+    def link(self, encounter: Encounter, figure: Figure) -> None:
+        kept = [each for each in self.links if each.encounter == encounter.id or each.channel != encounter.channel]
+        where = {"encounter": encounter.id, "channel": encounter.channel, "figure": figure.id}
+        self.links = [*kept[-MOST_LINKS:], Link(**where, came_with=self.wounds, lasting=self.lasting)]
+
+    def figure_in(self, encounter: int) -> str | None:
+        return self.links[-1].figure if self.links and self.links[-1].encounter == encounter else None
+
+
+@dataclass(frozen=True)
+class Fighting:
+    encounter: Encounter
+    figure: Figure
+
+    @property
+    def where(self) -> str:
+        fight = "the last fight" if self.encounter.fight.phase == "ended" else "a fight"
+        return f"in {fight} in ⟦#{self.encounter.channel}⟧"
+
+
+async def saved(connection: Connection, guild: int, user: int, *, lock: bool = False) -> dict[str, Character]:
+    bodies = (await Shelf("character", guild, user).all(connection, lock=lock)).values()
+    return {character.name: character for character in map(Character.model_validate_json, bodies)}
+
+
+async def put(connection: Connection, guild: int, user: int, character: Character) -> None:
+    await Shelf("character", guild, user).put(connection, names.fold(character.name), character.model_dump_json())
+
+
+async def follow(connection: Connection, character: Character, *, lock: bool = False) -> Fighting | None:
+    """Where it is fighting, if it is. Its wounds are then brought up to date from there."""
+    if not character.links:
+        return None
+    encounter = await encounters.by_id(connection, character.links[-1].encounter, lock=lock)
+    figure = encounter.fight.figures.get(character.links[-1].figure) if encounter else None
+    if encounter is None or figure is None or figure.removed or encounter.fight.phase == "ended":
+        return None
+    character.take_wounds(encounter.fight, figure)
+    return Fighting(encounter, figure)
+
+
+async def _linked(opened: OpenFight) -> list[tuple[int, Character]]:
+    """The characters that this fight's people have saved, each with its owner."""
+    connection, guild = opened.connection, opened.encounter.guild
+    shelves = [(user, await saved(connection, guild, user, lock=True)) for user in sorted(opened.table.people)]
+    return [(user, character) for user, shelf in shelves for character in shelf.values() if character.links]
+
+
+async def write_back(opened: OpenFight, figures: list[Figure]) -> None:
+    """For figures that are leaving a fight."""
+    leaving = {figure.id: figure for figure in figures if figure.joined_as}  # Any that a player has ever run.
+    for user, character in await _linked(opened) if leaving else ():
+        if figure := leaving.get(character.figure_in(opened.encounter.id) or ""):
+            character.take_wounds(opened.fight, figure)
+            await put(opened.connection, opened.encounter.guild, user, character)
+
+
+async def after_undo(opened: OpenFight, was: Fight) -> list[Figure]:
+    """Take back a joining. Gives the figures that are back from leaving, but whose characters have moved on."""
+    figures, here = opened.fight.figures, opened.encounter.id
+    await write_back(opened, [each for each in figures.values() if each.removed])
+    back = [each for each in opened.fight.present() if each.joined_as and was.figures[each.id].removed]
+    copies = []
+    for user, character in await _linked(opened) if back or len(figures) < len(was.figures) else ():
+        playing = character.figure_in(here)
+        if playing is None:
+            copies += [each for each in back if each.owner == user and character.name in (each.name, each.joined_as)]
+        elif playing not in figures:
+            link = character.links.pop()
+            character.wounds, character.lasting = link.came_with, link.lasting
+            await put(opened.connection, opened.encounter.guild, user, character)
+    return copies

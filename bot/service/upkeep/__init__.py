@@ -1,0 +1,1 @@
+"""These use cases serve delivery, and delete what is stored."""
