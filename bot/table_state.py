@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 from pytimeparse2 import parse as parse_seconds
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.orders import waiting
 from bot.text import Refusal, quote
 

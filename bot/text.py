@@ -49,6 +49,10 @@ def plain_dashes(text: str) -> str:
     return text.translate(_DASHES)
 
 
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def person(user: int) -> str:
     return f"⟦@{user}⟧"
 

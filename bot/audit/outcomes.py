@@ -6,7 +6,7 @@ from itertools import groupby, pairwise, takewhile
 
 from bot.audit.claims import Record
 from bot.engine.combat.harm import halved
-from bot.engine.core.trait import parse_traits
+from bot.engine.core import parse_traits
 from bot.engine.limits import ROUNDS
 from bot.engine.traits.natures import Undead
 

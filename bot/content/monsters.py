@@ -6,7 +6,7 @@ from unicodedata import combining, normalize
 from bot.content import read_toml
 from bot.engine import limits
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core.trait import parse_traits
+from bot.engine.core import parse_traits
 from bot.engine.names import fold
 
 MONSTERS = {name: Sheet(name=name, **row).checked() for name, row in read_toml("bot.content", "monsters").items()}

@@ -12,9 +12,7 @@ from bot.engine.commands.command import Command, apply
 from bot.engine.commands.edit import ChangeSettings, SetField
 from bot.engine.commands.party import party_of
 from bot.engine.commands.unattended import FightUnattended, ForgetOrders, ShareSurprise
-from bot.engine.core.effect import Effect, parse_effect
-from bot.engine.core.fight import Fight
-from bot.engine.core.trait import traits_of
+from bot.engine.core import Effect, Fight, parse_effect, traits_of
 from bot.engine.effects.conditions import Imposes
 from bot.engine.names import roll_call
 from bot.engine.orders.legal import action_named, legal_order

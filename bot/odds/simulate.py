@@ -14,7 +14,7 @@ from bot.engine.choosing.tactics import by_tactic
 from bot.engine.commands.command import apply
 from bot.engine.commands.rounds import Begin, GoOn, RollRound
 from bot.engine.commands.unattended import RerollHp
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.events.base import Event
 from bot.engine.events.deeds import Down
 from bot.engine.state import Order

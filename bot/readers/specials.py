@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from bot.engine import limits
-from bot.engine.core.trait import read_special
+from bot.engine.core import read_special
 from bot.engine.effects.hit_points import KINDS
 from bot.readers.attacks import PrintedAttack, stems
 from bot.readers.brackets import split

@@ -7,7 +7,7 @@ import discord
 from discord import ButtonStyle, TextStyle, ui
 
 from bot.engine import limits
-from bot.engine.core.action import Action
+from bot.engine.core import Action
 from bot.render.buttons import Kind, Press, button, row_of
 from bot.render.markup import Markup
 from bot.render.pages import CONTENT, Message

@@ -8,9 +8,9 @@ from bot.render.markup import Markup, escape
 from bot.render.pages import CONTENT, Colour, Message, Section, paginate
 from bot.render.sections import sections as sections_of
 from bot.rulesets.manual import Topic
-from bot.text import clip, signed
+from bot.text import capital, clip, signed
 from bot.views.replies import Card, Receipt, Status
-from bot.wording.pieces import GAP, capital, health
+from bot.wording.pieces import GAP, health
 
 _KINDS = {"rule": "• {}", "ruling": "• {} *(ruling)*", "house": "• {} *(house rule)*", "note": "{}", "row": "• {}"}
 _HELP = {

@@ -15,7 +15,7 @@ def tally_lines(tally: Tally) -> list[str]:
         unpriced = f" (none is set for {escape(roll_call(tally.unpriced))})" if tally.unpriced else ""
         lines.append(f"**Experience:** {tally.xp:,} XP{unpriced}")
         for share, figures in tally.shares:
-            lines.append(f"{share:,} XP{' each' if figures[1:] else ''}: {escape(roll_call(figures, whole=True))}")
+            lines.append(f"{share:,} XP{' each' if len(figures) > 1 else ''}: {escape(roll_call(figures, whole=True))}")
     for label, most in (("Dealt", tally.dealt), ("Took", tally.took)):
         if most:
             lines.append(f"**{label} most damage:** {escape(roll_call(most.figures))} ({most.damage:,})")

@@ -16,7 +16,7 @@ from bot.render.field import field_lines
 from bot.render.markup import Markup, escape
 from bot.render.pages import Colour, Message, Section, one_message
 from bot.table_state import spell_deadline
-from bot.text import clip, listed, person, signed
+from bot.text import capital, clip, listed, person, signed
 from bot.views.fight import FightView, FigureView
 from bot.views.replies import Draft, Offer, ways_on
 from bot.wording import pieces, sentence
@@ -153,7 +153,7 @@ def table_line(markup: Markup, view: FightView) -> str:
     gms = markup(listed(map(person, view.gms))) or "nobody"
     every = f" · {spell_deadline(view.deadline)} a round" if view.deadline and view.phase != "ended" else ""
     caller = f" · caller {markup(person(view.caller))}" if view.caller else ""
-    return f"{pieces.capital(view.rules.title)} rules · GM {gms}{caller}{every}"
+    return f"{capital(view.rules.title)} rules · GM {gms}{caller}{every}"
 
 
 def _head_lines(markup: Markup, view: FightView) -> list[str]:
@@ -223,7 +223,7 @@ def _own_lines(view: FightView) -> list[str]:
         lines.append(f"**{_members(group, [figure.name for figure in figures])}** · {stats}")
         facts = ((text, figure.name) for figure in figures for text in _own_facts(figure, view.rules))
         for text, alike in grouped(facts, lambda fact: fact[0]).items():
-            whose = f"{_members(group, [name for _, name in alike])}: " if figures[1:] else ""
+            whose = f"{_members(group, [name for _, name in alike])}: " if len(figures) > 1 else ""
             lines.append(f"↳ {whose}{escape(text)}")
     called = (order for figure in view.figures if not (figure.mine or view.viewer.gm) for order in figure.orders)
     lines += [escape(f"You called: {order.figure.name} {order_words(order, view.rules)}") for order in called]

@@ -3,8 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from bot.engine.core.action import Action
-from bot.engine.core.fight import Fight
+from bot.engine.core import Action, Fight
 from bot.engine.state.settings import Setting, described
 
 # The default first. Each is a folder here, whose `FIGHT` is its subclass of `Fight`.

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import json
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.events.base import Event
 from bot.rulesets.registry import FIGHTS
 

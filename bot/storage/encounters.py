@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import bindparam, insert, select, update
 
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.events.base import Event
 from bot.storage.codec import dump, load_fight
 from bot.storage.database import Connection, Database, upsert

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, delete, insert, select, union, update
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.events.base import Event
 from bot.storage.codec import dump, load_events, load_fight
 from bot.storage.database import Connection, Shards

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.state import Figure, Weapon
 from bot.engine.state.classes import ability_bonus
 from bot.table_state import TableState

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.events.base import Who
 from bot.engine.field.lines import exposure, filled_line, is_loose
 from bot.engine.field.reach import reach

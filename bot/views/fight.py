@@ -7,9 +7,8 @@ from bot.engine.actions.moving import Other
 from bot.engine.choosing.missing import foreseen
 from bot.engine.commands import declare
 from bot.engine.commands.sheet import STATS
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight, traits_of
 from bot.engine.core.ruleset import RuleSet
-from bot.engine.core.trait import traits_of
 from bot.engine.events.base import Event, Remark, Ruling
 from bot.engine.events.notices import Health, OrderGiven
 from bot.engine.field.lines import is_loose

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Literal
 
 from bot.engine import limits, names
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.orders import legal
 from bot.engine.orders.caller import called_side, open_to_call
 from bot.engine.state import Figure, Ref
@@ -67,7 +67,7 @@ class Lookup:
         if singular := self._folded.get(plain.removesuffix("s")):
             return [singular]
         pieces = re.split(r"(?i)(?:^| )(?:and|&) ", text.strip())
-        if pieces[1:] and not names.starting(text, self.entries):
+        if len(pieces) > 1 and not names.starting(text, self.entries):
             return self._find(",".join(pieces), stem)
         return [names.choose(text, self.entries, "figure", _ADVICE, self._whole_groups)]
 

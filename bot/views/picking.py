@@ -9,16 +9,14 @@ from msgspec import structs
 
 from bot.engine.actions.moving import WAYS
 from bot.engine.commands import declare
-from bot.engine.core.action import Action, Thing
-from bot.engine.core.effect import Effect, parse_effect
-from bot.engine.core.fight import Fight
+from bot.engine.core import Action, Effect, Fight, Thing, parse_effect
 from bot.engine.names import handle, roll_call
 from bot.engine.orders import legal
 from bot.engine.orders.within_reach import why_out_of_reach
 from bot.engine.state import Armoury, Figure, Order
 from bot.engine.state.armoury import spell_title
 from bot.grouping import grouped
-from bot.text import Refusal, listed
+from bot.text import Refusal, capital, listed
 from bot.views.cards import carried
 from bot.views.events import view_event
 from bot.views.field import within_reach_of
@@ -26,7 +24,6 @@ from bot.views.lookup import Lookup
 from bot.views.replies import Draft, Option, Panel
 from bot.views.viewer import Viewer
 from bot.wording.notices import order_words
-from bot.wording.pieces import capital
 
 _BY_NEED = ("down", "badly hurt", "hurt", "unhurt")
 NOTHING = "*"  # Picked in place of a target.
@@ -49,7 +46,9 @@ def _singles(figures: list[Figure], hints: dict[str, str]) -> list[Option]:
 
 def _groups(figures: list[Figure]) -> list[Option]:
     groups = grouped(figures, lambda figure: figure.group)
-    return [Option(handle(_ALL + group), f"{group} (all {len(each)})") for group, each in groups.items() if each[1:]]
+    return [
+        Option(handle(_ALL + group), f"{group} (all {len(each)})") for group, each in groups.items() if len(each) > 1
+    ]
 
 
 def _known_dead(figure: Figure) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from bot.engine.core.action import Action
+from bot.engine.core import Action
 from bot.engine.core.card import CardLine
 from bot.engine.core.ruleset import RuleSet
 from bot.engine.events.base import Event
@@ -58,7 +58,9 @@ class Offer:
 def ways_on(stop: StopView, draft: Draft) -> list[Offer]:
     """The GM's buttons at a stop."""
     waiting = list(dict.fromkeys(each.figure.name for each in stop.rulings if each.waits))[:8]
-    fails = [Offer("fails", replace(draft, who=handle(it)), stop.number, it if waiting[1:] else "") for it in waiting]
+    fails = [
+        Offer("fails", replace(draft, who=handle(it)), stop.number, it if len(waiting) > 1 else "") for it in waiting
+    ]
     to_end = [Offer("to_end", draft, stop.number)] if stop.others_to_come else []
     return [Offer("continue", draft, stop.number), *fails, *to_end]
 

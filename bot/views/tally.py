@@ -4,9 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.engine.commands.party import party_of
-from bot.engine.core.condition import is_spared
-from bot.engine.core.fight import Fight
-from bot.engine.core.trait import traits_of
+from bot.engine.core import Fight, is_spared, traits_of
 from bot.engine.events.base import Who
 from bot.engine.state import Figure, whos
 from bot.engine.traits.facts import Experience, HalfShare

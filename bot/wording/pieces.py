@@ -69,10 +69,6 @@ def note(text: str | None) -> str:
     return f" · {italic(f'“{text}”')}" if text else ""
 
 
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def phrase(rules: RuleSet, action: str, targets: Iterable[Who], what: str | None = None) -> str:
     """`attacks Orc`, or `casts Web on Orc`."""
     verb, _, toward = rules.actions[action].verb.partition(" ")

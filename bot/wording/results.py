@@ -26,8 +26,8 @@ from bot.engine.events.deeds import (
 )
 from bot.engine.names import group_call
 from bot.grouping import grouped
-from bot.text import signed
-from bot.wording.pieces import GAP, GLUE, UNDER, bold, capital, faces, modifiers, note, number, phrase, sentence, summed
+from bot.text import capital, signed
+from bot.wording.pieces import GAP, GLUE, UNDER, bold, faces, modifiers, note, number, phrase, sentence, summed
 
 HORDE = 4  # From this many, a group's like deeds in one moment share a line.
 

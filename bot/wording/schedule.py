@@ -38,7 +38,7 @@ def slot_line(slots: list[Slot], rules: RuleSet) -> str:
     first = slots[0]
     verb, space, rest = phrase(rules, first.action, first.targets, first.spell).partition(" ")
     source = f" {italic(f'({_SOURCES[first.source]})')}" if first.source in _SOURCES else ""
-    return f"{who_acts(slots, rules)} {verb.removesuffix('s') if slots[1:] else verb}{space}{rest}{source}"
+    return f"{who_acts(slots, rules)} {verb.removesuffix('s') if len(slots) > 1 else verb}{space}{rest}{source}"
 
 
 @singledispatch

@@ -8,7 +8,7 @@ from bot.engine.commands import declare, roster, rounds
 from bot.engine.commands.command import apply
 from bot.engine.commands.edit import SetField
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core.action import Naming
+from bot.engine.core import Naming
 from bot.engine.orders import waiting
 from bot.engine.state import Order, Ref
 from bot.rulesets.registry import RULE_SETS, new_fight

@@ -1,13 +1,17 @@
 """Plays whole fights of 5 against 12 on the engine of the tree that it is run in, and prints how many a CPU second.
 
-It runs on the first release too, so it imports nothing of the tests.
+It runs on an earlier commit too, so it imports nothing of the tests.
 """
 
 import sys
 import time
+from collections import ChainMap
+from importlib import import_module
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 from bot.dice.keyed import keyed_dice
+from bot.rulesets.registry import new_fight
 
 PARTY = [
     {"name": "Brand", "hp": 24, "to_hit": 2, "armor": "heavy", "weapon": "long sword"},
@@ -28,42 +32,30 @@ def orders(fight):
     yield [figure for figure in standing if not figure.owner], "attack", "party"
 
 
-def on_this_engine(dice):
-    from bot.engine import declare, play, roster, rounds, sheet
-    from bot.engine.orders import Order, Ref
-    from bot.rulesets.registry import new_fight
+def engine():
+    """The names that a fight needs, wherever this tree has them."""
+    modules = ["declare", "play", "roster", "rounds", "sheet", "orders", "fight"]
+    if find_spec("bot.engine.commands"):
+        modules = [f"commands.{name}" for name in ("declare", "command", "roster", "rounds", "sheet")]
+        modules += ["state", "state.fight"]
+    return SimpleNamespace(**ChainMap(*(vars(import_module(f"bot.engine.{name}")) for name in modules)))
 
+
+def one_fight(use, dice):
     fight = new_fight("weirth")
     for owner, stats in [*enumerate(PARTY, 1), (None, GOBLINS)]:
-        play.apply(fight, roster.Add(sheet.Sheet(**stats), owner=owner), dice)
-    play.apply(fight, rounds.Begin(rounds.Opening(surprised=[])), dice)
+        use.apply(fight, use.Add(use.Sheet(**stats), owner=owner), dice)
+    use.apply(fight, use.Begin(use.Opening(surprised=[])), dice)
     while fight.phase == "orders":
         for figures, action, side in orders(fight):
-            play.apply(fight, declare.Give([each.id for each in figures], Order(action, [Ref("side", side)])), dice)
-        play.apply(fight, rounds.RollRound(), dice)
-    return fight.round
-
-
-def on_the_first_release(dice):
-    from bot.rules import armoury, declare, roster, rounds, rulesets, sheet
-    from bot.rules.fight import Opening, Play
-    from bot.rules.orders import Order, Ref
-
-    play = Play(fight := rulesets.RULE_SETS["weirth"](name=""), dice)
-    for owner, stats in [*enumerate(PARTY, 1), (None, GOBLINS)]:
-        roster.add(play, sheet.Sheet(**stats), armoury.Armoury(), owner)
-    rounds.begin(play, Opening(surprised=[]))
-    while fight.phase == "orders":
-        for figures, action, side in orders(fight):
-            declare.give(fight, figures, Order(action=action, named=[Ref(kind="side", key=side)]))
-        rounds.roll(play)
-        rounds.tidy(play)
+            use.apply(fight, use.Give([each.id for each in figures], use.Order(action, [use.Ref("side", side)])), dice)
+        use.apply(fight, use.RollRound(), dice)
     return fight.round
 
 
 if __name__ == "__main__":
-    one_fight, count = on_this_engine if find_spec("bot.engine") else on_the_first_release, int(sys.argv[1])
-    one_fight(keyed_dice("warm"))
+    use, count = engine(), int(sys.argv[1])
+    one_fight(use, keyed_dice("warm"))
     start = time.process_time()
-    played = sum(one_fight(keyed_dice(str(seed))) for seed in range(count))
+    played = sum(one_fight(use, keyed_dice(str(seed))) for seed in range(count))
     print(count / (time.process_time() - start), played / count)

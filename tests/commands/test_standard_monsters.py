@@ -3,7 +3,7 @@ import pytest
 from bot.content.monsters import MONSTERS, standard_monster, with_nature
 from bot.engine.commands import roster
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core.trait import parse_traits
+from bot.engine.core import parse_traits
 from tests.support.engine_table import EngineTable
 
 

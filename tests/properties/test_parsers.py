@@ -7,8 +7,7 @@ import pytest
 
 from bot.engine import limits
 from bot.engine.commands.sheet import checked
-from bot.engine.core.effect import parse_effect
-from bot.engine.core.trait import parse_traits
+from bot.engine.core import parse_effect, parse_traits
 from bot.engine.state.stats import prepared_spells
 from bot.text import Refusal
 from tests.properties.random_fight import EFFECTS, TRAITS

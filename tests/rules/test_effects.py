@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.engine.core.effect import parse_effect
+from bot.engine.core import parse_effect
 
 BAND = """
     ann: /init join name:Mora hp:20 level:5

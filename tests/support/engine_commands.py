@@ -11,7 +11,7 @@ import msgspec
 from bot.engine.commands import declare, edit, roster, rounds, rulings
 from bot.engine.commands.command import OwnCommand
 from bot.engine.commands.sheet import Sheet, option_name
-from bot.engine.core.condition import kind_of
+from bot.engine.core import kind_of
 from bot.engine.state import Condition, Order, ids
 from bot.engine.state.fight import Opening
 from bot.rulesets.registry import SETTINGS

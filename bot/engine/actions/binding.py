@@ -1,10 +1,7 @@
 """A figure tends another, to stop its bleeding or to wake it."""
 
 from bot.engine.combat import harm
-from bot.engine.core.action import Action, Naming, common
-from bot.engine.core.condition import sleep_of
-from bot.engine.core.fight import F
-from bot.engine.core.play import Play
+from bot.engine.core import Action, F, Naming, Play, common, sleep_of
 from bot.engine.events.deeds import Manoeuvre, Outcome
 from bot.engine.state import Figure, Order
 from bot.text import Refusal

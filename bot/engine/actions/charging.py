@@ -5,10 +5,7 @@ from msgspec.structs import replace
 from bot.dice.notation import attacks_in, dice_in
 from bot.engine.actions.strikes import OTHER_WEAPON, Attack
 from bot.engine.combat import blows
-from bot.engine.core.action import Action, Naming, common
-from bot.engine.core.fight import F
-from bot.engine.core.moments import Attempt
-from bot.engine.core.play import Play
+from bot.engine.core import Action, Attempt, F, Naming, Play, common
 from bot.engine.events.base import Remark, Term
 from bot.engine.events.deeds import Blow, Manoeuvre, Turn
 from bot.engine.field.lines import is_loose, move_line

@@ -4,9 +4,7 @@ from msgspec.structs import replace
 
 from bot.engine import names
 from bot.engine.actions.with_effect import EffectAction, finds_nobody, with_effect
-from bot.engine.core.action import Thing, common
-from bot.engine.core.fight import F
-from bot.engine.core.play import Play
+from bot.engine.core import F, Play, Thing, common
 from bot.engine.events.base import Who
 from bot.engine.events.deeds import ItemUsed, Lapse, SpellCast
 from bot.engine.state import Armoury, Figure, Order, Weapon, classes

@@ -5,10 +5,7 @@ from typing import ClassVar
 
 from bot.engine.actions.with_effect import EffectAction
 from bot.engine.combat import harm
-from bot.engine.core.action import Action, Asks, Timing, common
-from bot.engine.core.fight import F
-from bot.engine.core.moments import Attempt
-from bot.engine.core.play import Play
+from bot.engine.core import Action, Asks, Attempt, F, Play, Timing, common
 from bot.engine.events.base import Remark, terms
 from bot.engine.events.deeds import Improvisation, Manoeuvre
 from bot.engine.field.lines import holding, is_loose, lead_line

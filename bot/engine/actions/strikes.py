@@ -10,13 +10,7 @@ from bot.engine.actions.with_effect import PASSES
 from bot.engine.combat import blows
 from bot.engine.combat.applying import apply_effect
 from bot.engine.combat.redirection import find_target, redirected
-from bot.engine.core.action import Action, Asks, Naming, common
-from bot.engine.core.condition import is_spared
-from bot.engine.core.effect import parse_effect
-from bot.engine.core.fight import F
-from bot.engine.core.listeners import can_rise
-from bot.engine.core.play import Play
-from bot.engine.core.trait import traits_of
+from bot.engine.core import Action, Asks, F, Naming, Play, can_rise, common, is_spared, parse_effect, traits_of
 from bot.engine.events.base import Ruling, Term, Who
 from bot.engine.events.deeds import Blow, Turn
 from bot.engine.field.lines import lead_line

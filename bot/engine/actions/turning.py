@@ -2,10 +2,7 @@
 
 from bot.engine.actions.with_effect import PASSES, leave_to_gm
 from bot.engine.combat import harm
-from bot.engine.core.action import Action, common
-from bot.engine.core.fight import F
-from bot.engine.core.play import Play
-from bot.engine.core.trait import traits_of
+from bot.engine.core import Action, F, Play, common, traits_of
 from bot.engine.events.base import Remark
 from bot.engine.events.deeds import Lapse, Outcome, Turning
 from bot.engine.state import Condition, Figure, Order, Weapon

@@ -7,13 +7,19 @@ from msgspec.structs import replace
 
 from bot.engine.combat.applying import apply_effect
 from bot.engine.combat.targets import taken_by
-from bot.engine.core.action import Action, Naming
-from bot.engine.core.effect import Effect, parse_effect
-from bot.engine.core.fight import F, Fight
-from bot.engine.core.listeners import own_rules
-from bot.engine.core.moments import Rule
-from bot.engine.core.play import Play
-from bot.engine.core.trait import needs_consent, traits_of
+from bot.engine.core import (
+    Action,
+    Effect,
+    F,
+    Fight,
+    Naming,
+    Play,
+    Rule,
+    needs_consent,
+    own_rules,
+    parse_effect,
+    traits_of,
+)
 from bot.engine.effects.area import Area
 from bot.engine.effects.conditions import Imposes
 from bot.engine.effects.reach import Allies
@@ -22,7 +28,7 @@ from bot.engine.events.deeds import Lapse
 from bot.engine.state import Figure, Order, PendingEffect, Ref, whos
 from bot.engine.traits.triggers import powers_of
 from bot.grouping import grouped
-from bot.text import Refusal, counted
+from bot.text import Refusal, capital, counted
 
 PASSES = "none"  # The ruling that lets an order pass as told.
 
@@ -122,13 +128,12 @@ class EffectAction(Action[F]):
             why = "It has no target" if order.effect else "I have no effect for it"
             return [Remark(f"{why}, so the round will stop for the GM's ruling.")]
         effect = parse_effect(pending.effect)
-        words = effect.in_words(pending.level)
-        remarks = [Remark(f"{words[0].upper()}{words[1:]}.")]
+        remarks = [Remark(f"{capital(effect.in_words(pending.level))}.")]
         if not _applied(fight, order):
             return [*remarks, Remark("The round will stop, for the GM to apply it.")]
         # The hidden are told of apart, so that not even the verb counts them.
         for friends in grouped(friends_caught(fight, figure, order), lambda friend: friend.hidden).values():
-            text = f"⚠️ {NAMES} {'are' if friends[1:] else 'is'} in the melee, and will be caught."
+            text = f"⚠️ {NAMES} {'are' if len(friends) > 1 else 'is'} in the melee, and will be caught."
             remarks.append(Remark(text, whos(friends)))
         if _written_by_player(figure, order, pending):
             remarks.append(Remark("A player wrote that effect, so it waits for the GM's word."))

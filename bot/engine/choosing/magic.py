@@ -8,10 +8,7 @@ from bot.dice.notation import attacks_in, parse
 from bot.engine.actions.turning import over_cleric
 from bot.engine.choosing.tactics import by_tactic
 from bot.engine.combat.targets import taken_by
-from bot.engine.core.action import Naming
-from bot.engine.core.effect import Effect, parse_effect
-from bot.engine.core.fight import Fight
-from bot.engine.core.trait import traits_of
+from bot.engine.core import Effect, Fight, Naming, parse_effect, traits_of
 from bot.engine.effects.area import Area
 from bot.engine.effects.conditions import Imposes
 from bot.engine.effects.hit_points import Damage

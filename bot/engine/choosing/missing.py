@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from bot.engine.choosing.tactics import by_tactic
-from bot.engine.core.action import Naming
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight, Naming
 from bot.engine.orders.legal import takes_order, why_forbidden
 from bot.engine.state import Figure, Order, Ref
 

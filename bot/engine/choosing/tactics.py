@@ -1,8 +1,6 @@
 """Figures that choose their own orders, from what their side can see."""
 
-from bot.engine.core.action import Naming
-from bot.engine.core.condition import is_spared
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight, Naming, is_spared
 from bot.engine.field.reach import reach
 from bot.engine.orders.legal import legal_order
 from bot.engine.state import Figure, Order, Ref

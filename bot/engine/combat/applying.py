@@ -4,8 +4,7 @@ from typing import Any
 
 from bot.engine.combat import harm
 from bot.engine.combat.targets import taken_by
-from bot.engine.core.effect import Application, Result, Test, parse_effect
-from bot.engine.core.play import Play
+from bot.engine.core import Application, Play, Result, Test, parse_effect
 from bot.engine.events.deeds import Outcome
 from bot.engine.state import Figure, PendingEffect
 

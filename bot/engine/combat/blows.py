@@ -4,11 +4,7 @@ from typing import Any
 
 from bot.engine.combat import harm
 from bot.engine.combat.rolls import roll_to_hit, weighed
-from bot.engine.core.condition import is_helpless, sleep_of
-from bot.engine.core.fight import Fight
-from bot.engine.core.listeners import own_rules
-from bot.engine.core.moments import Attempt, Rule, Wound
-from bot.engine.core.play import Play, Swing
+from bot.engine.core import Attempt, Fight, Play, Rule, Swing, Wound, is_helpless, own_rules, sleep_of
 from bot.engine.events.base import Term, terms, total_of
 from bot.engine.events.deeds import Blow, Slaying, Turn
 from bot.engine.field.lines import is_loose

@@ -6,10 +6,7 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from bot.engine import limits
-from bot.engine.core.fight import Fight
-from bot.engine.core.listeners import own_rules
-from bot.engine.core.moments import Rule, Wound
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Play, Rule, Wound, own_rules
 from bot.engine.events.deeds import Down, Outcome
 from bot.engine.state import Condition, Figure
 from bot.engine.state.book_numbers import fewer_hit_dice

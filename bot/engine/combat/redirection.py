@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from bot.engine.core.fight import Fight
-from bot.engine.core.listeners import can_rise
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Play, can_rise
 from bot.engine.events.deeds import Lapse
 from bot.engine.field.lines import is_loose
 from bot.engine.field.reach import Reaches, reach

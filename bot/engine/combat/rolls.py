@@ -2,10 +2,7 @@
 
 from typing import Any
 
-from bot.engine.core.fight import Fight
-from bot.engine.core.listeners import rules_of
-from bot.engine.core.moments import Attempt, Rule
-from bot.engine.core.play import Play
+from bot.engine.core import Attempt, Fight, Play, Rule, rules_of
 from bot.engine.events.base import Term, terms, total_of
 from bot.engine.events.deeds import Blow, Save
 from bot.engine.state import Figure

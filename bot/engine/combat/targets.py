@@ -1,8 +1,6 @@
 """Whom an effect takes is settled when it goes off."""
 
-from bot.engine.core.effect import Effect, parse_effect
-from bot.engine.core.fight import Fight
-from bot.engine.core.listeners import is_immune
+from bot.engine.core import Effect, Fight, is_immune, parse_effect
 from bot.engine.state import Figure, PendingEffect, Ref
 
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from bot.dice.keyed import Dice
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Play
 from bot.engine.events.base import Event
 from bot.engine.state import Figure
 from bot.text import Refusal

@@ -8,10 +8,7 @@ from msgspec.structs import replace
 from bot.engine import limits
 from bot.engine.choosing.missing import chosen, last_order
 from bot.engine.commands.command import Command, ForFigures
-from bot.engine.core.action import Naming
-from bot.engine.core.effect import parse_effect
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Naming, Play, parse_effect
 from bot.engine.events.base import NAMES, Remark
 from bot.engine.events.notices import Away, OrderGiven, TacticSet
 from bot.engine.orders import legal, workload

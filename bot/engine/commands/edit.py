@@ -8,9 +8,7 @@ from bot.engine.combat import harm
 from bot.engine.commands import declare, figure_names, roster
 from bot.engine.commands.command import Command, ForFigures
 from bot.engine.commands.sheet import FIELDS, Sheet
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
-from bot.engine.core.trait import allow, traits_of
+from bot.engine.core import Fight, Play, allow, traits_of
 from bot.engine.events.notices import Correction, Edited, FieldSet, SettingsChanged
 from bot.engine.field.lines import filled_line
 from bot.engine.names import fold

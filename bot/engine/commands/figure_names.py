@@ -3,8 +3,7 @@
 from itertools import islice
 
 from bot.engine import limits
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Play
 from bot.engine.events.notices import Renamed
 from bot.engine.names import fold
 from bot.engine.state import Figure

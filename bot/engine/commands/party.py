@@ -10,9 +10,7 @@ from bot.engine.commands.command import Command, ForFigures
 from bot.engine.commands.declare import take_up
 from bot.engine.commands.roster import arrive
 from bot.engine.commands.rulings import ChangeHp
-from bot.engine.core.condition import after_rest, lasting_of
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Play, after_rest, lasting_of
 from bot.engine.events.notices import CallerNamed, Joined, Rested
 from bot.engine.names import roll_call
 from bot.engine.state import Armoury, Figure, Ref, ids, whos

@@ -15,10 +15,7 @@ from bot.engine.commands import figure_names
 from bot.engine.commands.command import Command, ForFigures
 from bot.engine.commands.declare import take_up
 from bot.engine.commands.sheet import STATS, Sheet
-from bot.engine.core.condition import lasting_of
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
-from bot.engine.core.trait import allow
+from bot.engine.core import Fight, Play, allow, lasting_of
 from bot.engine.events.base import Die
 from bot.engine.events.notices import Assigned, HitDiceRolled, Joined, Left, Revealed
 from bot.engine.field.lines import fill_line

@@ -8,9 +8,7 @@ from msgspec.structs import replace
 from bot.engine.choosing.missing import MISSING, Policy, fill_in
 from bot.engine.combat.applying import apply_effect
 from bot.engine.commands.command import Command, ForFigures
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
-from bot.engine.core.trait import allow, traits_of
+from bot.engine.core import Fight, Play, allow, traits_of
 from bot.engine.events.deeds import Lapse
 from bot.engine.names import roll_call
 from bot.engine.orders import legal

@@ -14,9 +14,7 @@ from bot.engine.combat.rolls import roll_save
 from bot.engine.commands.command import Command, ForFigures
 from bot.engine.commands.declare import drop_forbidden
 from bot.engine.commands.sheet import checked
-from bot.engine.core.effect import parse_effect
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Play, parse_effect
 from bot.engine.effects.tests import RollToHit
 from bot.engine.events.base import Remark, terms
 from bot.engine.events.deeds import GMS_HAND, Roll

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from bot.dice.notation import parse_damage
 from bot.engine import limits
-from bot.engine.core.trait import read_special
+from bot.engine.core import read_special
 from bot.engine.names import fold, valid_name
 from bot.engine.state.book_numbers import parse_ac, parse_hit_dice
 from bot.engine.state.classes import read_class, read_saves

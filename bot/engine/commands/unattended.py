@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from bot.engine.commands.command import Command, ForFigures
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Play
 from bot.engine.state.book_numbers import parse_hit_dice
 
 

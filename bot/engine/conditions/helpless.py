@@ -1,9 +1,7 @@
 """A melee attack hits a helpless figure with no roll."""
 
 from bot.engine.combat import harm
-from bot.engine.core.condition import ConditionKind
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
+from bot.engine.core import ConditionKind, Fight, Play
 from bot.engine.state import Figure
 
 

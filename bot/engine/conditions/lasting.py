@@ -1,6 +1,6 @@
 """The book ends these only by magic or by their own time, so no rest does."""
 
-from bot.engine.core.condition import ConditionKind
+from bot.engine.core import ConditionKind
 
 
 class Affliction(ConditionKind):

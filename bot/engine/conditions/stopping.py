@@ -1,6 +1,6 @@
 """These stop a figure without making it helpless."""
 
-from bot.engine.core.condition import ConditionKind
+from bot.engine.core import ConditionKind
 from bot.engine.state.conditions import FLED
 
 

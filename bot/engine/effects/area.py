@@ -1,7 +1,6 @@
 """An area catches those who are in melee with its targets."""
 
-from bot.engine.core.effect import Clause
-from bot.engine.core.fight import Fight
+from bot.engine.core import Clause, Fight
 from bot.engine.state import Figure, ids
 
 

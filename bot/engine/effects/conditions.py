@@ -7,10 +7,20 @@ from msgspec.structs import replace
 
 from bot.engine import limits
 from bot.engine.combat import harm
-from bot.engine.core.amount import AMOUNT, COUNT, SIGNED, read_amount, read_number
-from bot.engine.core.condition import kind_of, known_conditions
-from bot.engine.core.effect import Application, Clause, Effect, Result
-from bot.engine.core.listeners import is_immune
+from bot.engine.core import (
+    AMOUNT,
+    COUNT,
+    SIGNED,
+    Application,
+    Clause,
+    Effect,
+    Result,
+    is_immune,
+    kind_of,
+    known_conditions,
+    read_amount,
+    read_number,
+)
 from bot.engine.events.deeds import Outcome
 from bot.engine.names import closest, valid_name
 from bot.engine.state import Condition, Figure

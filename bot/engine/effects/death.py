@@ -3,8 +3,7 @@
 import re
 
 from bot.engine.combat import harm
-from bot.engine.core.amount import COUNT, read_number
-from bot.engine.core.effect import Application, Result
+from bot.engine.core import COUNT, Application, Result, read_number
 from bot.engine.events.deeds import Outcome
 from bot.engine.state import Figure
 from bot.text import counted

@@ -4,10 +4,7 @@ import re
 
 from bot.dice.notation import parse
 from bot.engine.combat import harm
-from bot.engine.core.amount import AMOUNT, Amount, read_amount
-from bot.engine.core.effect import Application, Result
-from bot.engine.core.listeners import is_immune
-from bot.engine.core.moments import Wound
+from bot.engine.core import AMOUNT, Amount, Application, Result, Wound, is_immune, read_amount
 from bot.engine.events.deeds import Outcome
 from bot.engine.state import Figure
 from bot.text import Refusal, listed

@@ -2,9 +2,7 @@
 
 import re
 
-from bot.engine.core.amount import COUNT, read_number
-from bot.engine.core.effect import Clause
-from bot.engine.core.trait import traits_of
+from bot.engine.core import COUNT, Clause, read_number, traits_of
 from bot.engine.state import Figure
 
 

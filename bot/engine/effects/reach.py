@@ -3,9 +3,7 @@
 import re
 
 from bot.engine import limits
-from bot.engine.core.amount import AMOUNT, COUNT, Amount, read_amount, read_number
-from bot.engine.core.effect import Application, Clause
-from bot.engine.core.fight import Fight
+from bot.engine.core import AMOUNT, COUNT, Amount, Application, Clause, Fight, read_amount, read_number
 from bot.engine.state import Figure
 
 

@@ -4,9 +4,7 @@ import re
 from typing import Literal
 
 from bot.engine.combat.rolls import roll_save, roll_to_hit, weighed
-from bot.engine.core.amount import SIGNED, read_number
-from bot.engine.core.effect import Application, Clause, Effect, Test
-from bot.engine.core.listeners import is_immune
+from bot.engine.core import SIGNED, Application, Clause, Effect, Test, is_immune, read_number
 from bot.engine.events.base import terms
 from bot.engine.events.deeds import HitRoll
 from bot.engine.state import Figure

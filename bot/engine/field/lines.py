@@ -3,8 +3,7 @@
 from collections.abc import Callable
 
 from bot.engine import limits
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Play
 from bot.engine.events.deeds import Advance
 from bot.engine.state import FightState, Figure
 from bot.engine.state.fight import Field

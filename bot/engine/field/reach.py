@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from bot.engine.core.action import Naming
-from bot.engine.core.fight import F, Fight
+from bot.engine.core import F, Fight, Naming
 from bot.engine.field.lines import exposure, is_loose
 from bot.engine.state import Figure, Order, Ref
 

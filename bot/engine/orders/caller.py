@@ -1,6 +1,6 @@
 """The caller: one player who may give orders for those of the party who have none."""
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.state import Figure
 from bot.engine.state.figure import FOES, PARTY
 

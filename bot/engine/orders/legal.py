@@ -6,8 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import limits
-from bot.engine.core.action import Action, Naming
-from bot.engine.core.fight import Fight
+from bot.engine.core import Action, Fight, Naming
 from bot.engine.field.reach import reach
 from bot.engine.state import Armoury, Figure, Order
 from bot.engine.state.stats import within

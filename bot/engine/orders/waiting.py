@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.orders.legal import takes_order
 from bot.engine.state import Figure
 from bot.text import NOBODY

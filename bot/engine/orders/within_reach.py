@@ -1,8 +1,6 @@
 """Holding orders to what is within reach."""
 
-from bot.engine.core.action import Naming
-from bot.engine.core.fight import Fight
-from bot.engine.core.listeners import can_rise
+from bot.engine.core import Fight, Naming, can_rise
 from bot.engine.events.base import Remark
 from bot.engine.field.lines import exposure
 from bot.engine.field.reach import WithinReach, can_reach, reach
@@ -17,7 +15,7 @@ def why_out_of_reach(fight: Fight, figure: Figure, foes: list[Figure]) -> str:
     exposed = exposure(fight, fight.field.line if fight.field else [])
     if any(map(exposed, foes)):
         return f"{figure.name} is behind the line, and only a long thrusting weapon reaches from there"
-    return f"{roll_call(foes)} {'are' if foes[1:] else 'is'} behind the line"
+    return f"{roll_call(foes)} {'are' if len(foes) > 1 else 'is'} behind the line"
 
 
 def _refusal(fight: Fight, figure: Figure, order: Order, foes: list[Figure]) -> Refusal:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.engine import limits
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.state import Figure, Order
 from bot.text import Refusal
 

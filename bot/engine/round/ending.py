@@ -3,10 +3,7 @@
 from msgspec.structs import replace
 
 from bot.engine.combat import harm
-from bot.engine.core.fight import Fight
-from bot.engine.core.listeners import own_rules, rules_of
-from bot.engine.core.moments import Rule
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Play, Rule, own_rules, rules_of
 from bot.engine.events.notices import ConditionEnded
 from bot.engine.round import morale
 from bot.engine.state import Figure, whos

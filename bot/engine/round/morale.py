@@ -1,7 +1,6 @@
 """Morale is checked at a side's first loss, and when it falls to half."""
 
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Play
 from bot.engine.events.base import Term, total_of
 from bot.engine.events.deeds import Morale
 from bot.engine.events.notices import MoraleDue

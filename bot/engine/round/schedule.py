@@ -1,6 +1,6 @@
 """A rule set tells the order of a round with these."""
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.events.deeds import Slot
 from bot.engine.state import Figure
 from bot.engine.state.fight import Step

@@ -2,8 +2,7 @@
 
 from bot.engine import limits
 from bot.engine.combat import blows
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Play
 from bot.engine.events.deeds import Wait
 from bot.engine.field.lines import filled_line
 from bot.engine.round import morale

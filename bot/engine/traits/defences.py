@@ -3,9 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bot.engine.core.condition import known_conditions
-from bot.engine.core.moments import Wound
-from bot.engine.core.trait import Trait, traits_of
+from bot.engine.core import Trait, Wound, known_conditions, traits_of
 from bot.engine.effects.hit_points import KINDS
 from bot.engine.names import closest
 from bot.engine.state import Figure

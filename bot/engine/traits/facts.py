@@ -2,7 +2,7 @@
 
 import re
 
-from bot.engine.core.trait import Trait, traits_of
+from bot.engine.core import Trait, traits_of
 from bot.engine.state import Figure
 
 USUAL_MOVE = 40

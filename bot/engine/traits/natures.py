@@ -2,7 +2,7 @@
 
 import re
 
-from bot.engine.core.trait import Trait
+from bot.engine.core import Trait
 
 
 class Undead(Trait):

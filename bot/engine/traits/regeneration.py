@@ -3,9 +3,7 @@
 import re
 
 from bot.engine.combat import harm
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
-from bot.engine.core.trait import Trait
+from bot.engine.core import Fight, Play, Trait
 from bot.engine.state import Figure
 
 

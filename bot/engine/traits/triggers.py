@@ -4,10 +4,7 @@ import re
 from typing import ClassVar
 
 from bot.engine.combat.applying import apply_effect
-from bot.engine.core.effect import Effect, parse_effect
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play, Swing
-from bot.engine.core.trait import Trait, needs_consent, traits_of
+from bot.engine.core import Effect, Fight, Play, Swing, Trait, needs_consent, parse_effect, traits_of
 from bot.engine.effects.conditions import Imposes
 from bot.engine.events.base import Ruling
 from bot.engine.names import fold, valid_name

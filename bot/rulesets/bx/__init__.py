@@ -1,6 +1,6 @@
 """The Basic/Expert rules: a d6 for each side, and a turn of four phases."""
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.rulesets.bx.fight import BxFight
 
 FIGHT: type[Fight] = BxFight

@@ -2,9 +2,8 @@
 
 from typing import Annotated, Any
 
+from bot.engine.core import Fight, Harm, Play, Swing
 from bot.engine.core.card import CardLine
-from bot.engine.core.fight import Fight, Harm
-from bot.engine.core.play import Play, Swing
 from bot.engine.core.ruleset import RuleSet, actions
 from bot.engine.events.base import Event, Remark
 from bot.engine.events.deeds import Schedule

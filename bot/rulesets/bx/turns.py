@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from bot.engine.core.action import Timing
-from bot.engine.core.fight import Fight
-from bot.engine.core.play import Play
+from bot.engine.core import Fight, Play, Timing
 from bot.engine.events.deeds import SideInitiative
 from bot.engine.round import schedule
 from bot.engine.state import Figure
@@ -51,7 +49,7 @@ def plan_round(play: Play[Any]) -> list[list[Step]]:
     for number, sides in enumerate(_turns(play)):
         figures = [figure for side in sides for figure in side]
         quick = [figure for figure in figures if not _slow(fight, figure)]
-        turns.append(_steps(fight, schedule.side_moment("Turn", figures), quick, number if sides[1:] else None))
+        turns.append(_steps(fight, schedule.side_moment("Turn", figures), quick, number if len(sides) > 1 else None))
         for side in sides:
             late = [figure for figure in side if _slow(fight, figure)]
             slow += _steps(fight, schedule.side_moment("Slow weapons", late), late)

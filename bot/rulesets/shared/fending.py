@@ -1,8 +1,7 @@
 """What a fend is under any rules that have one: a long weapon, and several foes."""
 
 from bot.engine.actions.strikes import OTHER_WEAPON, Strike
-from bot.engine.core.action import Naming
-from bot.engine.core.fight import F
+from bot.engine.core import F, Naming
 from bot.engine.core.ruleset import RuleSet
 from bot.engine.events.base import Noticed, OfPlayers, Who
 from bot.engine.events.deeds import Blow, Deed

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from bot.engine.core.play import Play
+from bot.engine.core import Play
 from bot.engine.events.deeds import Surprise
 from bot.engine.state import ids, whos
 from bot.engine.state.fight import Opening

@@ -1,6 +1,6 @@
 """The weapon speed rules: a d12 for each side, and slow weapons that suffer on a low score."""
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.rulesets.speed.fight import SpeedFight
 
 FIGHT: type[Fight] = SpeedFight

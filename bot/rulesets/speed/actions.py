@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bot.engine.actions.magic import Cast
 from bot.engine.actions.moving import Withdraw
 from bot.engine.combat import blows
-from bot.engine.core.play import Play
+from bot.engine.core import Play
 from bot.engine.events.base import NAMES, Remark
 from bot.engine.events.deeds import Turn
 from bot.engine.field.reach import can_reach

@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.content import STANDARD
+from bot.engine.core import Play, Swing
 from bot.engine.core.card import CardLine, percent
-from bot.engine.core.play import Play, Swing
 from bot.engine.core.ruleset import RuleSet, actions
 from bot.engine.events.base import NAMES, Event, Remark, Term, terms, total_of
 from bot.engine.state import Figure, Order, Weapon, whos
@@ -99,7 +99,7 @@ class SpeedFight(SpeedState, tag="speed"):
             return self._scores()
         scores = grouped(self.able_sides(), lambda side: self.scores[side].roll.score)
         turns = [
-            listed(sides) + (" together" if sides[1:] else "") for _, sides in sorted(scores.items(), reverse=True)
+            listed(sides) + (" together" if len(sides) > 1 else "") for _, sides in sorted(scores.items(), reverse=True)
         ]
         slowed: dict[str, list[Figure]] = {}
         for figure in self.able():

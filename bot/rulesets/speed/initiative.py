@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from bot.engine.core.play import Play
+from bot.engine.core import Play
 from bot.engine.events.base import Term, terms, total_of
 from bot.engine.events.deeds import Schedule, SideInitiative
 from bot.engine.round import schedule

@@ -1,6 +1,6 @@
 """The Weirth rules: a d10 for each figure, counted in segments."""
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.rulesets.weirth import words as words
 from bot.rulesets.weirth.fight import WeirthFight
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from bot.engine.core.action import Action
+from bot.engine.core import Action
 from bot.engine.core.card import CardLine
 from bot.engine.events.base import total_of
 from bot.engine.state import Figure, Weapon

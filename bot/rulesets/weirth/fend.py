@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from bot.engine.combat import blows, harm
-from bot.engine.core.moments import Wound
-from bot.engine.core.play import Play
+from bot.engine.core import Play, Wound
 from bot.engine.events.deeds import Lapse, Turn
 from bot.engine.field.reach import can_reach
 from bot.engine.state import Figure, Order, ids

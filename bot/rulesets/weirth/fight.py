@@ -3,9 +3,8 @@
 from typing import Any
 
 from bot.content import STANDARD
+from bot.engine.core import Harm, Play, Swing
 from bot.engine.core.card import CardLine
-from bot.engine.core.fight import Harm
-from bot.engine.core.play import Play, Swing
 from bot.engine.core.ruleset import Picture, RuleSet, actions
 from bot.engine.events.base import NAMES, Event, Remark, total_of
 from bot.engine.events.deeds import Schedule

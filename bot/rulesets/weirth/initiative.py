@@ -4,8 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 from bot.engine.actions.strikes import Grapple
-from bot.engine.core.action import Action
-from bot.engine.core.play import Play
+from bot.engine.core import Action, Play
 from bot.engine.events.base import Term, terms, total_of
 from bot.engine.events.deeds import Slot
 from bot.engine.round import schedule

@@ -3,8 +3,7 @@
 from msgspec.structs import replace
 
 from bot.engine.actions.strikes import Aim, Shoot
-from bot.engine.core.action import Naming
-from bot.engine.core.play import Play
+from bot.engine.core import Naming, Play
 from bot.engine.events.base import NAMES, Remark, Term, Who
 from bot.engine.events.deeds import Lapse
 from bot.engine.state import Figure, Order, Ref, whos

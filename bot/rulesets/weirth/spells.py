@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from bot.engine import limits
 from bot.engine.actions.magic import Cast, classes_of
-from bot.engine.core.play import Play
+from bot.engine.core import Play
 from bot.engine.state import Armoury, Figure, Order, whos
 from bot.engine.state.armoury import Spell
 from bot.engine.state.stats import within

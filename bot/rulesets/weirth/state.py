@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.events.base import Event, Noticed, Public, Who
 from bot.engine.events.deeds import Blow, Initiative, Schedule, SpellCast, Turn
 from bot.engine.state.settings import Setting, Settings

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.state.settings import Settings, described
 from bot.rulesets.registry import DEFAULT, FIGHTS, RULE_SETS, SETTINGS
 from bot.service.core.context import Caller

@@ -1,7 +1,6 @@
 """What each reply tells its reader to do next."""
 
-from bot.engine.core.fight import Fight
-from bot.engine.core.listeners import can_rise
+from bot.engine.core import Fight, can_rise
 from bot.engine.names import roll_call
 from bot.engine.orders import legal, waiting
 from bot.engine.state import Figure

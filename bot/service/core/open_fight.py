@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from msgspec import structs
 
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.names import roll_call, round_in_words
 from bot.engine.state import Armoury
 from bot.service.core import armouries

@@ -6,7 +6,7 @@ from bot.engine import limits, names
 from bot.engine.commands.edit import SetField
 from bot.engine.commands.party import KeepStanding, Rest, Return, party_of
 from bot.engine.commands.roster import Add
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.state import Armoury, ids
 from bot.odds import questions
 from bot.odds.prepare import Setup, change, rolled_hp

@@ -4,8 +4,7 @@ from typing import Literal
 
 from bot.content.monsters import MONSTERS
 from bot.engine import names
-from bot.engine.core.condition import known_conditions
-from bot.engine.core.trait import TRAITS
+from bot.engine.core import TRAITS, known_conditions
 from bot.engine.state.classes import FAMILY, SAVE_WORDS
 from bot.engine.state.figure import FOES, PARTY
 from bot.engine.traits.triggers import powers_of

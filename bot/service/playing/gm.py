@@ -6,8 +6,7 @@ from typing import Any
 from bot.engine.commands import rulings
 from bot.engine.commands.command import Command, OwnCommand
 from bot.engine.commands.edit import ChangeSettings
-from bot.engine.core.condition import kind_of
-from bot.engine.core.effect import parse_effect
+from bot.engine.core import kind_of, parse_effect
 from bot.engine.events.base import Event
 from bot.engine.events.deeds import Morale, Save
 from bot.engine.events.notices import ConditionEnded, ConditionSet, HpChanged, Ruled, SettingsChanged, WeaponMade

@@ -30,7 +30,7 @@ MOST_PASTED = 20
 def _summary(change: Change, figures: list[Figure]) -> str:
     first, fight = figures[0], change.fight
     hp = "not tracked" if first.hp is None else listed(str(figure.hp) for figure in figures)
-    if first.hp is not None and figures[1:] and len({figure.hp for figure in figures}) == 1:
+    if first.hp is not None and len(figures) > 1 and len({figure.hp for figure in figures}) == 1:
         hp = f"{first.hp} each"
     stats = [
         f"HD {first.hd}",
@@ -156,7 +156,7 @@ async def paste(context: Context, caller: Caller, text: str, given: Sheet) -> Re
         armoury, texts = await change.armoury(), blocks(text)
         if len(texts) > MOST_PASTED:
             raise Refusal(f"That is {len(texts)} monsters. Paste at most {MOST_PASTED} at once.")
-        if given.name and texts[1:]:
+        if given.name and len(texts) > 1:
             raise Refusal(f"That is {len(texts)} monsters, and one name. Leave out the name, or paste one.")
         groups, reports = [], []
         for number, block in enumerate(texts, 1):
@@ -165,7 +165,7 @@ async def paste(context: Context, caller: Caller, text: str, given: Sheet) -> Re
                 sheet, nature = with_nature(read.sheet.under(given))
                 groups.append(added(change, roster.Add(sheet, armoury)))
             except Refusal as refusal:
-                if texts[1:]:
+                if len(texts) > 1:
                     raise Refusal(f"Nothing was added. Monster {number}, {quote(block)}: {refusal}") from None
                 raise
             reports.append([*nature, *reading.report(read, *_assumed(sheet, groups[-1][0]), read=False)])

@@ -8,7 +8,7 @@ from bot.engine import names
 from bot.engine.commands.party import KeepStanding, NameCaller, Rest, Return, party_of
 from bot.engine.commands.roster import Add, sheet_of
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core.trait import traits_of
+from bot.engine.core import traits_of
 from bot.engine.events.notices import CallerNamed, HpChanged, Rested
 from bot.engine.names import roll_call
 from bot.engine.state import Armoury, Figure, ids

@@ -5,7 +5,7 @@ from bot.engine.commands.declare import CarryOver, GoAway
 from bot.engine.commands.edit import Edit
 from bot.engine.commands.roster import Rejoin, Remove
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.events.deeds import Wait
 from bot.engine.events.notices import Notice
 from bot.engine.names import roll_call

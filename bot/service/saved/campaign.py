@@ -10,7 +10,7 @@ from bot.content import SPELLS, STANDARD, WEAPONS
 from bot.dice.notation import parse_damage
 from bot.engine import limits, names
 from bot.engine.actions.with_effect import PASSES
-from bot.engine.core.effect import parse_effect
+from bot.engine.core import parse_effect
 from bot.engine.state import Armoury, Weapon
 from bot.engine.state.armoury import Item, Spell
 from bot.engine.state.stats import within

@@ -8,7 +8,7 @@ from bot.engine import limits, names
 from bot.engine.commands.command import apply
 from bot.engine.commands.roster import Add, sheet_of
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core.trait import traits_of
+from bot.engine.core import traits_of
 from bot.engine.state import Armoury
 from bot.service.core import armouries, defaults
 from bot.service.core.context import Caller, Context

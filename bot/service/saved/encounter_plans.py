@@ -8,7 +8,7 @@ from bot.engine.commands import roster
 from bot.engine.commands.command import apply
 from bot.engine.commands.edit import SetField
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight
 from bot.engine.state import Figure
 from bot.engine.state.stats import Tactic
 from bot.service.core import defaults

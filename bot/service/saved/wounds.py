@@ -11,8 +11,7 @@ from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
 from bot.engine import names
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core.condition import after_rest, lasting_of
-from bot.engine.core.fight import Fight
+from bot.engine.core import Fight, after_rest, lasting_of
 from bot.engine.state import Figure
 from bot.engine.state.figure import Lasting
 from bot.engine.state.stats import spell_list

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bot.engine.core.action import Action
+from bot.engine.core import Action
 from bot.engine.core.ruleset import Picture
 from bot.engine.events.deeds import Schedule
 from bot.rulesets.weirth.timeline.alt import describe

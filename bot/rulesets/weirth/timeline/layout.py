@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.engine.actions.magic import Cast
-from bot.engine.core.action import Action
+from bot.engine.core import Action
 from bot.engine.events.deeds import Schedule, Slot
 from bot.engine.state.armoury import spell_title
 from bot.rulesets.shared.fending import Fend
