@@ -6,9 +6,8 @@ from typing import Annotated, NamedTuple
 import pytest
 from msgspec import Meta, Struct, defstruct
 
-from bot.engine import events
-from bot.engine.events.base import Die, Event, Noticed, OfPlayers, Public, Who
-from bot.engine.events.deeds import Deed
+from bot.engine.events.base import Die, Event, Noticed, OfPlayers, Public, Remark, Ruling, T, Who
+from bot.engine.events.deeds import Aimed, Deed, Initiative, Schedule, Wait
 from bot.engine.events.notices import Notice
 from bot.engine.state.stats import Stats
 from bot.storage.codec import event_classes
@@ -18,16 +17,16 @@ from bot.wording import sentence
 from bot.wording.schedule import schedule_lines
 
 OURS = [kind for kind in event_classes() if kind.__module__.startswith("bot.")]
-BASES = {events.Deed, events.Aimed, events.Initiative}  # Only their subclasses are told.
-UNLOGGED = {events.Remark, events.Ruling, events.Wait}
+BASES = {Deed, Aimed, Initiative}  # Only their subclasses are told.
+UNLOGGED = {Remark, Ruling, Wait}
 
 LURKER = Who("l", "Lurker", "Lurkers", hidden=True)
 ORC, ABLE = Who("o", "Orc", "Orc"), Who("a", "Able", "Able", owner=1)
 
 
-@pytest.mark.parametrize("kind", [each for each in OURS if each not in {*BASES, events.Wait}])
+@pytest.mark.parametrize("kind", [each for each in OURS if each not in {*BASES, Wait}])
 def test_every_event_has_words(kind):
-    words = schedule_lines if issubclass(kind, events.Schedule) else sentence
+    words = schedule_lines if issubclass(kind, Schedule) else sentence
     assert words.dispatch(kind) is not sentence.dispatch(Event)
 
 
@@ -81,7 +80,7 @@ HOLDERS = {
     "named tuple": (Row, Row(LURKER)),
     "dataclass": (Foreign, Foreign(LURKER)),
 }
-MARKS = {"unmarked": Annotated[events.T, Meta()], "public": Public, "noticed": Noticed, "of players": OfPlayers}
+MARKS = {"unmarked": Annotated[T, Meta()], "public": Public, "noticed": Noticed, "of players": OfPlayers}
 
 
 @pytest.mark.parametrize("holder", HOLDERS)

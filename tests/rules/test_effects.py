@@ -24,7 +24,7 @@ DOES = "gm: /init declare who:Mora action:use item:wand"
     ],
 )
 def test_an_amount_follows_the_level(amount, level, dice):
-    assert parse_effect(amount).damage.at(level) == dice
+    assert parse_effect(amount).results[0].amount.at(level) == dice
 
 
 def test_an_amount_is_rolled_once_and_each_saves_for_itself(fight, table):

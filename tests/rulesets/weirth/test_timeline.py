@@ -1,5 +1,6 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from io import BytesIO
 from itertools import combinations, pairwise
 
@@ -9,12 +10,15 @@ from PIL import Image, ImageChops, ImageColor
 from bot.engine.events.base import Who
 from bot.engine.events.deeds import Schedule, Slot
 from bot.rulesets.registry import RULE_SETS
-from bot.rulesets.weirth.timeline import draw_timeline
+from bot.rulesets.weirth.fight import WeirthFight
+from bot.rulesets.weirth.timeline import layout as layouts
 from bot.rulesets.weirth.timeline.axis import MOST_SPAN
 from bot.rulesets.weirth.timeline.canvas import BAR, COLOURS, stencil
-from bot.rulesets.weirth.timeline.layout import lay_out
 from bot.rulesets.weirth.timeline.lettering import NAME_SIZE, drawable, font, width_of
 from bot.rulesets.weirth.timeline.rows import KINDS
+
+draw_timeline = WeirthFight.rules.draw
+lay_out = partial(layouts.lay_out, actions=WeirthFight.rules.actions)
 
 ACTIONS = list(RULE_SETS["weirth"].actions)
 
