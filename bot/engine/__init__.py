@@ -12,7 +12,7 @@ RULE_FILES = (
     *("effects.tests", "effects.reach", "effects.limits", "effects.area"),
     *("traits.triggers", "traits.defences", "traits.regeneration", "traits.natures", "traits.facts"),
     *("actions.strikes", "actions.charging", "actions.magic", "actions.turning", "actions.binding"),
-    "actions.moving",
+    *("actions.moving", "actions.parrying"),
 )
 for _name in RULE_FILES:
     import_module(f"{__name__}.{_name}")
