@@ -8,7 +8,7 @@ from importlib import import_module
 
 RULE_FILES = (
     *("conditions.helpless", "conditions.stopping", "conditions.lasting"),
-    *("effects.hit_points", "effects.conditions", "effects.death"),
+    *("effects.hit_points", "effects.conditions", "effects.death", "effects.temporary_hp"),
     *("effects.tests", "effects.reach", "effects.limits", "effects.area"),
     *("traits.triggers", "traits.defences", "traits.regeneration", "traits.natures", "traits.facts"),
     *("actions.strikes", "actions.charging", "actions.magic", "actions.turning", "actions.binding"),
