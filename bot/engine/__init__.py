@@ -10,7 +10,7 @@ RULE_FILES = (
     *("conditions.helpless", "conditions.stopping", "conditions.lasting"),
     *("effects.hit_points", "effects.conditions", "effects.death", "effects.temporary_hp"),
     *("effects.tests", "effects.reach", "effects.limits", "effects.area"),
-    *("traits.triggers", "traits.defences", "traits.regeneration", "traits.natures", "traits.facts"),
+    *("traits.triggers", "traits.defences", "traits.regeneration", "traits.natures", "traits.facts", "traits.thorns"),
     *("actions.strikes", "actions.charging", "actions.magic", "actions.turning", "actions.binding"),
     *("actions.moving", "actions.parrying"),
 )
