@@ -6,7 +6,7 @@ from discord import Interaction, User, app_commands
 
 from bot.delivery.logs import log_reply
 from bot.engine.commands.sheet import Sheet
-from bot.engine.state.orders import Way
+from bot.engine.state.orders import Eyes, Way
 from bot.engine.state.stats import Tactic
 from bot.render.transcript import Format
 from bot.rulesets.registry import ACTIONS
@@ -29,6 +29,7 @@ _ORDER: More = {
     "effect": (str, "For a spell or item that I do not know: 3d6 fire, save wands half"),
     "to_hit": (int, "A further bonus to hit, this round"),
     "way": (Way, "Of a move on a field. Default: forward, or with a note aside"),
+    "eyes": (Eyes, "Against a gaze. It stays so until you change it"),
     "multiplier": (int, "Of the damage, this round"),
 }
 
@@ -114,7 +115,7 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         await self.answer(interaction, orders.standing, Request(action, **given(**order)))
 
     @app_commands.command(description="Let figures choose their own orders")
-    @options(tactic="melee closes and strikes, shoot shoots until engaged, none ends it")
+    @options(tactic="melee closes and strikes, shoot shoots until engaged, smart also uses powers, none ends it")
     async def tactics(self, interaction: Interaction, tactic: Tactic, who: str | None = None) -> None:
         await self.answer(interaction, field.tactics, tactic, who)
 

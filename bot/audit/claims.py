@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.dice.notation import parse
 from bot.engine.core.ruleset import RuleSet
+from bot.engine.events.deeds import TIME_UNITS
 
 Record = dict[str, Any]  # An event, as the JSON log has it.
 
@@ -70,6 +71,8 @@ class RoundKeys:
 
     def numbers(self, blow: Record) -> range:
         """A blow's number counts on through its figure's shots and routine."""
+        if "number" in blow:
+            return range(blow["number"], blow["number"] + 1)
         slot, place = self.slot(blow), (blow["type"], blow["name"], blow.get("segment"))
         self.counts[place] += 1
         first, at_once = self.counts[place], self.blows[place]
@@ -94,7 +97,11 @@ class RoundKeys:
                 die = [event["die"]] if "die" in event else []  # There is none against the helpless.
                 return [Claim(self.keys("attack", name, numbers), die, [20] * len(die)), damage]
             case {"type": "effect_roll", "amount": amount, "faces": faces, "notation": dice}:
-                return [self.counted_on("rounds" if amount == "rounds" else "effect", event, faces, dice)]
+                return [self.counted_on("rounds" if amount in TIME_UNITS else "effect", event, faces, dice)]
+            case {"type": "behaviour", "faces": faces}:
+                return [self.counted_on("chance", event, faces, "2d6")]
+            case {"type": "chance", "die": die, "dice": [{"sides": sides}]}:
+                return [self.counted_on("chance", event, [die], f"1d{sides}")]
             case {"type": "turning", "faces": faces, "levels": levels} if event["dice"] or faces or levels:
                 return [self.counted_on("turn", event, faces + levels, "4d6" if levels else "2d6")]
             case {"type": "save", "name": name, "die": die}:

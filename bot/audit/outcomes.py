@@ -7,7 +7,8 @@ from itertools import groupby, pairwise, takewhile
 from bot.audit.claims import Record
 from bot.engine.combat.harm import halved
 from bot.engine.core import parse_traits
-from bot.engine.limits import ROUNDS
+from bot.engine.events.deeds import TIME_UNITS
+from bot.engine.limits import LONGEST
 from bot.engine.traits.natures import Undead
 
 
@@ -18,13 +19,16 @@ def _outcome_holds(outcome: Record, amounts: dict[str, int], before: Record) -> 
         return False
     given, halvings = {name: amounts[name] for name in outcome.get("from_rolls", ())}, outcome.get("halved", 0)
     if "rolled" in outcome or "damage" in given:
+        adjusted = max(1, outcome["rolled"] + outcome.get("adjusted", 0))
         # It is halved once for a save, and may be again for a resistance, which the log does not show.
-        if outcome["damage"] != halved(outcome["rolled"], halvings) or halvings - bool(saved) not in (0, 1):
+        if outcome["damage"] != halved(adjusted, halvings) or halvings - bool(saved) not in (0, 1):
             return False
         if outcome["rolled"] != given.get("damage", outcome["rolled"]):
             return False
     # A length starts in this round or the next.
-    if "rounds" in given and min(given["rounds"], ROUNDS) - (outcome["last_round"] - outcome["round"]) not in (0, 1):
+    if "rounds" in given and given["rounds"] - (outcome["last_round"] - outcome["round"]) not in (0, 1):
+        return bool(outcome.get("condition") == "poisoned" or given["rounds"] > LONGEST)
+    if any(not outcome["lasts"].startswith(f"{given[unit]} ") for unit in TIME_UNITS[1:] if unit in given):
         return False
     return "healing" not in given or bool(0 <= outcome["healed"] <= given["healing"])
 
@@ -101,7 +105,7 @@ def _slayings_astray(events: list[Record], known: dict[str, Record]) -> Iterator
             name = event.get("target", "")
             if name in had:
                 during.setdefault(name, [0]).append(had[name])
-                had[name] += event.get("healed", 0) - event.get("damage", 0)
+                had[name] += event.get("healed", 0) - (0 if event.get("subdues") else event.get("damage", 0))
             if event.get("slain"):
                 right = name not in had or event["damage"] in during[name]
                 if not (right and (name in slept or name not in known) and (event["round"], name) in fallen):

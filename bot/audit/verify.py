@@ -124,6 +124,12 @@ def _sums_hold(event: Record) -> bool:
             return False
         case {"hit": hit} if "die" not in event:
             return bool(hit)
+        case {"type": "chance", "die": die, "on": on, "happens": happens}:
+            return bool(happens == (die <= on))
+        case {"intercepted": _, "hit": hit, "die": die, "total": total}:
+            return not hit and bool(total == die + bonus)
+        case {"certain": True, "saved": saved, "die": die, "total": total}:
+            return bool(saved and total == die + bonus)
         case {"type": "save", "total": total, "against": against, "saved": saved} if saved != (total >= against):
             return False
         case {"type": "morale", "total": total, "score": score, "holds": holds} if holds != (total <= score):

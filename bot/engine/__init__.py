@@ -7,10 +7,14 @@ and of the manual's tables.
 from importlib import import_module
 
 RULE_FILES = (
-    *("conditions.helpless", "conditions.stopping", "conditions.lasting"),
-    *("effects.hit_points", "effects.conditions", "effects.death", "effects.temporary_hp"),
-    *("effects.tests", "effects.reach", "effects.limits", "effects.area"),
-    *("traits.triggers", "traits.defences", "traits.regeneration", "traits.natures", "traits.facts", "traits.thorns"),
+    *("conditions.helpless", "conditions.stopping", "conditions.lasting", "conditions.minds"),
+    *("conditions.holding", "conditions.unseen"),
+    *("effects.hit_points", "effects.conditions", "effects.death", "effects.temporary_hp", "effects.holds"),
+    *("effects.gear", "effects.boons", "effects.reach", "effects.limits", "effects.area", "effects.ranges"),
+    *("effects.tests", "effects.remarks"),
+    *("traits.triggers", "traits.thorns", "traits.powers", "traits.presence", "traits.defences", "traits.bonuses"),
+    *("traits.regeneration", "traits.facts", "traits.bodies", "traits.tempers", "traits.natures"),
+    *("traits.restraints", "traits.switches"),
     *("actions.strikes", "actions.charging", "actions.magic", "actions.turning", "actions.binding"),
     *("actions.moving", "actions.parrying"),
 )

@@ -16,11 +16,12 @@ CASTING_TIME = 100
 BLOWS = 1000
 DICE = 15_000
 
-EFFECT = 300  # Characters.
+EFFECT = 400  # Characters.
 SPECIAL = 1500
-TRAITS = 20
+TRAITS = 30
 SPELLS = 60  # Prepared, with repeats.
 ATTACKS = 12
 MULTIPLIER = 10
-ROUNDS = 10_000
+ROUNDS = 10_000  # Of a condition, as typed.
+LONGEST = 1_000_000  # Rounds, of a length in turns, hours or days.
 DISTANCE = 10_000  # Feet between the lines.

@@ -18,12 +18,29 @@ T = TypeVar("T")
 # Phones turn quotes curly as one types.
 _SPELLINGS = str.maketrans("‘’“”-", "''\"\" ")
 
+_BRITISH = {"gray": "grey", "specter": "spectre", "mold": "mould", "saber": "sabre", "color": "colour"}
+_PLURALS = {"ves": "f", "men": "man", "ies": "y", "ie": "y", "ches": "ch", "s": ""}
+
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """A name without what people vary: letter case, spacing, hyphens and the shape of quotes."""
     plain = plain_dashes(unicodedata.normalize("NFKC", clean(name)))
     return " ".join(plain.translate(_SPELLINGS).casefold().split())
+
+
+@lru_cache(maxsize=4096)
+def stems(name: str) -> tuple[str, ...]:
+    """Give a name's words, spelled so that singular and plural agree. `Rats, Giant` is `giant rat`."""
+    unaccented = "".join(each for each in unicodedata.normalize("NFD", fold(name)) if not unicodedata.combining(each))
+    words = re.findall(r"\w+", " ".join(reversed(unaccented.split(",", 1))))
+    singular = (re.sub(f"(?:{'|'.join(_PLURALS)})$", lambda end: _PLURALS[end[0]], word) for word in words)
+    return tuple(_BRITISH.get(stem, stem) for stem in singular)
+
+
+def loosely(name: str) -> str:
+    """Give the key by which a monster, a spell or an item is found, however its name is spaced or spelled."""
+    return "".join(stems(name)) or fold(name)
 
 
 def token(name: str) -> str:

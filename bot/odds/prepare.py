@@ -6,21 +6,20 @@ from dataclasses import dataclass, field, replace
 from msgspec import json
 
 from bot.engine import limits, names
-from bot.engine.choosing.magic import average_damage
+from bot.engine.choosing.smart import average_damage, spells_and_powers
 from bot.engine.commands import roster
 from bot.engine.commands.command import Command, apply
 from bot.engine.commands.edit import ChangeSettings, SetField
 from bot.engine.commands.party import party_of
-from bot.engine.commands.unattended import FightUnattended, ForgetOrders, ShareSurprise
-from bot.engine.core import Effect, Fight, parse_effect, traits_of
-from bot.engine.effects.conditions import Imposes
+from bot.engine.commands.unattended import FightUnattended, ForgetOrders, LearnSpells, ShareSurprise
+from bot.engine.core import Fight, parse_effect, traits_of
 from bot.engine.names import roll_call
 from bot.engine.orders.legal import action_named, legal_order
 from bot.engine.state import Armoury, Figure, Order, ids
 from bot.engine.state.classes import FAMILY
 from bot.engine.traits.defences import Starred
 from bot.engine.traits.natures import Undead
-from bot.engine.traits.triggers import OnHit, powers_of
+from bot.engine.traits.triggers import Triggered
 from bot.grouping import grouped
 from bot.odds.simulate import LONGEST, Scenario, dice_of
 from bot.text import Refusal, listed, quote
@@ -96,54 +95,49 @@ def _leave_out_untracked(fight: Fight) -> list[str]:
     return []
 
 
-def _does_something(effect: Effect) -> bool:
-    labels = [each for each in effect.all(Imposes) if not each.condition.does()]
-    return effect.harmful or len(effect.results) > len(labels)
-
-
-def _magic_of(fight: Fight, figure: Figure, armoury: Armoury) -> tuple[list[Order], list[str]]:
-    """The spells and powers that it will use, and what it has that cannot be played."""
-    wanted = [Order("cast", spell=name, source="tactic") for name in figure.spells_left]
-    wanted += [Order("use", item=name, source="tactic") for name in powers_of(figure)]
-    orders, unplayed = [], []
-    for order in wanted:
-        try:
-            whole = fight.action(order).completed(fight, figure, order, armoury)
-        except Refusal:
-            whole = order
-        if whole.effect and _does_something(parse_effect(whole.effect)):
-            orders.append(whole)
-        else:
-            unplayed.append(f"{order.spell or order.item} ({'no effect' if order.spell or whole.effect else 'ask'})")
-    if any(each.effect is None for each in traits_of(figure).all(OnHit)):
-        unplayed.append("on hit: ask")
+def _unplayed(fight: Fight, figure: Figure) -> list[str]:
+    """Give what it has that needs a GM, and so is left out."""
+    unplayed = []
+    for order in spells_and_powers(fight, figure):
+        effect = parse_effect(order.effect) if order.effect else None
+        if effect is None or effect.question:
+            unplayed.append(f"{order.spell or order.item} ({'no effect' if order.spell and not effect else 'ask'})")
+    asked = (each for each in traits_of(figure).all(Triggered) if each.handling == "asked")
+    unplayed += [f"{each.text.partition(':')[0]}: ask" for each in asked]
     if traits_of(figure).first(Starred):
         unplayed.append("the abilities that its book stars")
     if FAMILY.get(figure.klass) in CASTERS and not figure.spells:
         unplayed.append("spells (none are listed)")
-    return orders, unplayed + [f"the note {quote(note)}" for note in traits_of(figure).notes]
+    return unplayed + [f"the note {quote(note)}" for note in traits_of(figure).notes]
 
 
-def _can_harm(fight: Fight, figure: Figure, magic: list[Order]) -> bool:
-    by_magic = any(parse_effect(order.effect or "").harmful for order in magic)
-    return by_magic or average_damage(fight, figure) > 0 or any(each.effect for each in traits_of(figure).all(OnHit))
+def _can_harm(fight: Fight, figure: Figure) -> bool:
+    effects = [parse_effect(order.effect) for order in spells_and_powers(fight, figure) if order.effect]
+    effects += [each.effect for each in traits_of(figure).all(Triggered) if each.effect]
+    return average_damage(fight, figure) > 0 or any(each.harmful for each in effects)
 
 
-def _all_magic(fight: Fight, armoury: Armoury) -> tuple[dict[str, list[Order]], list[str]]:
-    """Each figure's spells and powers, and lines for what cannot be played."""
-    figures, magic, gaps = [each for each in fight.present() if not (each.dead or each.fled)], {}, {}
-    for figure in figures:
-        magic[figure.id], lacking = _magic_of(fight, figure, armoury)
-        gaps[figure.id] = ", ".join(lacking)
+def _gaps(fight: Fight, sides: list[str]) -> tuple[list[str], str | None]:
+    """Give lines for what cannot be played, and a warning of which way that makes the odds err."""
+    figures = [each for each in fight.present() if not (each.dead or each.fled)]
+    gaps = {each.id: ", ".join(_unplayed(fight, each)) for each in figures}
     for side, own in grouped(fight.able(), lambda each: each.side).items():
         odd = next((each for each in own if gaps[each.id]), None)
-        if odd and not any(_can_harm(fight, each, magic[each.id]) for each in own) and len(fight.able_sides()) == 2:
+        if odd and not any(_can_harm(fight, each) for each in own) and len(fight.able_sides()) == 2:
             raise Refusal(
                 f"The side {side} can do no harm that I can play, so odds would mean nothing. "
                 f"{odd.name} has {gaps[odd.id]}. Give it damage, or an effect in its special, with ⟦init edit⟧."
             )
-    alike = grouped((each for each in figures if gaps[each.id]), lambda each: gaps[each.id])
-    return {key: it for key, it in magic.items() if it}, [f"{roll_call(who)}: {what}" for what, who in alike.items()]
+    lacking = [each for each in figures if gaps[each.id]]
+    lines = [f"{roll_call(who)}: {what}" for what, who in grouped(lacking, lambda each: gaps[each.id]).items()]
+    ours = {each.side in sides for each in lacking}
+    errs = (
+        "could be off either way" if len(ours) > 1 else "are likely too low" if True in ours else "are likely too high"
+    )
+    return (
+        lines,
+        f"I cannot play all that {roll_call(lacking)} can do, so the party's odds {errs}." if lacking else None,
+    )
 
 
 def _assumptions(setup: Setup, fight: Fight, sides: list[str], *, magic: bool) -> list[str]:
@@ -153,12 +147,12 @@ def _assumptions(setup: Setup, fight: Fight, sides: list[str], *, magic: bool) -
     fearless = [each for each in able if each.side not in sides and each.owner is None and each.morale is None]
     turning = any(each.klass == "cleric" for each in able) and any(traits_of(each).first(Undead) for each in able)
     lines = (
-        "Everyone follows their tactic, or the one for their weapon. Orders already given are not read.",
+        "Everyone follows their tactic, or else smart. Orders already given are not read.",
         "Nobody uses an item, and the party never retreats.",
         *(f"{fight.figures[key].name} chooses {action} whenever it may." for key, action in setup.always.items()),
         magic
-        and "Spells and powers heal the badly hurt, or harm foes and no friend. A helpful one is used when there is "
-        "no blow to make. Any that would wait for the GM, such as a disturbed spell, works.",
+        and "Spells and powers heal the badly hurt, or harm foes and no friend when that is worth more than a blow. "
+        "Any that would wait for the GM, such as a disturbed spell, works.",
         turning and "Clerics turn the undead.",
         fearless and f"With no morale score, and so fighting to the end: {roll_call(fearless)}.",
         not was.settings.applies_effects and "Attacks, effects and morale are rolled as the bot would roll them.",
@@ -168,7 +162,7 @@ def _assumptions(setup: Setup, fight: Fight, sides: list[str], *, magic: bool) -
         len(fight.able_sides()) > 2 and "Each side fights all the others.",
         not (fight.rules.dead_at_zero or fight.settings.bleeding)
         and "0 HP is down and not dead, so only what kills outright counts as dying.",
-        "A side loses when it has nobody able, and its helpless then count as down. "
+        "A side loses when none of it can ever fight again, and its helpless then count as down. "
         f"After {LONGEST} rounds, a fight counts as neither.",
     )
     return [*setup.assumed, *(line for line in lines if isinstance(line, str))]
@@ -202,9 +196,11 @@ def prepare(setup: Setup) -> tuple[Scenario, list[str], list[str]]:
         if why_not := legal_order(fight, fight.figures[key], Order(name)).why_not:
             raise Refusal(why_not)
     change(fight, FightUnattended())
-    magic, gaps = _all_magic(fight, setup.armoury)
+    change(fight, LearnSpells(setup.armoury))
+    gaps, warning = _gaps(fight, sides)
+    magic = any(spells_and_powers(fight, each) for each in fight.able() if fight.tactic_of(each) == "smart")
     party = [each for each in fight.present() if each.side in sides and not each.dead]
     characters = {each.id: each.name for each in [it for it in party if it.owner is not None] or party}
     state, unrolled = json.encode(fight), list(setup.unrolled)
-    scenario = Scenario(fight.rules.name, state, sides, characters, magic, unrolled, setup.always)
-    return scenario, _assumptions(setup, fight, sides, magic=bool(magic)), unplayed + gaps
+    scenario = Scenario(fight.rules.name, state, sides, characters, unrolled, setup.always, warning)
+    return scenario, _assumptions(setup, fight, sides, magic=magic), unplayed + gaps

@@ -8,16 +8,14 @@ from typing import Literal
 from msgspec import Struct, json
 
 from bot.dice.keyed import Dice
-from bot.engine.choosing.magic import by_action, by_magic
-from bot.engine.choosing.missing import Policy
-from bot.engine.choosing.tactics import by_tactic
+from bot.engine.choosing.missing import Policy, by_action, by_tactic
 from bot.engine.commands.command import apply
 from bot.engine.commands.rounds import Begin, GoOn, RollRound
 from bot.engine.commands.unattended import RerollHp
-from bot.engine.core import Fight
+from bot.engine.core import Fight, can_rise
 from bot.engine.events.base import Event
 from bot.engine.events.deeds import Down
-from bot.engine.state import Order
+from bot.engine.state import Figure
 from bot.rulesets.registry import FIGHTS
 
 LONGEST = 50  # Rounds.
@@ -32,9 +30,9 @@ class Scenario(Struct):
     fight: bytes  # As JSON, since decoding is the quickest way to a copy.
     sides: list[str]  # The party's.
     characters: dict[str, str]  # With their names.
-    magic: dict[str, list[Order]]
     unrolled: list[str]  # Their HP is rolled anew for each fight.
     always: dict[str, str]  # Actions that come before their tactics.
+    warning: str | None = None  # Of abilities that are not played.
 
 
 class Result(Struct, array_like=True):
@@ -61,8 +59,17 @@ def new_copy(scenario: Scenario, dice: Dice) -> Fight:
     return fight
 
 
+def _may_fight_again(figure: Figure) -> bool:
+    """A stun will pass, and a troll will rise."""
+    if figure.able or not figure.ruled:
+        return figure.able
+    if figure.down:
+        return can_rise(figure)
+    return figure.standing and all(each.last_round is not None for each in figure.conditions if each.stops)
+
+
 def ending_of(scenario: Scenario, fight: Fight) -> Ending:
-    ours = {each.side in scenario.sides for each in fight.able()}
+    ours = {each.side in scenario.sides for each in fight.figures.values() if _may_fight_again(each)}
     if True not in ours:
         return "loses"
     return "neither" if False in ours else "wins"
@@ -70,7 +77,7 @@ def ending_of(scenario: Scenario, fight: Fight) -> Ending:
 
 def rounds_of(scenario: Scenario, fight: Fight, dice: Dice) -> Iterator[list[Event]]:
     """Play it, and give the events of each round. Whatever would wait for the GM goes on."""
-    policies: list[Policy] = [partial(by_magic, scenario.magic), by_tactic]
+    policies: list[Policy] = [by_tactic]
     if scenario.always:
         policies.insert(0, partial(by_action, scenario.always))
     for _ in range(LONGEST):

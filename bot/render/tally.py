@@ -12,8 +12,7 @@ def tally_lines(tally: Tally) -> list[str]:
         if figures
     ]
     if tally.xp:
-        unpriced = f" (none is set for {escape(roll_call(tally.unpriced))})" if tally.unpriced else ""
-        lines.append(f"**Experience:** {tally.xp:,} XP{unpriced}")
+        lines.append(f"**Experience:** {tally.xp:,} XP")
         for share, figures in tally.shares:
             lines.append(f"{share:,} XP{' each' if len(figures) > 1 else ''}: {escape(roll_call(figures, whole=True))}")
     for label, most in (("Dealt", tally.dealt), ("Took", tally.took)):

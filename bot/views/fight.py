@@ -19,7 +19,7 @@ from bot.engine.state.fight import Phase, Stop
 from bot.engine.state.figure import Wounds
 from bot.engine.state.settings import Settings
 from bot.engine.state.stats import Tactic, spell_list
-from bot.engine.traits.facts import Experience, Movement
+from bot.engine.traits.facts import Experience, Movement, xp_of
 from bot.table_state import TableState
 from bot.text import NOBODY, times
 from bot.views.events import view_events
@@ -126,7 +126,7 @@ def _stats(fight: Fight, viewer: Viewer, figure: Figure) -> KnownStats:
         powers_used=", ".join(f"{name} {times(uses)}" for name, uses in figure.used.items()),
         conditions=list(figure.conditions),
         move=Movement.of(figure),
-        xp=Experience.of(figure),
+        xp=xp_of(figure) if figure.hd else Experience.of(figure),
         dead=figure.dead,
     )
 

@@ -255,10 +255,10 @@ class Picker:
         if effect is None:
             options = [Option(NOTHING, "No target"), *_groups(targets), *singles, *sides]
         else:
-            many = effect.most > 1 and not kindly
+            many = effect.most(first.true_level) > 1 and not kindly
             options = [*_groups(meant), *sides, *singles] if many else [*singles, *_groups(meant), *sides]
             lines.append(f"{capital(effect.in_words(first.true_level))}.")
-        most = effect.most if effect else len(options)
+        most = effect.most(first.true_level) if effect else len(options)
         return replace(self._panel(figures, ""), lines=lines, options=options, most=most)
 
     def _hint(self, figure: Figure, target: Figure) -> str:

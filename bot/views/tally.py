@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from bot.engine.commands.party import party_of
-from bot.engine.core import Fight, is_spared, traits_of
+from bot.engine.core import Fight, traits_of
 from bot.engine.events.base import Who
 from bot.engine.state import Figure, whos
-from bot.engine.traits.facts import Experience, HalfShare
+from bot.engine.traits.facts import HalfShare, xp_of
 from bot.grouping import grouped
 
 
@@ -20,7 +20,6 @@ class Most:
 @dataclass(frozen=True)
 class Tally:
     beaten: list[Who]
-    unpriced: list[Who]  # Those of the beaten that have no `xp`.
     fled: list[Who]
     xp: int
     shares: list[tuple[int, list[Who]]]
@@ -40,32 +39,24 @@ def _foes(fight: Fight) -> list[Figure]:
 
 
 def _beaten(figure: Figure) -> bool:
-    return figure.down or (is_spared(figure) and not figure.fled)
+    """One that the GM has cleared away counts only if it was beaten first."""
+    return figure.down or figure.stopped_by is not None
 
 
 def hidden_xp(fight: Fight) -> int:
-    """For the GM: what the tally leaves out."""
-    return sum(Experience.of(each) or 0 for each in _foes(fight) if each.hidden and _beaten(each))
-
-
-def uncounted(fight: Fight) -> list[Figure]:
-    """Foes such as sleepers, who are out of the fight but whose `xp` is not counted."""
-    return [
-        each for each in _foes(fight) if each.standing and not each.able and not _beaten(each) and Experience.of(each)
-    ]
+    """Give what the tally leaves out, for the GM."""
+    return sum(xp_of(each) for each in _foes(fight) if each.hidden and _beaten(each))
 
 
 def view_tally(fight: Fight) -> Tally:
     party, foes = party_of(fight), [each for each in _foes(fight) if not each.hidden]
     beaten = list(filter(_beaten, foes))
-    xp = sum(Experience.of(each) or 0 for each in beaten)
-    by_halves = grouped(
-        (each for each in party if not each.dead), lambda each: 1 if traits_of(each).first(HalfShare) else 2
-    )
+    xp = sum(map(xp_of, beaten))
+    sharing = (each for each in party if not (each.dead or "animal" in traits_of(each).natures))
+    by_halves = grouped(sharing, lambda each: 1 if traits_of(each).first(HalfShare) else 2)
     halves = sum(own * len(figures) for own, figures in by_halves.items())
     return Tally(
-        beaten=whos(beaten),
-        unpriced=whos([each for each in beaten if Experience.of(each) is None]),
+        beaten=whos([each for each in beaten if each.down or not each.fled]),
         fled=whos([each for each in foes if each.fled and not each.down]),
         xp=xp,
         shares=[(xp * own // halves, whos(by_halves[own])) for own in sorted(by_halves, reverse=True)],

@@ -2,11 +2,11 @@
 
 from bot.dice.notation import parse
 from bot.engine.core.ruleset import RuleSet
-from bot.engine.events.deeds import EffectRoll, HitRoll, ItemUsed, Outcome, Save, Turning
-from bot.engine.names import round_in_words
+from bot.engine.events.deeds import Ability, Behaviour, Chance, EffectRoll, HitRoll, ItemUsed, Outcome, Save, Turning
+from bot.engine.names import roll_call, round_in_words
 from bot.text import counted, signed
 from bot.wording.hordes import horde
-from bot.wording.pieces import GLUE, UNDER, bold, faces, modifiers, note, number, phrase, sentence
+from bot.wording.pieces import GLUE, UNDER, bold, die, faces, modifiers, note, number, phrase, sentence
 from bot.wording.results import actor, hit_or_miss, horde_key, horde_line
 
 
@@ -24,9 +24,26 @@ def _(blow: HitRoll, rules: RuleSet) -> str:
 def _(roll: EffectRoll, rules: RuleSet) -> str:
     bonus = parse(roll.notation).bonus
     working = f"{roll.notation}{GLUE}{faces(roll.faces)}{f' {signed(bonus)}' if bonus else ''}"
-    amount = max(1, roll.total)
+    amount = max(int(roll.amount != "figures"), roll.total)
     total = bold(amount) if amount == roll.total else f"{number(roll.total)}, counts as{GLUE}{bold(amount)}"
-    return f"🎲 {working} ={GLUE}{total} {'round' if (amount, roll.amount) == (1, 'rounds') else roll.amount}"
+    return f"🎲 {working} ={GLUE}{total} {roll.amount.removesuffix('s') if amount == 1 else roll.amount}"
+
+
+@sentence.register
+def _(roll: Chance, rules: RuleSet) -> str:
+    rolled = f"d{roll.dice[0].sides}{GLUE}{die(roll.die)}" if roll.dice else die(roll.die)
+    return f"🎲 {actor(roll)} · {roll.what}: {rolled} (on {roll.on} or less), {bold('yes') if roll.happens else 'no'}"
+
+
+@sentence.register
+def _(roll: Behaviour, rules: RuleSet) -> str:
+    return f"🎲 {actor(roll)} {roll.does}{UNDER}2d6{GLUE}{faces(roll.faces)} ={GLUE}{sum(roll.faces)}"
+
+
+@sentence.register
+def _(ability: Ability, rules: RuleSet) -> str:
+    on = f", on {roll_call(ability.targets)}" if ability.targets else ""
+    return f"❗ {actor(ability)}: {ability.what}{on}"
 
 
 @sentence.register
@@ -48,7 +65,8 @@ def _came_of(outcome: Outcome) -> str:
     parts = []
     if outcome.damage is not None:
         halved = outcome.halved and f"{'half' if outcome.halved == 1 else 'a quarter'} of{GLUE}{outcome.rolled}"
-        how = ", ".join(part for part in (outcome.damage_kind, halved) if part)
+        adjusted = outcome.adjusted and f"{outcome.rolled} {signed(outcome.adjusted)} by the die"
+        how = ", ".join(part for part in (outcome.damage_kind, adjusted, halved) if part)
         parts.append(bold(f"−{outcome.damage}{GLUE}HP") + (f" ({how})" if how else ""))
     if outcome.healed is not None:
         parts.append(bold(f"+{outcome.healed}{GLUE}HP"))
@@ -57,15 +75,15 @@ def _came_of(outcome: Outcome) -> str:
     if outcome.lifted:
         parts.append(f"no longer {outcome.lifted}")
     if outcome.condition:
-        until = (
-            ""
-            if outcome.last_round is None
-            else f" to the end of {round_in_words(outcome.last_round).replace(' ', GLUE)}"
-        )
+        until = f" for {outcome.lasts}" if outcome.lasts else ""
+        if outcome.last_round is not None and not until:
+            until = f" to the end of {round_in_words(outcome.last_round).replace(' ', GLUE)}"
         parts.append(bold(outcome.condition) + (f" ({outcome.does})" if outcome.does else "") + until)
     if outcome.drained:
         cost = f" (−{outcome.drained_hp}{GLUE}HP and maximum)" if outcome.drained_hp else ""
         parts.append(bold(f"{counted(outcome.drained, 'level')} drained") + cost)
+    if outcome.also:
+        parts.append(outcome.also)
     if outcome.dies:
         parts.append(bold("dead"))
     cause = f"{outcome.figure.name}'s hit" if outcome.cause == "on a hit" else outcome.cause

@@ -9,12 +9,14 @@ from bot.engine.state import Condition
 from bot.text import listed, person, signed
 from bot.wording.pieces import health, phrase, sentence
 
+_EYES = {"open": "eyes open", "averted": "eyes averted", "mirror": "by a mirror"}
 _PLAIN = {
     notices.Notice: lambda event: event.detail or event.text,
     notices.Joined: lambda event: f"Joining the side {event.side}: {roll_call(event.figures)}.",
     notices.Left: lambda event: f"Leaving the fight: {roll_call(event.figures)}.",
     notices.Revealed: lambda event: f"Revealed: {roll_call(event.figures)}.",
     notices.Renamed: lambda event: f"{event.was} is now called {event.name}.",
+    notices.SpellsChosen: lambda event: f"Spells for {event.figure.name}: {event.spells}.",
     notices.HpRolled: lambda event: f"{event.notation} for {event.figure.name}: {event.total}.",
     notices.WeaponMade: lambda event: f"For this fight, {event.name}: {event.summary}.",
 }
@@ -61,7 +63,9 @@ def _(event: notices.Edited, rules: RuleSet) -> str:
 def order_words(order: notices.OrderGiven, rules: RuleSet) -> str:
     """`attacks Orc (spear)`."""
     extras = (order.to_hit and f"{signed(order.to_hit)} to hit", order.multiplier > 1 and f"damage ×{order.multiplier}")
-    how = ", ".join(each for each in (order.way, order.weapon, *extras) if isinstance(each, str))
+    how = ", ".join(
+        each for each in (order.way, order.weapon, *extras, order.eyes and _EYES[order.eyes]) if isinstance(each, str)
+    )
     text = phrase(rules, order.action, order.targets, order.spell) + (f" ({how})" if how else "")
     return f"{text}: “{order.note}”" if order.note else text
 

@@ -22,6 +22,7 @@ from bot.engine.events.deeds import (
     Save,
     Slaying,
     SpellCast,
+    Subduing,
     Turn,
 )
 from bot.engine.names import group_call
@@ -57,6 +58,8 @@ def hit_or_miss(blow: Blow) -> str:
     if blow.die is None or blow.total is None:
         return f"helpless: {bold('hit')}"
     roll = summed(blow.die, blow.terms, blow.total) + ("" if blow.ac is None else f" vs{GLUE}{_ac(blow)}")
+    if blow.intercepted:
+        return f"{roll}, and {bold(f'{blow.intercepted} vanishes')}"
     return f"{roll}, {bold('hit') if blow.hit else 'miss'}" + (f" (natural{GLUE}{blow.die})" if blow.natural else "")
 
 
@@ -68,10 +71,10 @@ def _damage(blow: Blow) -> str:
     how = f"{blow.damage_dice}{GLUE}{faces(blow.faces)}" if blow.faces else ""
     if blow.damage_terms or blow.multiplier > 1:
         how = (how or f"{blow.damage_dice}") + modifiers(blow.damage_terms)
-    how = ", ".join(
-        filter(None, (how, f"×{blow.multiplier}" if blow.multiplier > 1 else "", blow.defence and "halved"))
-    )
-    return f",{GLUE}{bold(f'{blow.damage}{GLUE}HP')}" + (f" ({how})" if how else "")
+    times = f"×{blow.multiplier} {blow.doubled or ''}".strip() if blow.multiplier > 1 else ""
+    how = ", ".join(filter(None, (how, times, blow.defence and "halved")))
+    unit = "subdual" if isinstance(blow, Subduing) else "HP"
+    return f",{GLUE}{bold(f'{blow.damage}{GLUE}{unit}')}" + (f" ({how})" if how else "")
 
 
 @sentence.register
@@ -120,6 +123,7 @@ def _(down: Down, rules: RuleSet) -> str:
 def _(ruling: Ruling, rules: RuleSet) -> str:
     doing = ", ".join(filter(None, (phrase(rules, ruling.action, ruling.targets, ruling.spell), ruling.aside)))
     lines = [f"{ruling.figure.name} {doing}" + (f": “{ruling.note}”" if ruling.note else "")]
+    lines += [f"To decide: {ruling.question}"] if ruling.question else []
     if ruling.effect:
         lines.append(f"{'If it works' if ruling.waits else 'Not applied'}: {ruling.effect}.")
     return UNDER.join([*lines, *(f"Note: {each}" for each in ruling.notes)])
@@ -129,7 +133,7 @@ def _(ruling: Ruling, rules: RuleSet) -> str:
 def horde_key(deed: Deed) -> object:
     """Deeds that share this can share a line."""
     group = deed.figure.group
-    if isinstance(deed, Blow) and deed.kind == "attack" and not deed.hit and not deed.note:
+    if isinstance(deed, Blow) and deed.kind == "attack" and not (deed.hit or deed.note or deed.intercepted):
         return ("miss", group, deed.action)
     if isinstance(deed, Lapse):
         return ("lapse", group, lapse_reason(deed))

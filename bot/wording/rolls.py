@@ -15,8 +15,8 @@ def _(event: Surprise, rules: RuleSet) -> str:
         outcome = f"{listed(each.name for each in event.figures)} {outcome}"
     if event.die is None:
         return f"{bold(event.side)} · {outcome}, by the GM's word"
-    chance = {0: "never", 1: "on a 1"}.get(event.on or 0, f"on 1–{event.on}")
-    return f"{bold(event.side)} · d{event.dice[0].sides}{GLUE}{die(event.die)} ({chance}): {outcome}"
+    chance = "" if event.on is None else " ({})".format({0: "never", 1: "on a 1"}.get(event.on, f"on 1–{event.on}"))
+    return f"{bold(event.side)} · d{event.dice[0].sides}{GLUE}{die(event.die)}{chance}: {outcome}"
 
 
 @sentence.register
@@ -35,9 +35,8 @@ def _(roll: SideInitiative, rules: RuleSet) -> str:
 def _(save: Save, rules: RuleSet) -> str:
     who = f"🎲 {save.figure.name}" if save.moment else save.figure.name
     roll = summed(save.die, save.terms, save.total) + ("" if save.against is None else f" against{GLUE}{save.against}")
-    return (
-        f"{who}{f' vs {save.versus}' if save.versus else ''}:{GLUE}{roll}, {'saves' if save.saved else bold('fails')}"
-    )
+    outcome = "but it cannot fail" if save.certain else "saves" if save.saved else bold("fails")
+    return f"{who}{f' vs {save.versus}' if save.versus else ''}:{GLUE}{roll}, {outcome}"
 
 
 def save_summary(saves: list[Save]) -> list[str]:

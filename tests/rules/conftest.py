@@ -3,6 +3,7 @@
 import pytest
 
 from bot.rulesets.registry import RULE_SETS
+from tests.support.engine_commands import by_the_book
 from tests.support.engine_script import EngineScript
 from tests.support.engine_table import EngineTable
 
@@ -24,6 +25,13 @@ def table():
 @pytest.fixture
 def play(table):
     return RulesScript(table).play
+
+
+@pytest.fixture
+def book(play, table):
+    """Play a script in which a standard monster's name brings that monster."""
+    table.commands["gm add"] = by_the_book
+    return play
 
 
 @pytest.fixture(params=RULE_SETS)

@@ -8,7 +8,8 @@ from typing import get_type_hints
 
 import msgspec
 
-from bot.engine.commands import declare, edit, roster, rounds, rulings
+from bot.content.monsters import changed, standard_monster, with_stars
+from bot.engine.commands import declare, edit, offers, roster, rounds, rulings
 from bot.engine.commands.command import OwnCommand
 from bot.engine.commands.sheet import Sheet, option_name
 from bot.engine.core import kind_of
@@ -77,6 +78,13 @@ def condition(at, who, name, lift=None, can_act=None, **options):
     return rulings.Impose(ids(at.figures(who)), Condition(name, stops=stops, **fields(Condition, options)), length)
 
 
+def by_the_book(at, like=None, **options):
+    """`/gm add` with the standard monsters, which the other tests of the rules do without."""
+    given = sheet(options).checked()
+    model = standard_monster(like or given.name) if like or not given.is_own_monster else None
+    return roster.Add(with_stars(changed(model, given)[0] if model else given, options.get("hd"))[0])
+
+
 COMMANDS = {
     "init join": lambda at, **options: roster.Add(sheet(options), owner=at.viewer.user, by_gm=at.viewer.gm),
     "init leave": for_figures(roster.Remove),
@@ -103,5 +111,6 @@ COMMANDS = {
     "gm condition": condition,
     "gm effect": for_figures(rulings.ApplyEffect),
     "gm rule": lambda at, who, effect, target=None: rulings.RuleOn(ids(at.figures(who)), effect, at.refs(target)),
+    "gm offer": for_figures(offers.TakeOffer),
     "gm settings": lambda at, **options: edit.ChangeSettings(settings(options)),
 }

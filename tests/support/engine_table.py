@@ -102,7 +102,7 @@ class EngineTable(Game):
     def __init__(self):
         super().__init__(None, self._roll)
         self.faces, self.rolled, self.viewers, self.told_players = {}, {}, {"gm": GM}, []
-        self.patterns = []
+        self.patterns, self.commands = [], dict(COMMANDS)
 
     def _roll(self, key, sides):
         return scripted_face(self, key, sides)
@@ -118,7 +118,7 @@ class EngineTable(Game):
         if name == "init card":
             return self.reply(viewer, [], at.commanded(options.get("who")))
         assert viewer.gm or not name.startswith("gm "), "who may use a command is for tests/commands"
-        command = COMMANDS[name](at, **options)
+        command = self.commands[name](at, **options)
         reply = self.reply(viewer, self.apply(command))
         fight = self.fight
         if isinstance(command, declare.Give) and fight.settings.auto_roll and waiting.ready(fight, self.state.gms):

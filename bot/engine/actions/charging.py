@@ -11,6 +11,7 @@ from bot.engine.events.deeds import Blow, Manoeuvre, Turn
 from bot.engine.field.lines import is_loose, move_line
 from bot.engine.field.reach import can_reach
 from bot.engine.state import Figure, Order, Weapon
+from bot.engine.traits.bonuses import LONG_CHARGE
 from bot.engine.traits.facts import move_of
 
 SHORTEST_CHARGE = 10
@@ -22,6 +23,10 @@ class Charge(Attack[F]):
     penalties = [Term(2, "charge")]
     may_stand, charges = False, True
     about = "Attack at +2, at the cost of 1 AC for the rest of the round. Not while engaged."
+
+    def round_rolled(self, play: Play[F], figure: Figure) -> None:
+        if play.fight.field is None or play.fight.field.distance >= LONG_CHARGE:
+            play.fight.runs.append(figure.id)
 
     def approach(self, play: Play[F], figure: Figure, order: Order) -> None:
         play.fight.charges[figure.id] = True

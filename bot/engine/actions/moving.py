@@ -9,7 +9,7 @@ from bot.engine.core import Action, Asks, Attempt, F, Play, Timing, common
 from bot.engine.events.base import Remark, terms
 from bot.engine.events.deeds import Improvisation, Manoeuvre
 from bot.engine.field.lines import holding, is_loose, lead_line
-from bot.engine.state import Condition, Figure, Order
+from bot.engine.state import Figure, Order
 from bot.engine.state.conditions import FLED
 from bot.engine.state.orders import Way
 from bot.engine.traits.facts import move_of
@@ -77,7 +77,7 @@ class Withdraw(Manoeuvring[F]):
 @common
 class Flee(Manoeuvring[F]):
     name, verb, icon = "flee", "flees from", "🏃"
-    asks, may_stand = "consent", False
+    asks, may_stand, flees = "consent", False, True
     about = "Melee blows against it get +2 all round. If it is still able at the end, it has fled."
     question = "Leave the fight? Melee blows against it get +2 all round, and only the GM can bring it back."
 
@@ -89,9 +89,7 @@ class Flee(Manoeuvring[F]):
 
     def after_steps(self, play: Play[F], figure: Figure) -> None:
         if figure.able:
-            harm.befalls(play, figure, "got away").condition = FLED
-            harm.impose(play.fight, figure, Condition(FLED, stops=True), None)
-            play.fight.disengage(figure)
+            harm.put_out(play, figure, FLED, "got away")
 
 
 @common

@@ -11,7 +11,7 @@ BONUS = 2
 @common
 class Parry(Manoeuvring[F]):
     name, verb, icon = "parry", "parries", "🤺"
-    asks, timing = "nothing", "other"
+    asks, timing, guards = "nothing", "other", True
     about = f"Make no attack, and have +{BONUS} AC against melee for the whole round."
 
     def advise(self, fight: F, figure: Figure, order: Order) -> list[Remark]:

@@ -10,13 +10,29 @@ from bot.engine.actions.with_effect import PASSES
 from bot.engine.combat import blows
 from bot.engine.combat.applying import apply_effect
 from bot.engine.combat.redirection import find_target, redirected
-from bot.engine.core import Action, Asks, F, Naming, Play, can_rise, common, is_spared, parse_effect, traits_of
+from bot.engine.core import (
+    Action,
+    Asks,
+    F,
+    Naming,
+    Play,
+    Routine,
+    Rule,
+    can_rise,
+    common,
+    is_spared,
+    own_rules,
+    parse_effect,
+    traits_of,
+    why_barred,
+)
 from bot.engine.events.base import Ruling, Term, Who
-from bot.engine.events.deeds import Blow, Turn
+from bot.engine.events.deeds import Blow, Lapse, Turn
 from bot.engine.field.lines import lead_line
 from bot.engine.field.reach import WithinReach, reach
 from bot.engine.state import Armoury, Figure, Order, PendingEffect, Ref, Weapon, classes, ids
-from bot.engine.traits.facts import move_of
+from bot.engine.traits.bonuses import Doubled
+from bot.engine.traits.facts import FewTargets, move_of
 from bot.engine.traits.triggers import OnHit
 from bot.text import Refusal
 
@@ -81,7 +97,9 @@ class Strike(Action[F]):
         fight = naming.fight
         named = [each for ref in order.named for each in fight.members(ref) if each is not figure]
         able = [each for each in named if each.able]
-        reaches = reach(fight, figure, order) if fight.field else None
+        reaches = reach(fight, figure, order) if fight.field or fight.lingering else None
+        if fight.lingering:
+            able = [each for each in able if not why_barred(fight, figure, order, each)]
         if not able:
             foe = redirected(fight, figure, named[0], reaches) if named else None
             return naming_only(order, [foe]) if foe else None
@@ -107,6 +125,7 @@ class Strike(Action[F]):
             figure.damage_with(weapon),
             weapon.rate_of_fire if self.timing == "missile" else figure.routines(1),
         )
+        times *= 2 if traits_of(figure).first(Doubled) else 1
         count, riders = times * len(attacks_in(damage)), traits_of(figure).all(OnHit) if self.timing == "melee" else []
         rider_dice = sum(each.effect.dice(figure.true_level) for each in riders if each.effect)
         return count * (1 + len(riders)), times * dice_in(damage) + count * rider_dice
@@ -120,9 +139,18 @@ class Strike(Action[F]):
             found.append((foe or named).who)
         return found if len(found) == 1 else list(dict.fromkeys(found))
 
-    def routine(self, fight: F, figure: Figure, order: Order) -> tuple[str | None, ...]:
-        """The damage of each blow that it makes at one moment."""
+    def usual_blows(self, fight: F, figure: Figure, order: Order) -> Routine:
+        """Give the blows that it makes at one moment, before traits and conditions have their say."""
         return attacks_in(figure.damage_with(fight.weapon_of(figure, order)))
+
+    def routine_of(self, fight: F, figure: Figure, order: Order) -> Routine:
+        routine = self.usual_blows(fight, figure, order)
+        for rule in own_rules(figure, Rule.routine) if figure.ruled and self.armed else ():
+            routine = rule.routine(fight, figure, order, routine)
+        return routine
+
+    def why_cannot_strike(self, fight: F, figure: Figure, order: Order, target: Figure) -> str | None:
+        return why_barred(fight, figure, order, target, now=True) if figure.ruled or target.ruled else None
 
     def _met(self, play: Play[F], figure: Figure, order: Order, target: Figure) -> bool:
         answer = play.fight.orders.get(target.id) if self.timing == "melee" else None
@@ -131,15 +159,22 @@ class Strike(Action[F]):
     def resolve(self, play: Play[F], figure: Figure, order: Order, number: int) -> None:
         """Every blow's target is settled before the first is rolled."""
         fight, found = play.fight, []
-        for key in order.targets[: len(self.routine(fight, figure, order))] if order.split else order.targets:
+        if figure.ruled and all(blow == "" for blow in self.routine_of(fight, figure, order)):
+            return
+        for key in order.targets[: len(self.routine_of(fight, figure, order))] if order.split else order.targets:
             named = fight.figures[key]
             # One that fell in this tie still meets the foe that was coming for it.
             if not named.standing and self._met(play, figure, order, named):
                 return
             if target := find_target(play, figure, order, named):
-                if self._met(play, figure, order, target[0]):
+                if why := self.why_cannot_strike(fight, figure, order, target[0]):
+                    play.tell_deed(
+                        Lapse(figure=figure.who, reason="cannot strike", fallen=target[0].who, fallen_why=why)
+                    )
+                elif self._met(play, figure, order, target[0]):
                     return
-                found.append(target)
+                else:
+                    found.append(target)
         if found:
             self.strike(play, figure, order, found, number)
 
@@ -148,18 +183,18 @@ class Strike(Action[F]):
         if play.fight.settings.attacks == "players":
             blows.call_up(play, self.events[1], figure, order, _each_once(found), self.penalties, **found[0][1])
             return
-        routine = self.routine(play.fight, figure, order)
-        each_time = (
-            len(routine) // figure.routines(play.fight.round)
-            if self.finishes and figure.attacks != "1"
-            else len(routine)
-        )
+        routine = self.routine_of(play.fight, figure, order)
+        each_time = len(routine) if len(routine) == 1 else len(Strike.usual_blows(self, play.fight, figure, order))
         kind, penalties = self.events[0], self.penalties
-        number = (shot - 1) * len(routine)
+        number = order.late_blow - 1 if order.late_blow else (shot - 1) * len(routine)
         for place in range(len(routine)) if len(found) == 1 else _hidden_last(found, len(routine)):
-            number += 1
             (target, more), damage = found[place % len(found)], routine[place]
-            if not (target.conditions and blows.slays(play, figure, order, target, more)):
+            if damage == "":
+                continue
+            number += 1
+            if order.late_blow:
+                more = more | {"number": number}
+            if not (target.conditions and kind is Blow and blows.slays(play, figure, order, target, more)):
                 event = kind(figure=figure.who, action=order.action, target=target.who, terms=penalties, hit=False)
                 if more:
                     event = replace(event, **more)
@@ -181,9 +216,10 @@ class Attack(Strike[F]):
         return None
 
     def most_targets(self, fight: F, figure: Figure, weapon: str | None = None) -> int:
-        return len(self.routine(fight, figure, Order(self.name, weapon=weapon)))
+        count = len(self.routine_of(fight, figure, Order(self.name, weapon=weapon)))
+        return min(count, FewTargets.of(figure) or count)
 
-    def routine(self, fight: F, figure: Figure, order: Order) -> tuple[str | None, ...]:
+    def usual_blows(self, fight: F, figure: Figure, order: Order) -> Routine:
         routine = attacks_in(figure.damage_with(fight.weapon_of(figure, order)))
         return routine if figure.attacks == "1" else routine * figure.routines(fight.round)
 
@@ -232,7 +268,7 @@ class Grapple(Strike[F]):
     def takes_ruling(self, *, hit_roll: bool | None) -> bool:
         return not hit_roll
 
-    def routine(self, fight: F, figure: Figure, order: Order) -> tuple[None]:
+    def usual_blows(self, fight: F, figure: Figure, order: Order) -> Routine:
         return (None,)
 
     def strike(self, play: Play[F], figure: Figure, order: Order, found: list[Found], shot: int) -> None:

@@ -79,7 +79,7 @@ class TurnUndead(Action[F]):
                 harm.kill(each)
                 outcome.dies, outcome.cause = True, "destroyed"
             else:
-                harm.impose(fight, each, Condition(FLED, stops=True), None)
+                fight.impose(each, Condition(FLED, stops=True), None)
                 outcome.condition, outcome.cause = FLED, "turned"
             play.tell_deed(outcome)
         harm.tell_fallen(play, affected)

@@ -6,27 +6,29 @@ from typing import Any
 from msgspec.structs import replace
 
 from bot.engine.combat.applying import apply_effect
-from bot.engine.combat.targets import taken_by
+from bot.engine.combat.targets import can_touch, taken_by
 from bot.engine.core import (
     Action,
     Effect,
     F,
     Fight,
     Naming,
+    Origin,
     Play,
     Rule,
     needs_consent,
     own_rules,
     parse_effect,
     traits_of,
+    why_barred,
 )
 from bot.engine.effects.area import Area
 from bot.engine.effects.conditions import Imposes
-from bot.engine.effects.reach import Allies
+from bot.engine.effects.ranges import Within
 from bot.engine.events.base import NAMES, Remark, Ruling, Who
 from bot.engine.events.deeds import Lapse
 from bot.engine.state import Figure, Order, PendingEffect, Ref, whos
-from bot.engine.traits.triggers import powers_of
+from bot.engine.traits.powers import powers_of
 from bot.grouping import grouped
 from bot.text import Refusal, capital, counted
 
@@ -38,28 +40,38 @@ def pending_effect(figure: Figure, order: Order) -> PendingEffect | None:
     text = order.ruling or order.effect
     if text is None or text == PASSES:
         return None
-    effect, named = parse_effect(text), order.ruling_on or order.named
-    if not named and effect.heals and order.item:
-        named = [Ref("figure", figure.id)]
+    effect, level = parse_effect(text), figure.true_level
+    named = order.ruling_on or order.named or usual_targets(figure, order, effect)
     if effect.needs_target and not named:
         return None
-    power = powers_of(figure).get(order.item or "") if not (order.ruling or order.typed_by) else None
-    return PendingEffect(figure.id, text, named, order.fallen, figure.true_level, power.key if power else None)
+    power = powers_of(figure).get(order.item or "")
+    comes_from: Any = "spell" if order.spell else "ability" if power else "item" if order.item else None
+    trait = power.key if power and not (order.ruling or order.typed_by) else None
+    return PendingEffect(figure.id, text, named, order.fallen, level, trait, comes_from)
+
+
+def usual_targets(figure: Figure, order: Order, effect: Effect) -> list[Ref]:
+    """With no target, a potion goes to its user, and help for several to the user's side."""
+    if effect.for_user and order.item:
+        return [Ref("figure", figure.id)]
+    helps_several = effect.results and not (effect.harmful or effect.optional) and effect.most(figure.true_level) > 1
+    return [Ref("side", figure.side)] if helps_several and not figure.hidden else []
 
 
 def _written_by_player(figure: Figure, order: Order, pending: PendingEffect) -> bool:
     return order.typed_by == "player" or bool(pending.trait and needs_consent(figure, pending.trait))
 
 
-def require_few_enough(effect: Effect, named: list[Ref], what: str) -> None:
+def require_few_enough(effect: Effect, level: int, named: list[Ref], what: str) -> None:
     singles = sum(ref.kind == "figure" for ref in named)
-    if effect.needs_target and singles > effect.most:
-        raise Refusal(f"{what} takes {counted(effect.most, 'figure')}, and that names {singles}. Name fewer.")
+    if effect.needs_target and singles > (most := effect.most(level)):
+        raise Refusal(f"{what} takes {counted(most, 'figure')}, and that names {singles}. Name fewer.")
 
 
 def leave_to_gm(play: Play[Any], figure: Figure, order: Order, targets: list[Who], aside: str | None = None) -> Ruling:
     ruling = Ruling(figure.who, figure.who, order.action, targets, order.spell or order.item, order.note, aside)
-    ruling.effect = order.effect and parse_effect(order.effect).in_words(figure.true_level)
+    if order.effect and (effect := parse_effect(order.effect)):
+        ruling.effect, ruling.question = effect.in_words(figure.true_level) if effect.results else None, effect.question
     ruling.notes = traits_of(figure).notes
     play.stop.rulings.append(ruling)
     return ruling
@@ -72,14 +84,25 @@ def _applied(fight: Fight, order: Order) -> bool:
 
 def finds_nobody(fight: Fight, figure: Figure, order: Order) -> bool:
     pending = pending_effect(figure, order)
-    return bool(pending and _applied(fight, order) and not taken_by(fight, pending))
+    if not (pending and _applied(fight, order) and parse_effect(pending.effect).results):
+        return False
+    return not taken_by(fight, pending)
+
+
+def _only_told(fight: Fight, figure: Figure, order: Order) -> bool:
+    """Say whether it has no bearing on the fight, so that nothing is applied and nothing asked."""
+    text = order.ruling or order.effect
+    if not text or text == PASSES or not _applied(fight, order):
+        return False
+    effect = parse_effect(text)
+    return effect.optional and not effect.question and not (effect.results and pending_effect(figure, order))
 
 
 def _may_be_immune(fight: Fight, pending: PendingEffect) -> bool:
     """Whether it would put a condition on a monster whose abilities only the GM knows."""
     effect = parse_effect(pending.effect)
     taken = taken_by(fight, pending) if effect.first(Imposes) and effect.harmful else []
-    touched = filter(effect.results_for, taken)
+    touched = (each for each in taken if can_touch(effect.parts, Origin.of(fight, pending), each))
     return any(rule.may_be_immune(each) for each in touched for rule in own_rules(each, Rule.may_be_immune))
 
 
@@ -111,19 +134,29 @@ class EffectAction(Action[F]):
 
     def check_names(self, naming: Naming[F], figures: list[Figure], order: Order) -> None:
         if order.effect:
-            require_few_enough(parse_effect(order.effect), order.named, order.spell or order.item or "That effect")
+            what = order.spell or order.item or "That effect"
+            require_few_enough(parse_effect(order.effect), figures[0].true_level, order.named, what)
+
+    def why_not_now(self, fight: F, figure: Figure, order: Order) -> str | None:
+        singles = fight.by_ids(ref.key for ref in order.named if ref.kind == "figure") if fight.lingering else ()
+        barred = ((each, why_barred(fight, figure, order, each)) for each in singles)
+        return next((f"{each.name} {why}. Name someone else." for each, why in barred if why), None)
 
     def cost(self, fight: F, figure: Figure, order: Order) -> tuple[int, int]:
         if not (pending := pending_effect(figure, order)):
             return 0, 0
         effect = parse_effect(pending.effect)
-        reached = (
-            len(fight.figures) if effect.first(Area) or effect.first(Allies) else min(len(fight.figures), effect.most)
-        )
+        widens = any(clause.widens and clause.several for part in effect.parts for clause in part.clauses)
+        reached = len(fight.figures) if widens else min(len(fight.figures), effect.most(pending.level))
         return reached, effect.dice(pending.level)
 
     def advise(self, fight: F, figure: Figure, order: Order) -> list[Remark]:
         pending = pending_effect(figure, order)
+        typed = parse_effect(order.effect) if order.effect else None
+        if typed and typed.question:
+            return [Remark("The round will stop for the GM's ruling.")]
+        if _only_told(fight, figure, order):
+            return [Remark("It will be told, and changes nothing in the fight.")]
         if pending is None:
             why = "It has no target" if order.effect else "I have no effect for it"
             return [Remark(f"{why}, so the round will stop for the GM's ruling.")]
@@ -135,11 +168,13 @@ class EffectAction(Action[F]):
         for friends in grouped(friends_caught(fight, figure, order), lambda friend: friend.hidden).values():
             text = f"⚠️ {NAMES} {'are' if len(friends) > 1 else 'is'} in the melee, and will be caught."
             remarks.append(Remark(text, whos(friends)))
+        if (within := effect.first(Within)) and fight.field and fight.field.distance > within.feet and effect.harmful:
+            remarks.append(Remark(f"⚠️ The lines are {fight.field.distance} ft apart, which is out of its range."))
         if _written_by_player(figure, order, pending):
             remarks.append(Remark("A player wrote that effect, so it waits for the GM's word."))
         return remarks
 
-    def spend(self, figure: Figure, order: Order) -> None:
+    def spend(self, fight: F, figure: Figure, order: Order) -> None:
         """Use up whatever the order uses."""
 
     def take_effect(self, play: Play[F], figure: Figure, order: Order, doubt: str | None = None) -> None:
@@ -149,12 +184,15 @@ class EffectAction(Action[F]):
         if finds_nobody(fight, figure, order):
             play.tell_deed(Lapse(figure=figure.who, reason="finds nobody for it, and keeps it"))
             return
-        self.spend(figure, order)
-        if not (pending and applied):
+        self.spend(fight, figure, order)
+        asks = bool(order.effect and not order.ruling and parse_effect(order.effect).question)
+        if _only_told(fight, figure, order):
+            return
+        if not (pending and applied and parse_effect(pending.effect).results):
             if order.ruling != PASSES and not (fight.passing and self.timing == "other"):
                 leave_to_gm(play, figure, order, targets, doubt)
         elif not order.ruling and (
-            doubt or _written_by_player(figure, order, pending) or _may_be_immune(fight, pending)
+            doubt or asks or _written_by_player(figure, order, pending) or _may_be_immune(fight, pending)
         ):
             leave_to_gm(play, figure, order, targets, doubt).waits = True
             play.stop.waiting.append(pending)

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from bot.engine.choosing.tactics import by_tactic
-from bot.engine.core import Fight, Naming
+from bot.engine.choosing.smart import smart_order
+from bot.engine.choosing.tactics import enemies_of, plain_order
+from bot.engine.core import Fight, Naming, Play
+from bot.engine.field.reach import reach
 from bot.engine.orders.legal import takes_order, why_forbidden
-from bot.engine.state import Figure, Order, Ref
+from bot.engine.state import Figure, Order, Ref, ids
 
 Policy = Callable[[Naming[Fight], Figure], Order | None]
 
@@ -26,6 +28,27 @@ def last_order(naming: Naming[Fight], figure: Figure) -> Order | None:
     return action.unordered(naming, figure, Order(last.action, named, split=last.split, source="repeated"))
 
 
+def by_tactic(naming: Naming[Fight], figure: Figure) -> Order | None:
+    match naming.fight.tactic_of(figure):
+        case "none":
+            return None
+        case "smart":
+            return smart_order(naming, figure)
+        case tactic:
+            return plain_order(naming.fight, figure, shoots=tactic == "shoot")
+
+
+def by_action(always: dict[str, str], naming: Naming[Fight], figure: Figure) -> Order | None:
+    """Follow some figures' set actions: at as many foes as it may, those that it is engaged with first."""
+    if figure.id not in always:
+        return None
+    fight, order = naming.fight, Order(always[figure.id], source="tactic")
+    engaged, enemies = fight.engaged.get(figure.id, ()), [each for each in enemies_of(fight, figure) if each.able]
+    foes = sorted(filter(reach(fight, figure, order), enemies), key=lambda it: it.id not in engaged)
+    targets = ids(foes[: fight.action(order).most_targets(fight, figure)])
+    return replace(order, named=[Ref("figure", each) for each in targets], targets=targets) if targets else None
+
+
 MISSING: Sequence[Policy] = (standing_order, by_tactic, last_order)
 
 
@@ -37,9 +60,10 @@ def chosen(naming: Naming[Fight], figure: Figure, policies: Sequence[Policy]) ->
     return None
 
 
-def fill_in(fight: Fight, policies: Sequence[Policy]) -> None:
+def fill_in(play: Play[Fight], policies: Sequence[Policy]) -> None:
     """Leave exactly one order for each figure that can act, in joining order."""
-    naming, given, fight.orders = Naming(fight), fight.orders, {}
+    fight, play.stop.moment = play.fight, "As the round begins"
+    naming, given, fight.orders = Naming(fight, play), fight.orders, {}
     for key, figure in fight.figures.items():
         if takes_order(fight, figure):
             fight.orders[key] = given.get(key) or chosen(naming, figure, policies) or Order("hold", source="missing")

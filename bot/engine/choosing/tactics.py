@@ -1,9 +1,10 @@
 """Figures that choose their own orders, from what their side can see."""
 
-from bot.engine.core import Fight, Naming, is_spared
+from bot.engine.core import Fight, is_spared, traits_of, why_barred
 from bot.engine.field.reach import reach
 from bot.engine.orders.legal import legal_order
 from bot.engine.state import Figure, Order, Ref
+from bot.engine.traits.bonuses import DoubleDamage
 
 
 def _may(fight: Fight, figure: Figure, action: str) -> bool:
@@ -28,34 +29,46 @@ def _at(action: str, foe: Figure) -> Order:
     return Order(action, [Ref("figure", foe.id)], [foe.id], source="tactic")
 
 
-def _blow(fight: Fight, figure: Figure, enemies: list[Figure]) -> Order | None:
+def _blow(fight: Fight, figure: Figure, enemies: list[Figure], *, smart: bool) -> Order | None:
     foes = list(filter(reach(fight, figure, Order("attack")), enemies))
+    if smart and fight.lingering:
+        foes = [each for each in foes if not why_barred(fight, figure, Order("attack"), each, now=True)] or foes
     if not foes or not _may(fight, figure, "attack"):
         return None
-    charges = fight.field and fight.field.distance and _may(fight, figure, "charge")
+    wants_run = (
+        smart and not fight.field and any(it.when == "on a charge" for it in traits_of(figure).all(DoubleDamage))
+    )
+    charges = (wants_run or (fight.field and fight.field.distance)) and _may(fight, figure, "charge")
     return _at("charge" if charges else "attack", _pick(fight, figure, foes))
 
 
-def _shot(fight: Fight, figure: Figure, enemies: list[Figure]) -> Order | None:
-    if (
-        not enemies
-        or not _may(fight, figure, "shoot")
-        or (figure.id in fight.engaged and _may(fight, figure, "attack"))
-    ):
+def _shot(fight: Fight, figure: Figure, enemies: list[Figure], *, smart: bool) -> Order | None:
+    if not _may(fight, figure, "shoot") or (figure.id in fight.engaged and _may(fight, figure, "attack")):
+        return None
+    order = Order("shoot")
+    if fight.field or fight.lingering:
+        shoot, near = fight.action(order), filter(reach(fight, figure, order), enemies)
+        enemies = [each for each in near if not shoot.why_cannot_strike(fight, figure, order, each)]
+    if not enemies:
         return None
     if fight.rules.actions["shoot"].asks != "group":
         return _at("shoot", _pick(fight, figure, enemies))
+    # A volley may stray to any friend who closes with the foe.
+    if smart and any(each.side == figure.side and each is not figure for each in fight.standing()):
+        return _at("aim", _pick(fight, figure, enemies))
     sides = {each.side for each in enemies if each.able} or {each.side for each in enemies}
     first = next(each.side for each in fight.figures.values() if each.side in sides and not each.hidden)
     return Order("shoot", [Ref("side", first)], source="tactic")
 
 
-def by_tactic(naming: Naming[Fight], figure: Figure) -> Order | None:
-    """A policy. It leaves prisoners alone, as a missing order does."""
-    fight = naming.fight
-    if (tactic := fight.tactic_of(figure)) == "none":
-        return None
-    seen = (each for each in fight.standing() if each.side != figure.side and not each.hidden)
-    enemies = [each for each in seen if not (each.conditions and is_spared(each))]
-    first, second = (_blow, _shot) if tactic == "melee" else (_shot, _blow)
-    return first(fight, figure, enemies) or second(fight, figure, enemies) or Order("hold", source="tactic")
+def enemies_of(fight: Fight, figure: Figure) -> list[Figure]:
+    """Give those in sight who stand. Prisoners are left alone, as a missing order leaves them."""
+    seen = (each for each in fight.figures.values() if each.standing and each.side != figure.side and not each.hidden)
+    return [each for each in seen if not (each.conditions and is_spared(each))]
+
+
+def plain_order(fight: Fight, figure: Figure, *, shoots: bool, smart: bool = False) -> Order:
+    """Give a blow or a shot, whichever it prefers and can make, or else hold."""
+    enemies, (first, second) = enemies_of(fight, figure), (_shot, _blow) if shoots else (_blow, _shot)
+    found = first(fight, figure, enemies, smart=smart) or second(fight, figure, enemies, smart=smart)
+    return found or Order("hold", source="tactic")

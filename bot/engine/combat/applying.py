@@ -1,38 +1,114 @@
 """An effect is applied by asking its clauses in turn."""
 
+from dataclasses import replace
+from itertools import cycle, islice
+from operator import attrgetter
 from typing import Any
 
 from bot.engine.combat import harm
-from bot.engine.combat.targets import taken_by
-from bot.engine.core import Application, Play, Result, Test, parse_effect
+from bot.engine.combat.targets import can_touch, results_for, taken_by
+from bot.engine.core import Application, Effect, Origin, Play, Result, Rule, Test, Wound, own_rules, parse_effect
 from bot.engine.events.deeds import Outcome
-from bot.engine.state import Figure, PendingEffect
+from bot.engine.names import token
+from bot.engine.state import Figure, PendingEffect, ids
+from bot.grouping import grouped
 
 
-def _touch(application: Application, target: Figure, results: list[Result], cause: str | None) -> None:
+def _touch(application: Application, target: Figure, results: list[Result]) -> bool:
+    """Say whether anything came of it."""
     save = next(filter(None, (test.saved(application, target) for test in application.effect.tests)), None)
     if save in ("half", "negates"):
         results = [result for result in results if result.halves and save == "half"]
     if results:
+        cause = application.effect.cause or application.pending.cause
         outcome = Outcome(figure=application.who, target=target.who, cause=cause)
-        outcome.saved = None if save is None else save != "fails"
+        outcome.saved = (
+            None if save is None or any(test.is_cure for test in application.effect.tests) else save != "fails"
+        )
         application.play.tell_deed(outcome)
         for result in results:
             result.apply(application, target, outcome)
+    return bool(results)
 
 
-def apply_effect(play: Play[Any], pending: PendingEffect, cause: str | None = None) -> None:
-    effect, source = parse_effect(pending.effect), play.fight.figures.get(pending.source)
-    targets = taken_by(play.fight, pending)
-    application = Application(play, effect, source, pending.level, targets, len(play.events))
-    were_standing = [each for each in targets if each.standing]
-    results = {each.id: effect.results_for(each) for each in targets}
-    taken = [each for each in targets if results[each.id]]
+def _apply_part(application: Application) -> tuple[list[Figure], list[Figure]]:
+    """Give those whom it missed or had no room for, and those to whom something happened."""
+    part, origin = application.effect, application.origin
+    results = {each.id: results_for(part, origin, each) for each in application.targets}
+    touched = taken = [each for each in application.targets if results[each.id]]
+    if part.joiner == "else" and not any(clause.widens for clause in part.clauses):
+        taken = taken[: part.own_most(origin.level)]
     # A roll to hit is made only against those whom the effect would take.
-    for clause in sorted(effect.clauses, key=lambda clause: isinstance(clause, Test)):
+    for clause in sorted(part.clauses, key=lambda clause: isinstance(clause, Test)):
         taken = clause.narrow(application, taken)
-    for target in taken:
-        _touch(application, target, results[target.id], cause)
-    for target in (each for each in targets if not results[each.id]):
-        play.tell_deed(Outcome(figure=application.who, target=target.who, cause=cause, unaffected=True))
-    harm.tell_fallen(play, were_standing)
+    affected, kept = [each for each in taken if _touch(application, each, results[each.id])], set(ids(taken))
+    return [each for each in touched if each.id not in kept], affected
+
+
+def chosen_parts(effect: Effect, origin: Origin, targets: list[Figure]) -> list[Effect]:
+    """Each `else` begins another use. Give the parts of the first use that can touch any of the targets."""
+    uses: list[list[Effect]] = []
+    for part in effect.parts:
+        if part.joiner in (None, "else"):
+            uses.append([])
+        uses[-1].append(part)
+    fitting = (use for use in uses if any(can_touch(use, origin, each) for each in targets))
+    return uses[0] if len(uses) == 1 else next(fitting, uses[0])
+
+
+def _tell_unaffected(first: Application, effect: Effect, targets: list[Figure]) -> None:
+    fight, source = first.play.fight, first.origin.source
+    for target in targets:
+        known = source is not None and futility(source, target, effect) in fight.futile
+        # Of one that nobody ordered, only the first surprise is news.
+        if first.pending.cause and (known or not effect.admits(first.origin, target)):
+            continue
+        cause = effect.cause or first.pending.cause
+        first.play.tell_deed(Outcome(figure=first.who, target=target.who, cause=cause, unaffected=True))
+        if source and effect.harmful and target.standing and not known:
+            fight.futile.append(futility(source, target, effect))
+
+
+def futility(source: Figure, target: Figure, effect: Effect) -> str:
+    """Give the key under which a side remembers that an effect did nothing to a group."""
+    return token(f"{source.side}/{target.group}/{effect.text}")
+
+
+def _apply_once(first: Application) -> None:
+    play, effect, origin, targets = first.play, first.effect, first.origin, first.targets
+    parts, affected = chosen_parts(effect, origin, targets), targets
+    unaffected = [each for each in targets if not can_touch(parts, origin, each)]
+    reached = [each for each in targets if any(it.halves for it in effect.results) and effect.admits(origin, each)]
+    for part in parts:
+        own = affected if part.joiner == "if so" else targets
+        for clause in part.clauses if part.joiner and own else ():
+            own = clause.widen(origin, own)
+        passed_over, affected = _apply_part(replace(first, effect=part, targets=own, rolls_at=len(play.events)))
+        targets = [each for each in targets if not any(each is other for other in passed_over)]
+    _tell_unaffected(first, effect, unaffected)
+    for target in (each for each in reached if any(each is other for other in targets)):
+        for rule in own_rules(target, Rule.after_effect):
+            rule.after_effect(play, target, Wound(effect.dangers(origin), origin.source))
+
+
+def _dealt(first: Application) -> list[Application]:
+    """Missiles go to the targets in turn. Those at one target are rolled together, unless each needs a roll to hit."""
+    count = first.effect.missiles(first.origin.level)
+    if not (count and first.targets):
+        return [first]
+    dealt = sorted(islice(cycle(first.targets), count), key=lambda each: each.hidden)
+    if any(test.each_missile for test in first.effect.tests):
+        return [replace(first, targets=[each], rolled={}, number=number) for number, each in enumerate(dealt, 1)]
+    return [
+        replace(first, targets=own[:1], rolled={}, times=len(own)) for own in grouped(dealt, attrgetter("id")).values()
+    ]
+
+
+def apply_effect(play: Play[Any], pending: PendingEffect) -> None:
+    effect, targets = parse_effect(pending.effect), taken_by(play.fight, pending)
+    standing = play.fight.standing() if len(effect.parts) > 1 else [each for each in targets if each.standing]
+    first = Application(play, effect, Origin.of(play.fight, pending), pending, targets, len(play.events), {})
+    for application in _dealt(first):
+        if application.number == 1 or not application.targets[0].dead:
+            _apply_once(application)
+    harm.tell_fallen(play, standing)

@@ -2,15 +2,17 @@
 
 from typing import Any
 
+from bot.dice.notation import MAX_DICE, dice_in, parse
 from bot.engine.combat import harm
 from bot.engine.combat.rolls import roll_to_hit, weighed
-from bot.engine.core import Attempt, Fight, Play, Rule, Swing, Wound, is_helpless, own_rules, sleep_of
+from bot.engine.core import Attempt, Fight, Play, Rule, Swing, is_helpless, is_spared, own_rules, sleep_of
 from bot.engine.events.base import Term, terms, total_of
-from bot.engine.events.deeds import Blow, Slaying, Turn
+from bot.engine.events.deeds import Blow, Slaying, Subduing, Turn
 from bot.engine.field.lines import is_loose
 from bot.engine.state import Figure, Order, Weapon, whos
 from bot.engine.state.classes import ability_bonus
 from bot.engine.state.fight import OwedRoll
+from bot.grouping import grouped
 
 
 def _take_note(order: Order) -> str | None:
@@ -19,31 +21,35 @@ def _take_note(order: Order) -> str | None:
     return note
 
 
-def _attempt(fight: Fight, figure: Figure, order: Order, weapon: Weapon | None, target: Figure, melee: bool) -> Attempt:
-    parts = figure.hit_terms()
+def _attempt(
+    play: Play[Any], figure: Figure, order: Order, weapon: Weapon | None, target: Figure, melee: bool, place: int = 1
+) -> Attempt:
+    fight, parts = play.fight, figure.hit_terms()
     if figure.klass and not figure.own_to_hit:
-        parts += terms(("STR", ability_bonus(figure.strength or 10)) if melee else ("DEX", ability_bonus(figure.dex)))
+        parts += terms(("STR", ability_bonus(figure.strength_now)) if melee else ("DEX", ability_bonus(figure.dex)))
     parts += fight.penalties(figure)
     if order.to_hit or (weapon and weapon.plus):
         parts += terms(("weapon", weapon.plus if weapon else 0), ("declared", order.to_hit))
-    return weighed(fight, figure, target, parts, melee=melee)
+    follows = place > 1 and any(it.figure is figure and it.target is target and it.event.hit for it in play.swings)
+    return weighed(fight, Attempt(fight, figure, target, melee, parts, target.ac, weapon, place, follows))
 
 
-def _roll_damage(
-    play: Play[Any], event: Blow, figure: Figure, order: Order, weapon: Weapon, number: int, damage: str
-) -> None:
+def _roll_damage(play: Play[Any], event: Blow, attempt: Attempt, order: Order, number: int, damage: str) -> None:
+    figure, weapon = attempt.figure, attempt.weapon
+    if attempt.more_dice and dice_in(damage) + dice_in(attempt.more_dice) <= MAX_DICE:
+        damage = str(parse(damage + attempt.more_dice))
     rolled, dice = play.roll(f"damage/{figure.key}/{number}", damage)
-    total = rolled.total
+    total, multiplier = rolled.total, order.multiplier
     if figure.klass or figure.conditions:
-        strong = (
-            figure.fights_by_class and play.fight.action(order).timing == "melee" and not figure.kit.get(weapon.name)
-        )
-        bonuses = [(each.name, each.damage) for each in figure.conditions]
-        event.damage_terms = terms(("STR", ability_bonus(figure.strength or 10) if strong else 0), *bonuses)
+        strong = figure.fights_by_class and attempt.melee and weapon and not figure.kit.get(weapon.name)
+        event.damage_terms = terms(("STR", ability_bonus(figure.strength_now) if strong else 0))
+        event.damage_terms += figure.modifiers("damage")
         total += total_of(event.damage_terms)
+    if attempt.doubled:
+        multiplier, event.doubled = 2 * multiplier, attempt.doubled
     event.dice += dice
-    event.damage_dice, event.faces, event.multiplier = damage, rolled.faces, order.multiplier
-    event.damage = harm.defended(max(1, total * order.multiplier), event.defence)
+    event.damage_dice, event.faces, event.multiplier = damage, rolled.faces, multiplier
+    event.damage = harm.defended(max(1, total * multiplier), event.defence)
 
 
 def _is_helpless(fight: Fight, order: Order, target: Figure) -> bool:
@@ -68,17 +74,19 @@ def roll_blow(
         event.weapon = weapon.name
     if order.note:
         event.note = _take_note(order)
+    attempt, wound = _attempt(play, figure, order, weapon, target, melee, place), None
     if (target.conditions or order.fallen) and _is_helpless(fight, order, target):
         event.hit, event.terms = True, []
     else:
-        roll_to_hit(play, event, _attempt(fight, figure, order, weapon, target, melee), number)
+        roll_to_hit(play, event, attempt, number)
     if event.hit and weapon:
-        if target.special or target.conditions:
-            event.defence = harm.share_of(target, Wound(weapon.kind, weapon))
+        if target.ruled:
+            wound = harm.blow_wound(figure, weapon, melee=melee, magical=attempt.magical)
+            event.defence = harm.share_of(target, wound)
         if damage and damage != "0":
-            _roll_damage(play, event, figure, order, weapon, number, damage)
+            _roll_damage(play, event, attempt, order, number, damage)
     play.tell_deed(event)
-    play.swings.append(Swing(figure, target, event, melee, place))
+    play.swings.append(Swing(figure, target, event, melee, place, wound))
 
 
 def slays(play: Play[Any], figure: Figure, order: Order, target: Figure, more: dict[str, Any]) -> bool:
@@ -86,7 +94,7 @@ def slays(play: Play[Any], figure: Figure, order: Order, target: Figure, more: d
     fight, weapon = play.fight, play.fight.weapon_of(figure, order)
     if target.owner is not None or target.down or not (sleep_of(target) and _is_helpless(fight, order, target)):
         return False
-    if harm.share_of(target, Wound(weapon.kind, weapon)) == "none":
+    if not fight.slays_sleeper(weapon) or harm.share_of(target, harm.blow_wound(figure, weapon, melee=True)) == "none":
         return False
     first = not any(swing.target is target and isinstance(swing.event, Slaying) for swing in play.swings)
     event = Slaying(figure=figure.who, action=order.action, target=target.who, hit=True, **more)
@@ -116,7 +124,7 @@ def call_up(
     fight = play.fight
     action = fight.action(order)
     weapon = fight.weapon_of(figure, order) if action.armed else None
-    parts = _attempt(fight, figure, order, weapon, foes[0], action.timing == "melee").terms
+    parts = _attempt(play, figure, order, weapon, foes[0], action.timing == "melee").terms
     turn = kind(
         figure=figure.who,
         action=order.action,
@@ -134,24 +142,44 @@ def call_up(
     return play.stop.up[-1]
 
 
-def land(play: Play[Any]) -> None:
-    """Apply together the blows that have been rolled, and then what they bring with them."""
-    fight, swings, play.swings = play.fight, play.swings, []
-    hits = [swing for swing in swings if swing.event.hit]
-    were_standing = {swing.target.id: swing.target for swing in swings if swing.target.standing} if hits else {}
-    for swing in hits:
-        slain = isinstance(swing.event, Slaying)
-        if slain and swing.target.hp is None:
-            harm.set_hp(swing.target, 0)
-        harm.hurt(play, swing.target, swing.event.damage, by=None if slain else swing.figure)
-    if hits:
-        harm.tell_fallen(play, were_standing.values())
-    for swing in swings:
-        if swing.melee:
-            _closes(fight, swing.figure, [swing.target] if swing.figure.standing and swing.target.standing else [])
-    fight.landed(play, swings)
+def _land_hit(play: Play[Any], swing: Swing) -> None:
+    target, blow = swing.target, swing.event
+    if isinstance(blow, Subduing):
+        target.subdual += blow.damage
+        if target.hp is not None and 0 < target.hp <= target.subdual and not is_spared(target):
+            harm.put_out(play, target, "surrendered", "subdued")
+        return
+    slain = isinstance(blow, Slaying)
+    if slain and target.hp is None:
+        harm.set_hp(target, 0)
+    burns = blow.weapon and play.fight.weapons[blow.weapon].fire
+    harm.hurt(play, target, blow.damage, "fire" if burns else None, None if slain else swing.figure)
+
+
+def _follow_up(play: Play[Any], swings: list[Swing], hits: list[Swing]) -> None:
     for swing in hits:
         for rule in own_rules(swing.figure, Rule.after_hit):
             rule.after_hit(play, swing)
         for rule in own_rules(swing.target, Rule.after_being_hit):
             rule.after_being_hit(play, swing)
+    for own in grouped(swings, lambda swing: swing.figure.id).values():
+        for rule in own_rules(own[0].figure, Rule.after_routine):
+            rule.after_routine(play, own[0].figure, own)
+
+
+def land(play: Play[Any]) -> None:
+    """Apply together the blows that have been rolled, and then what they bring with them."""
+    fight, swings, play.swings, ruled = play.fight, play.swings, [], False
+    if hits := [swing for swing in swings if swing.event.hit]:
+        were_standing = {swing.target.id: swing.target for swing in swings if swing.target.standing}
+        for swing in hits:
+            _land_hit(play, swing)
+        harm.tell_fallen(play, were_standing.values())
+    for swing in swings:
+        figure, target = swing.figure, swing.target
+        ruled = ruled or figure.ruled or target.ruled
+        if swing.melee:
+            _closes(fight, figure, [target] if figure.standing and target.standing else [])
+    fight.landed(play, swings)
+    if ruled:
+        _follow_up(play, swings, hits)

@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from msgspec.structs import replace
-
 from bot.engine import limits
 from bot.engine.core import Fight, Play, Rule, Wound, own_rules
 from bot.engine.events.deeds import Down, Outcome
-from bot.engine.state import Condition, Figure
+from bot.engine.state import Condition, Figure, Weapon
 from bot.engine.state.book_numbers import fewer_hit_dice
 from bot.engine.state.conditions import standard
 
@@ -17,6 +15,13 @@ DEAD_AT = -10
 
 def halved(damage: int, times: int = 1) -> int:
     return max(1, damage >> times) if damage else 0
+
+
+def blow_wound(figure: Figure, weapon: Weapon, *, melee: bool, magical: bool = False) -> Wound:
+    words = {"everything", "weapon", weapon.kind, "melee" if melee else "missile"}
+    words.add("magical" if magical or weapon.plus else "mundane")
+    words.update(["silver"] if weapon.silver and "mundane" in words else [], ["metal"] if weapon.metal else [])
+    return Wound(frozenset(words), figure, weapon)
 
 
 def share_of(target: Figure, wound: Wound) -> Literal["half", "none"] | None:
@@ -43,8 +48,8 @@ def settle_death(fight: Fight, figure: Figure) -> None:
 
 def hurt(play: Play[Any], figure: Figure, damage: int, kind: str | None = None, by: Figure | None = None) -> None:
     """Take HP from a figure. `by` is who dealt the damage, if the post gives the amount."""
-    for rule in own_rules(figure, Rule.absorbing):
-        damage = damage and rule.absorbing(play, figure, damage)
+    for rule in own_rules(figure, Rule.absorbing) if figure.ruled else ():
+        damage = damage and rule.absorbing(play, figure, damage, kind)
     if not damage:
         return
     if not figure.hidden and (by or figure.owner is not None):
@@ -57,7 +62,7 @@ def hurt(play: Play[Any], figure: Figure, damage: int, kind: str | None = None, 
         figure.burns += damage
     if figure.down:
         settle_death(play.fight, figure)
-    for rule in own_rules(figure, Rule.after_hurt):
+    for rule in own_rules(figure, Rule.after_hurt) if figure.ruled else ():
         rule.after_hurt(play, figure, damage, kind)
 
 
@@ -65,6 +70,20 @@ def befalls(play: Play[Any], figure: Figure, cause: str) -> Outcome:
     """Tell of something that happens to a figure with no source but itself. The caller fills in what."""
     play.tell_deed(outcome := Outcome(figure=figure.who, target=figure.who, cause=cause))
     return outcome
+
+
+def put_out(play: Play[Any], figure: Figure, condition: str, cause: str) -> None:
+    """Take a figure out of the fight alive, as fled or surrendered."""
+    befalls(play, figure, cause).condition = condition
+    play.fight.impose(figure, Condition(condition, stops=True))
+    play.fight.disengage(figure)
+
+
+def end_condition(play: Play[Any], figure: Figure, condition: Condition, why: str) -> None:
+    if condition in figure.conditions:
+        figure.conditions = tuple(each for each in figure.conditions if each != condition)
+        if not figure.dead:
+            befalls(play, figure, why).lifted = condition.name
 
 
 def change_hp(play: Play[Any], figure: Figure, change: int, cause: str) -> None:
@@ -129,31 +148,6 @@ def tell_fallen(play: Play[Any], were_standing: Iterable[Figure]) -> None:
             if figure.down:
                 play.tell_deed(Down(figure.dead or None, figure=figure.who))
             play.fight.disengage(figure)
-
-
-def first_round_of_condition(fight: Fight, figure: Figure) -> int:
-    """The round under way, unless the figure has nothing left to do in it."""
-    if fight.phase == "setup":
-        return 1
-    if fight.phase == "orders":
-        return fight.round + (figure.id in fight.surprised)
-    to_come = any(part.figure == figure.id for step in fight.plan for part in step.parts)
-    acts = (
-        to_come and figure.able and figure.id not in fight.thwarted and not fight.action(fight.orders[figure.id]).idle
-    )
-    return fight.round if acts or any(each is figure for each in fight.still_up()) else fight.round + 1
-
-
-def impose(fight: Fight, figure: Figure, condition: Condition, rounds: int | None) -> Condition:
-    """A second of the same name replaces the first. With too many, the oldest goes."""
-    if rounds is not None:
-        last_round = first_round_of_condition(fight, figure) + rounds - 1
-        condition = replace(condition, last_round=last_round, times_left=rounds if condition.hp_a_round else None)
-    lift(figure, standard(condition.name))
-    if len(figure.conditions) >= limits.CONDITIONS:
-        lift(figure, standard(min(figure.conditions, key=lambda each: each.harmful).name))
-    figure.conditions += (condition,)
-    return condition
 
 
 def lift(figure: Figure, name: str) -> bool:

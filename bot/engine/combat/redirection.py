@@ -5,7 +5,7 @@ from typing import Any
 from bot.engine.core import Fight, Play, can_rise
 from bot.engine.events.deeds import Lapse
 from bot.engine.field.lines import is_loose
-from bot.engine.field.reach import Reaches, reach
+from bot.engine.field.reach import Reaches, by_rank, reach
 from bot.engine.state import Figure, Order
 
 
@@ -30,7 +30,7 @@ def redirected(fight: Fight, figure: Figure, target: Figure, reaches: Reaches | 
 def find_target(play: Play[Any], figure: Figure, order: Order, named: Figure) -> tuple[Figure, dict[str, Any]] | None:
     """Whom a blow goes to, with the fields that tell how it came to them. With no one, it lapses."""
     fight, there = play.fight, named.standing or (named.id in order.fallen and can_rise(named))
-    reaches = reach(fight, figure, order, now=True) if fight.field else None
+    reaches = by_rank(fight, figure, order, now=True) if fight.field else None
     if there and (reaches is None or reaches(named)):
         return named, {}
     across = fight.field and fight.field.distance and not (is_loose(named) and named.id in fight.field.struck)
@@ -38,7 +38,7 @@ def find_target(play: Play[Any], figure: Figure, order: Order, named: Figure) ->
         play.tell_deed(Lapse(figure=figure.who, reason=f"is still {fight.field.distance} ft away"))
         return None
     fallen, why = (None, None) if named.hidden else (named.who, "is out of reach" if there else named.absence)
-    if foe := redirected(fight, figure, named, reaches):
+    if foe := redirected(fight, figure, named, reach(fight, figure, order, now=True)):
         return foe, {"turned_from": fallen, "turned_why": why}
     play.tell_deed(Lapse(figure=figure.who, reason="has no target", fallen=fallen, fallen_why=why))
     return None

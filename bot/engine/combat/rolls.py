@@ -2,33 +2,40 @@
 
 from typing import Any
 
-from bot.engine.core import Attempt, Fight, Play, Rule, rules_of
-from bot.engine.events.base import Term, terms, total_of
+from bot.engine.core import Attempt, Fight, Play, Rule, Throw, own_rules, rules_of
+from bot.engine.events.base import Term, total_of
 from bot.engine.events.deeds import Blow, Save
 from bot.engine.state import Figure
-from bot.engine.state.classes import SAVE_WORDS
+from bot.engine.state.classes import SAVE_WORDS, SAVES
 
 
-def roll_save(play: Play[Any], figure: Figure, against: int | str, parts: list[Term]) -> bool:
-    """Against a number, or one of the figure's five saves."""
-    die = play.die(play.numbered(f"save/{figure.key}"), 20)
-    parts = parts + terms(*[(each.name, each.saves) for each in figure.conditions])
-    versus, number = (
-        (against, figure.save_numbers[SAVE_WORDS[against]]) if isinstance(against, str) else (None, against)
-    )
-    total = die.face + total_of(parts)
-    save = Save(figure=figure.who, dice=[die], die=die.face, terms=parts, total=total, saved=total >= number)
+def roll_save(
+    play: Play[Any], figure: Figure, against: int | str, parts: list[Term], dangers: frozenset[str] = frozenset()
+) -> bool:
+    """Roll against a number, or one of the figure's five saves. `dangers` are words for what threatens it."""
+    die, versus = play.die(play.numbered(f"save/{figure.key}"), 20), against if isinstance(against, str) else None
+    number = figure.save_numbers[SAVE_WORDS[against]] if isinstance(against, str) else against
+    named = {versus, SAVES[SAVE_WORDS[versus]].removesuffix("s")} if versus else set()
+    throw = Throw(dangers | named | {"everything"}, parts + figure.modifiers("saves"))
+    for rule in own_rules(figure, Rule.saving):
+        rule.saving(throw)
+    total = die.face + total_of(throw.terms)
+    save = Save(figure=figure.who, dice=[die], die=die.face, terms=throw.terms, total=total, saved=total >= number)
     save.against, save.versus = number, versus
+    if throw.certain and not save.saved:
+        save.saved = save.certain = True
     play.tell_deed(save)
     if not save.saved:
         play.fight.harmed(figure, "failed save")
     return save.saved
 
 
-def weighed(fight: Fight, figure: Figure, target: Figure, parts: list[Term], *, melee: bool) -> Attempt:
-    """Let the target's rules have their say on a roll to hit it."""
-    attempt = Attempt(fight, figure, target, melee, parts, target.ac)
-    for rule in rules_of(fight, target, Rule.struck_at):
+def weighed(fight: Fight, attempt: Attempt) -> Attempt:
+    """Let the rule set, and the rules of both figures, have their say on a roll to hit."""
+    fight.weigh(attempt)
+    for rule in own_rules(attempt.figure, Rule.striking) if attempt.figure.ruled else ():
+        rule.striking(attempt)
+    for rule in rules_of(fight, attempt.target, Rule.struck_at):
         rule.struck_at(attempt)
     return attempt
 
@@ -43,3 +50,6 @@ def roll_to_hit(play: Play[Fight], blow: Blow, attempt: Attempt, number: int) ->
     blow.hit, blow.natural = hit, hit != (total >= ac)
     if fight.rules.descending_ac:
         blow.descending_ac = fight.settings.ac_base - ac
+    for rule in own_rules(attempt.target, Rule.intercepts) if attempt.target.ruled else ():
+        if not blow.intercepted and (what := rule.intercepts(play, attempt.target)):
+            blow.hit, blow.natural, blow.intercepted = False, False, what

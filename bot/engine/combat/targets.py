@@ -1,6 +1,6 @@
 """Whom an effect takes is settled when it goes off."""
 
-from bot.engine.core import Effect, Fight, is_immune, parse_effect
+from bot.engine.core import Effect, Fight, Origin, Result, is_immune, parse_effect
 from bot.engine.state import Figure, PendingEffect, Ref
 
 
@@ -23,7 +23,7 @@ def _named(fight: Fight, effect: Effect, pending: PendingEffect, source: Figure)
             if effect.harmful and named.id not in pending.fallen:
                 group = (each for each in fight.members(Ref("group", named.group)) if each.side == named.side)
                 found = [each for each in group if each.able and each.id not in taken and each.id not in singles][:1]
-            elif named.removed or named.fled:
+            elif named.removed or (named.fled and not pending.cause):
                 found = []
         taken |= {each.id: each for each in found}
     return list(taken.values())
@@ -31,11 +31,25 @@ def _named(fight: Fight, effect: Effect, pending: PendingEffect, source: Figure)
 
 def taken_by(fight: Fight, pending: PendingEffect) -> list[Figure]:
     """Give those whom an effect takes, before any roll narrows them."""
-    effect, source = parse_effect(pending.effect), fight.figures[pending.source] if pending.source else None
-    if source is None:
+    effect, origin = parse_effect(pending.effect), Origin.of(fight, pending)
+    if origin.source is None:
         taken = fight.by_ids(ref.key for ref in pending.named)
     else:
-        taken = _named(fight, effect, pending, source)[: effect.most]
+        taken = _named(fight, effect, pending, origin.source)[: effect.most(pending.level)]
     for clause in effect.clauses:
-        taken = clause.widen(fight, source, taken)
+        taken = clause.widen(origin, taken)
     return taken
+
+
+def results_for(part: Effect, origin: Origin, target: Figure) -> list[Result]:
+    """Give the results of one part of an effect, less those that the target is immune to."""
+    if not part.admits(origin, target):
+        return []
+    poison = any(clause.kind == "poison" for clause in part.clauses) and is_immune(target, "poison")
+    if poison or (origin.comes_from == "spell" and is_immune(target, "spell")):
+        return []
+    return [each for each in part.results if each.for_dead == target.dead and each.touches(origin, target)]
+
+
+def can_touch(parts: list[Effect], origin: Origin, target: Figure) -> bool:
+    return any(results_for(part, origin, target) for part in parts if part.joiner != "if so")

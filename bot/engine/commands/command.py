@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from bot.dice.keyed import Dice
-from bot.engine.core import Fight, Play
+from bot.engine.core import Fight, Play, settle
 from bot.engine.events.base import Event
 from bot.engine.state import Figure
 from bot.text import Refusal
@@ -55,6 +55,8 @@ def apply(fight: Fight, command: Command, dice: Dice) -> list[Event]:
     play = Play(fight, dice)
     command.run(play)
     if not command.is_order:
+        fight.lingering = any([each.conditions for each in fight.figures.values()])  # noqa: C419  # A list is quicker.
+        settle(play)
         for figure in fight.by_ids(fight.engaged):
             if not figure.standing:
                 fight.disengage(figure)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.engine import limits
 from bot.engine.choosing.missing import chosen, last_order
 from bot.engine.commands.command import Command, ForFigures
-from bot.engine.core import Fight, Naming, Play, parse_effect
+from bot.engine.core import Fight, Naming, Play, kind_of, parse_effect
 from bot.engine.events.base import NAMES, Remark
 from bot.engine.events.notices import Away, OrderGiven, TacticSet
 from bot.engine.orders import legal, workload
@@ -42,6 +42,7 @@ def described(fight: Fight, figure: Figure, order: Order, *, standing: bool = Fa
         order.multiplier,
         order.called_by,
         order.direction if action.has_way and fight.field else None,
+        order.eyes,
     )
 
 
@@ -98,6 +99,18 @@ def _put(play: Play[Fight], figure: Figure, order: Order) -> None:
     play.tell(described(play.fight, figure, order))
 
 
+def _compel(play: Play[Fight], figures: list[Figure], order: Order) -> None:
+    """Free the charmed for this round, if the order is a blow at their own side."""
+    fight, named = play.fight, Naming(play.fight).pool(order)
+    if fight.phase != "orders" or not legal.action_named(fight, order.action).strikes:
+        return
+    for figure in (each for each in figures if any(it.side == each.side and it is not each for it in named)):
+        stops = [each for each in figure.conditions if each.stops]
+        if len(stops) == 1 and kind_of(stops[0].name).obeys:
+            figure.amend(stops[0], stops=False, amount=1)
+            fight.changed(play)
+
+
 @dataclass
 class Give(ForFigures):
     """An order whose weapon and spell are as typed. Those who take none now are passed over."""
@@ -110,6 +123,8 @@ class Give(ForFigures):
 
     def run(self, play: Play[Fight]) -> None:
         fight, armoury = play.fight, self.armoury or play.fight.rules.armoury
+        if fight.lingering and self.by_gm:
+            _compel(play, self.named(play), self.order)
         figures = legal.ready_to_act(fight, self.named(play))
         order = _as_given(fight, figures, self.order, armoury, "gm" if self.by_gm else "player")
         if self.by and not self.by_gm and fight.action(order).secret and any(it.owner is None for it in figures):
@@ -119,7 +134,9 @@ class Give(ForFigures):
             if why_not := legal.why_forbidden(fight, figure, own):
                 raise Refusal(why_not)
             _put(play, figure, _sign(figure, own, self.by, by_gm=self.by_gm))
-        if fight.field and (idle := [each for each in figures if fight.orders[each.id].out_of_reach]):
+        if (fight.field or fight.lingering) and (
+            idle := [each for each in figures if fight.orders[each.id].out_of_reach]
+        ):
             play.tell(Remark(f"Holding, with none of them within reach: {NAMES}.", whos(idle)))
         workload.require_room(fight, figures, before)
 

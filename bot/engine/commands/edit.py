@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from bot.engine import limits
+from bot.engine.actions.magic import learn_spells
 from bot.engine.combat import harm
-from bot.engine.commands import declare, figure_names, roster
+from bot.engine.commands import declare, roster
 from bot.engine.commands.command import Command, ForFigures
 from bot.engine.commands.sheet import FIELDS, Sheet
-from bot.engine.core import Fight, Play, allow, traits_of
+from bot.engine.core import Fight, Play, allow, figure_names, traits_of
 from bot.engine.events.notices import Correction, Edited, FieldSet, SettingsChanged
 from bot.engine.field.lines import filled_line
 from bot.engine.names import fold
@@ -66,6 +67,8 @@ def _correct(fight: Fight, figure: Figure, sheet: Sheet, armoury: Armoury) -> No
     if sheet.weapon:
         figure.weapon = declare.take_up(fight, armoury, sheet.weapon)
         figure.kit.setdefault(figure.weapon, None)
+    if sheet.spells:
+        learn_spells(fight, figure, armoury)
     if sheet.damage:
         figure.kit[figure.weapon] = sheet.damage
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from bot.engine.actions.magic import learn_spells
 from bot.engine.combat import harm
 from bot.engine.commands.command import Command, ForFigures
 from bot.engine.commands.declare import take_up
@@ -32,17 +33,23 @@ class Return(Command):
 
     figures: list[Figure]
     armoury: Armoury
+    rounds_over: int  # In that fight.
 
     def run(self, play: Play[Fight]) -> None:
         fight = play.fight
         for old in self.figures:
             figure = deepcopy(old)
             figure.joined_as = old.joined_as and old.name
-            figure.conditions, figure.standing_order = tuple(lasting_of(old, None).conditions), None
+            figure.conditions, figure.standing_order = (
+                tuple(lasting_of(old, self.rounds_over, ended=True).conditions),
+                None,
+            )
             figure.first_side = FOES  # A namesake in this fight is a new one, and no friend of the party's.
             figure.used, figure.failed_turning, figure.dealt, figure.taken = {}, False, 0, 0
+            figure.noted, figure.eyes, figure.subdual = {}, None, 0
             figure.kit = {take_up(fight, self.armoury, name): damage for name, damage in old.kit.items()}
             figure.weapon = take_up(fight, self.armoury, old.weapon)
+            learn_spells(fight, figure, self.armoury)
             arrive(fight, figure)
             fight.figures[figure.id] = figure
         for side, figures in grouped(fight.by_ids(ids(self.figures)), lambda figure: figure.side).items():

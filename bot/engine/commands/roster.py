@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from bot.dice.notation import dice_in
 from bot.engine import limits
+from bot.engine.actions.magic import learn_spells
 from bot.engine.combat import harm
-from bot.engine.commands import figure_names
 from bot.engine.commands.command import Command, ForFigures
 from bot.engine.commands.declare import take_up
 from bot.engine.commands.sheet import STATS, Sheet
-from bot.engine.core import Fight, Play, allow, lasting_of
+from bot.engine.core import Fight, Play, Rule, allow, figure_names, lasting_of, own_rules
 from bot.engine.events.base import Die
 from bot.engine.events.notices import Assigned, HitDiceRolled, Joined, Left, Revealed
 from bot.engine.field.lines import fill_line
-from bot.engine.names import fold, number_in, roll_call, token
+from bot.engine.names import fold, number_in, roll_call
 from bot.engine.orders import workload
 from bot.engine.state import Armoury, Figure, whos
 from bot.engine.state.book_numbers import parse_ac, parse_hit_dice
@@ -86,8 +86,9 @@ def arrive(fight: Fight, figure: Figure) -> None:
 
 def _resume(fight: Fight, figure: Figure, left: Figure) -> None:
     """A figure that leaves a fight and joins it again is no better off."""
-    take_on(fight, figure, replace(lasting_of(left, None), conditions=[]))
+    take_on(fight, figure, replace(lasting_of(left, 0), conditions=[]))
     figure.conditions, figure.used, figure.failed_turning = left.conditions, dict(left.used), left.failed_turning
+    figure.noted, figure.eyes, figure.subdual = dict(left.noted), left.eyes, left.subdual
     if figure.hp is not None and left.hp is not None and left.lacks:
         figure.hp = min(figure.hp, left.hp)
     elif left.lacks > figure.lacks:
@@ -99,14 +100,6 @@ def earlier_self(fight: Fight, name: str, owner: int | None) -> Figure | None:
     """The figure of this name that a player last took out of the fight."""
     gone = (each for each in reversed(fight.figures.values()) if each.removed and owner and each.owner == owner)
     return next((each for each in gone if fold(name) in (fold(each.name), fold(each.key))), None)
-
-
-def _new_id(fight: Fight, name: str) -> str:
-    # A running number would count the hidden.
-    found = token(name)
-    while found in fight.figures:
-        found = token(found)
-    return found
 
 
 def _require_room(fight: Fight, count: int) -> None:
@@ -196,10 +189,13 @@ class Add(Command):
         added = []
         for name, hp in zip(names, totals, strict=True):
             fields["joined_as"], fields["kit"] = None if monster else name, dict(fields["kit"])
-            figure = Figure(id=_new_id(fight, name), name=name, hp=hp, max_hp=hp, **fields)
+            figure = Figure(id=figure_names.new_id(fight, name), name=name, hp=hp, max_hp=hp, **fields)
             self._as_it_comes(fight, figure)
+            for rule in own_rules(figure, Rule.joins):
+                rule.joins(fight, figure)
             fight.figures[figure.id] = figure
             added.append(figure)
+        learn_spells(fight, added[0], self.armoury or fight.rules.armoury)
         if fight.tactic_of(added[0]) != "none":
             workload.require_room(fight, added, (0, 0))
         figure_names.number_first(play, group)

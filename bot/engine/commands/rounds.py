@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.engine.choosing.missing import MISSING, Policy, fill_in
 from bot.engine.combat.applying import apply_effect
 from bot.engine.commands.command import Command, ForFigures
-from bot.engine.core import Fight, Play, allow, traits_of
+from bot.engine.core import Fight, Play, allow, settle, traits_of
 from bot.engine.events.deeds import Lapse
 from bot.engine.names import roll_call
 from bot.engine.orders import legal
@@ -37,7 +37,7 @@ class RollRound(Command):
     def run(self, play: Play[Fight]) -> None:
         fight = play.fight
         legal.require_orders_open(fight)
-        fill_in(fight, self.missing)
+        fill_in(play, self.missing)
         roll_round(play)
 
 
@@ -70,6 +70,7 @@ class GoOn(Command):
                 if pending.trait:
                     allow(source, pending.trait)
                 apply_effect(play, replace(pending, effect=effect))
+        settle(play)
         play_on(play)
 
 

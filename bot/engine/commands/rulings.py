@@ -7,7 +7,7 @@ from msgspec.structs import asdict, replace
 
 from bot.dice.notation import dice_in, parse
 from bot.engine import limits
-from bot.engine.actions.with_effect import PASSES, require_few_enough
+from bot.engine.actions.with_effect import PASSES, require_few_enough, usual_targets
 from bot.engine.combat import harm
 from bot.engine.combat.applying import apply_effect
 from bot.engine.combat.rolls import roll_save
@@ -84,9 +84,7 @@ class Impose(ForFigures):
         for figure in self.named(play):
             if len(figure.conditions) >= limits.CONDITIONS and not figure.has(standard(condition.name)):
                 raise Refusal(f"{figure.name} has {limits.CONDITIONS} conditions, the most it can. Lift one first.")
-        for own, bearers in grouped(
-            self.named(play), lambda it: harm.impose(play.fight, it, condition, self.rounds)
-        ).items():
+        for own, bearers in grouped(self.named(play), lambda it: play.fight.impose(it, condition, self.rounds)).items():
             shown = {name: it for name, it in asdict(own).items() if name in ConditionSet.__struct_fields__}
             play.tell(ConditionSet(whos(bearers), **shown))
 
@@ -140,7 +138,7 @@ class RollMorale(ForFigures):
     def run(self, play: Play[Fight]) -> None:
         parts = terms(("modifier", within("modifier", self.modifier, -limits.BONUS, limits.BONUS)))
         for members in grouped(_standing(self.named(play)), lambda figure: figure.group).values():
-            score = members[0].morale if self.score is None else checked("morale", self.score)
+            score = morale.score_of(play.fight, members) if self.score is None else checked("morale", self.score)
             morale.check_morale(play, members, score, parts)
 
 
@@ -153,10 +151,8 @@ class ApplyEffect(ForFigures):
 
     def run(self, play: Play[Fight]) -> None:
         effect, play.stop.moment = parse_effect(self.effect), GMS_HAND
-        if any(clause.needs_source for clause in effect.clauses):
-            raise Refusal(
-                "Nobody is the source of this effect, so it cannot have hit roll, self or allies. Leave that out."
-            )
+        if needy := next((it for part in effect.parts for it in part.clauses if it.needs_source), None):
+            raise Refusal(f"Nobody is the source of this effect, so it cannot have {needy.form}. Leave that out.")
         named = [Ref("figure", each) for each in self.figures]
         apply_effect(play, PendingEffect(None, effect.text, named, level=within("level", self.level, 1, 100)))
         if play.fight.phase != "setup":
@@ -180,9 +176,13 @@ class RuleOn(ForFigures):
         effect = parse_effect(self.effect)
         if not fight.action(order).takes_ruling(hit_roll=bool(effect.first(RollToHit))):
             raise Refusal(f"That cannot be the effect of an order to {order.action}. Rule none, and use ⟦gm effect⟧.")
-        if effect.needs_target and not (self.targets or order.named or (effect.heals and order.item)):
+        if (
+            effect.needs_target
+            and not effect.optional
+            and not (self.targets or order.named or usual_targets(figure, order, effect))
+        ):
             raise Refusal(f"{figure.name}'s order names nobody. Say whom the effect takes, in the target option.")
-        require_few_enough(effect, self.targets or order.named, "That effect")
+        require_few_enough(effect, figure.true_level, self.targets or order.named, "That effect")
         down = [ref.key for ref in self.targets if ref.kind == "figure" and fight.figures[ref.key].down]
         order.ruling, order.ruling_on, order.fallen = effect.text, self.targets, order.fallen + down
         return effect.in_words(figure.true_level)

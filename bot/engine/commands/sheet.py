@@ -55,7 +55,11 @@ _ARMOR_COLUMNS = "armor, armour, armor type, armour type, armor worn, armour wor
 _INIT_COLUMNS = "init bonus, initiative bonus, init mod, initiative modifier, init modifier, initiative mod"
 _SAVES_COLUMNS = "saves, saving throws, save as, sv, save"
 _SPELLS_COLUMNS = "spells, spells prepared, prepared spells, spells memorized, spells memorised"
-_read_spells = _or_none(lambda text: spell_list(prepared_spells(text)))
+
+
+def _read_spells(text: str) -> str:
+    """`any` clears the list, so that any spell can be cast."""
+    return "" if fold(text) in ("", "any") else spell_list(prepared_spells(text)) or "none"
 
 
 class Sheet(BaseModel):

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from bot.engine.actions.magic import learn_spells
 from bot.engine.commands.command import Command, ForFigures
 from bot.engine.core import Fight, Play
+from bot.engine.state import Armoury
 from bot.engine.state.book_numbers import parse_hit_dice
 
 
@@ -19,12 +21,12 @@ class ForgetOrders(Command):
 
 
 class FightUnattended(Command):
-    """Give each figure that has no tactic the one for its weapon."""
+    """Let each figure that has no tactic fight as the GM would have it fight on its own."""
 
     def run(self, play: Play[Fight]) -> None:
         for figure in play.fight.present():
             if play.fight.tactic_of(figure) == "none":
-                figure.tactic = "shoot" if play.fight.weapons[figure.weapon].length is None else "melee"
+                figure.tactic = "smart"
 
 
 class RerollHp(ForFigures):
@@ -42,3 +44,14 @@ class ShareSurprise(ForFigures):
 
     def run(self, play: Play[Fight]) -> None:
         play.fight.surprised += self.figures if self.like in play.fight.surprised else []
+
+
+@dataclass
+class LearnSpells(Command):
+    """Look up each figure's spells as the campaign now has them."""
+
+    armoury: Armoury
+
+    def run(self, play: Play[Fight]) -> None:
+        for figure in play.fight.present():
+            learn_spells(play.fight, figure, self.armoury)

@@ -25,8 +25,9 @@ class Thing(NamedTuple):
 class Naming(Generic[S]):
     """Turns names into standing figures. One serves a whole group's orders, so that each name is looked up once."""
 
-    def __init__(self, fight: S) -> None:
+    def __init__(self, fight: S, play: Play[S] | None = None) -> None:
         self.fight = fight
+        self.play = play  # For a policy that rolls dice. A preview has none.
         self._standing: dict[Ref, list[Figure]] = {}
 
     def standing(self, ref: Ref) -> list[Figure]:
@@ -73,6 +74,8 @@ class Action(Rule, ABC, Generic[S]):
     needs_note: ClassVar[bool] = False
     idle: ClassVar[bool] = False  # It does nothing, so it has no place in the round's time.
     charges: ClassVar[bool] = False
+    flees: ClassVar[bool] = False
+    guards: ClassVar[bool] = False
     friendly: ClassVar[bool] = False  # It is meant for an ally.
     has_way: ClassVar[bool] = False
     secret: ClassVar[bool] = False  # Whether a figure can take it depends on stats that a caller may not know.
@@ -117,6 +120,10 @@ class Action(Rule, ABC, Generic[S]):
 
     def why_not_now(self, fight: S, figure: Figure, order: Order) -> str | None:
         """A refusal, if this round forbids the order as a whole."""
+        return None
+
+    def why_cannot_strike(self, fight: S, figure: Figure, order: Order, target: Figure) -> str | None:
+        """Say why a blow lapses at its moment, in words that follow the target's name."""
         return None
 
     def unordered(self, naming: Naming[S], figure: Figure, order: Order) -> Order | None:

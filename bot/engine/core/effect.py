@@ -1,26 +1,45 @@
 """An effect is a line of clauses. It serves for a spell, an item, a monster's bite and the GM's trap."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import ClassVar, Literal, TypeVar
+from typing import ClassVar, Literal, Self, TypeVar
 
-from bot.dice.notation import parse
+from msgspec.structs import replace
+
+from bot.dice.notation import Rolled, parse
 from bot.engine import limits
-from bot.engine.core.amount import Amount
+from bot.engine.core.amount import Amount, Length
 from bot.engine.core.fight import Fight
 from bot.engine.core.play import Play
 from bot.engine.events.base import Who
-from bot.engine.events.deeds import GM, EffectRoll, Outcome
-from bot.engine.state import Figure
+from bot.engine.events.deeds import GM, TIME_UNITS, EffectRoll, Outcome
+from bot.engine.state import Condition, Figure, PendingEffect
 from bot.engine.state.figure import one_in_sight
-from bot.text import Refusal, limited, listed, plain_dashes, quote
+from bot.text import Refusal, counted, limited, listed, plain_dashes, quote
 
 CLAUSES: list[type["Clause"]] = []
 C = TypeVar("C", bound="Clause")
+JOINERS = ("also", "if so", "else")
 _EXAMPLE = (
     "Write clauses with commas between, as in: 3d6 fire, save breath half, up to 4. ⟦rules⟧ effects has them all."
 )
+_DEEPEST = 3  # Brackets within brackets.
+
+
+@dataclass(frozen=True)
+class Origin:
+    """This is where an effect comes from."""
+
+    fight: Fight
+    source: Figure | None  # None for the GM.
+    level: int
+    comes_from: str | None = None
+
+    @classmethod
+    def of(cls, fight: Fight, pending: PendingEffect) -> Self:
+        return cls(fight, fight.figures.get(pending.source or ""), pending.level, pending.comes_from)
 
 
 class Clause:
@@ -30,13 +49,20 @@ class Clause:
     form: ClassVar[str]  # An example, for the manual.
     about: ClassVar[str]
     vague: ClassVar[bool] = False  # Its pattern fits other clauses too, so it is tried last.
+    keeps_case: ClassVar[bool] = False
+    repeats: ClassVar[bool] = False  # An effect can have several.
     needs_target: ClassVar[bool] = True
     needs_source: ClassVar[bool] = False
+    widens: ClassVar[bool] = False  # It takes others than those named.
+    optional: ClassVar[bool] = False  # With it, the effect needs neither a target nor a result.
+    for_user: ClassVar[bool] = False  # An item with it goes to its user if it has no target.
     slot = ""  # Two clauses with the same slot cannot be in one effect. Each class has its own unless it names one.
     harmful = several = False
-    most = 1  # How many of those named it lets the effect take.
     amount: Amount | None = None
     kind: str | None = None  # The kind of damage that it makes the effect, such as fire.
+    dangers: Collection[str] = ()  # More words for the effect, as in a `Wound`.
+    question: str | None = None  # What the GM must decide before the effect works.
+    cause: str | None = None  # The post's reason for what comes of the effect.
 
     def __init_subclass__(cls) -> None:
         if "pattern" in vars(cls):
@@ -52,18 +78,33 @@ class Clause:
     def words(self, level: int) -> str | None:
         return None
 
-    def widen(self, fight: Fight, source: Figure | None, taken: list[Figure]) -> list[Figure]:
+    def most(self, level: int) -> int:
+        """Give how many of those named it lets the effect take."""
+        return 1
+
+    def widen(self, origin: Origin, taken: list[Figure]) -> list[Figure]:
         return taken
 
-    def admits(self, target: Figure) -> bool:
+    def missiles(self, level: int) -> int:
+        """Give how many times the effect is dealt out among its targets, or 0 if all take it together."""
+        return 0
+
+    def admits(self, origin: Origin, target: Figure) -> bool:
         return True
 
     def narrow(self, application: "Application", targets: list[Figure]) -> list[Figure]:
         return targets
 
+    def expects(self, level: int, targets: list[Figure]) -> list[Figure]:
+        """Give those whom a tactic expects `narrow` to leave."""
+        return targets
+
 
 class Test(Clause):
     """A target may escape the effect by a roll."""
+
+    each_missile: ClassVar[bool] = False  # Missiles at one target are tested one by one.
+    is_cure = False  # The effect works only if the roll succeeds.
 
     def chance(self, effect: "Effect") -> float:
         """Give the share of the effect that a tactic expects to get through."""
@@ -77,16 +118,17 @@ class Result(Clause):
     """Something comes of the effect for each target."""
 
     heals: ClassVar[bool] = False  # It goes to whoever of a group lacks most HP, and with no target to its user.
-    halves: ClassVar[bool] = False  # Half of it gets through a save for half.
+    halves: ClassVar[bool] = False  # It is damage, and half of it gets through a save for half.
+    for_dead: ClassVar[bool] = False
 
-    def touches(self, target: Figure) -> bool:
+    def touches(self, origin: Origin, target: Figure) -> bool:
         return True
 
     def apply(self, application: "Application", target: Figure, outcome: Outcome) -> None:
         raise NotImplementedError
 
-    def worth(self, level: int, foe: Figure) -> float:
-        """Give roughly the HP that it takes out of the fight."""
+    def worth(self, origin: Origin, foe: Figure, hp: float) -> float:
+        """Give roughly the HP that it takes out of the fight, from a foe that seems to have so many."""
         return 1
 
     def needed_by(self, friend: Figure) -> bool:
@@ -95,16 +137,28 @@ class Result(Clause):
 
 
 class Effect:
-    def __init__(self, text: str, clauses: dict[Clause, str]) -> None:
-        self.text = text  # As it could be typed.
+    """An effect is its own first part. Each later one has a `joiner`, which says whom it is for."""
+
+    def __init__(self, clauses: dict[Clause, str], joiner: str | None = None) -> None:
+        self.joiner, self.parts = joiner, [self]
+        self.text = " ".join(filter(None, (joiner, ", ".join(clauses.values()))))  # As it could be typed.
         self.clauses = sorted(clauses, key=lambda clause: CLAUSES.index(type(clause)))
+        self.kind = next((clause.kind for clause in self.clauses if clause.kind), None)
         for clause, typed in clauses.items():
             clause.complete(self, typed)
         self.results, self.tests = self.all(Result), self.all(Test)
         self.harmful = any(clause.harmful for clause in clauses)
         self.heals = any(result.heals for result in self.results)
         self.needs_target = all(clause.needs_target for clause in clauses)
-        self.most = max((clause.most for clause in clauses), default=1)
+        self.optional = any(clause.optional for clause in clauses)
+        self.for_user = self.heals or any(clause.for_user for clause in clauses)
+        self.question = next((clause.question for clause in clauses if clause.question), None)
+        self.cause = next((clause.cause for clause in clauses if clause.cause), None)
+
+    def add(self, part: "Effect") -> None:
+        self.parts.append(part)
+        self.text = f"{self.text}, {part.text}"
+        self.heals, self.for_user = self.heals or part.heals, self.for_user or part.for_user
 
     def all(self, kind: type[C]) -> list[C]:
         return [clause for clause in self.clauses if isinstance(clause, kind)]
@@ -112,80 +166,146 @@ class Effect:
     def first(self, kind: type[C]) -> C | None:
         return next(iter(self.all(kind)), None)
 
-    def results_for(self, target: Figure) -> list[Result]:
-        """Leave out the results that the target is immune to. With none left it is unaffected."""
-        if target.dead or not all(clause.admits(target) for clause in self.clauses):
-            return []
-        return [result for result in self.results if result.touches(target)]
+    def own_most(self, level: int) -> int:
+        return max(clause.most(level) for clause in self.clauses) if self.results else limits.FIGURES
+
+    def most(self, level: int) -> int:
+        return max(part.own_most(level) for part in self.parts)
+
+    def missiles(self, level: int) -> int:
+        return max(clause.missiles(level) for clause in self.clauses)
+
+    def dangers(self, origin: Origin) -> frozenset[str]:
+        """Give the words by which traits guard against it."""
+        words = {"everything", *filter(None, (self.kind, origin.comes_from))}
+        words.update(word for clause in self.clauses for word in clause.dangers)
+        innate = origin.comes_from == "ability" and self.kind not in (None, "missile")
+        magical = innate or not words.isdisjoint(("magical", "spell", "wand", "breath", "magic", "holy"))
+        return frozenset({*words, "magical" if magical else "mundane"})
+
+    def admits(self, origin: Origin, target: Figure) -> bool:
+        """Say whether the target is of those that this part is for, whatever it may be immune to."""
+        return all(clause.admits(origin, target) for clause in self.clauses)
 
     def dice(self, level: int) -> int:
-        return sum(len(parse(clause.amount.at(level)).sides) for clause in self.clauses if clause.amount)
+        amounts = (clause.amount for part in self.parts for clause in part.clauses if clause.amount)
+        return sum(len(parse(amount.at(level)).sides) for amount in amounts) * (self.missiles(level) or 1)
 
     def in_words(self, level: int) -> str:
         """Say what it would do for a source of this level: `5d6 fire, half on a save against spells`."""
-        results = listed(filter(None, (result.words(level) for result in self.results)))
-        others = (clause.words(level) for clause in self.clauses if not isinstance(clause, Result))
-        return ", ".join(filter(None, (results, *others)))
+        texts = []
+        for part in self.parts:
+            results = listed(filter(None, (result.words(level) for result in part.results)))
+            others = (clause.words(level) for clause in part.clauses if not isinstance(clause, Result))
+            texts.append(" ".join(filter(None, (part.joiner, ", ".join(filter(None, (results, *others)))))))
+        return "; ".join(texts)
 
 
 @dataclass
 class Application:
-    """An effect is being applied. Each amount is rolled once, and only if someone needs it."""
+    """One part of an effect is being applied. Each amount is rolled once, and only if someone needs it."""
 
     play: Play[Fight]
     effect: Effect
-    source: Figure | None  # None for the GM.
-    level: int
+    origin: Origin
+    pending: PendingEffect
     targets: list[Figure]
     rolls_at: int  # Its amounts are told at this place among the events, so that they come before the saves.
-    amounts: dict[str, int] = field(default_factory=dict)
+    rolled: dict[tuple[str, str], Rolled]  # By name and dice. The parts of an effect share these.
+    times: int = 1  # How many missiles its one target takes.
+    number: int = 1  # Of its first roll to hit.
 
     @property
     def who(self) -> Who:
-        return self.source.who if self.source else GM
+        return self.origin.source.who if self.origin.source else GM
 
-    @property
-    def kind(self) -> str | None:
-        return next((clause.kind for clause in self.effect.clauses if clause.kind), None)
-
-    def roll(self, name: str, amount: Amount, outcome: Outcome | None = None) -> int:
+    def dice(self, name: str, amount: Amount, outcome: Outcome | None = None) -> Rolled:
+        """Roll the amount that has this name, such as `damage`, or a unit of time such as `rounds`."""
+        play, notation = self.play, amount.at(self.origin.level, self.times)
         if outcome and amount.dice.pools:
             outcome.from_rolls = [*(outcome.from_rolls or ()), name]
-        if name not in self.amounts:
-            play, notation, key = self.play, amount.at(self.level), self.source.key if self.source else GM.name
-            rolled, dice = play.roll_on(f"{'rounds' if name == 'rounds' else 'effect'}/{key}", notation)
-            self.amounts[name] = max(1, rolled.total)
+        if (name, notation) not in self.rolled:
+            key = self.origin.source.key if self.origin.source else GM.name
+            rolled, dice = play.roll_on(f"{'rounds' if name in TIME_UNITS else 'effect'}/{key}", notation)
+            self.rolled[name, notation] = rolled
             if dice:
-                roll = EffectRoll(
-                    one_in_sight(self.targets), name, notation, rolled.faces, rolled.total, figure=self.who
+                among = one_in_sight(self.targets)
+                play.tell_deed(
+                    EffectRoll(among, name, notation, rolled.faces, rolled.total, figure=self.who, dice=dice)
                 )
-                roll.dice = dice
-                play.tell_deed(roll)
                 play.events.insert(self.rolls_at, play.events.pop())
                 self.rolls_at += 1
-        return self.amounts[name]
+        return self.rolled[name, notation]
+
+    def roll(self, name: str, amount: Amount, outcome: Outcome | None = None) -> int:
+        return max(1, self.dice(name, amount, outcome).total)
+
+    def impose(self, target: Figure, condition: Condition, length: Length | None, outcome: Outcome) -> None:
+        """Give the target a condition that knows where it came from, and tell that in the outcome."""
+        fight, origin, rounds = self.play.fight, self.origin, None
+        level = origin.level if origin.comes_from == "spell" else 0
+        condition = replace(condition, spell_level=level, overlaps=bool(level) and fight.rules.spells_overlap)
+        condition = replace(condition, source=origin.source.id if origin.source else None)
+        if length and length.amount:
+            count = self.roll(f"{length.unit}s", length.amount, outcome)
+            rounds = length.rounds(count, fight.rules.turn)
+            outcome.lasts = None if length.unit == "round" else counted(count, length.unit)
+        elif length:
+            condition = replace(condition, last_round=fight.round + length.more_rounds)
+        own = fight.impose(target, condition, rounds)
+        outcome.condition, outcome.last_round = own.name, own.last_round
+        outcome.does = ", ".join(replace(own, stops=False).does()) or None
+
+
+def _clause_texts(text: str) -> Iterator[str]:
+    """Split at the commas that are outside brackets and quotes."""
+    depth, quoted, start = 0, False, 0
+    for place, letter in enumerate(f"{text},"):
+        quoted ^= letter in '"“”'
+        depth += 0 if quoted else (letter == "(") - (letter == ")")
+        if not 0 <= depth <= _DEEPEST:
+            raise Refusal(f"That effect has a stray bracket, or more than {_DEEPEST} within one another. {_EXAMPLE}")
+        if letter == "," and not (depth or quoted):
+            yield text[start:place].strip()
+            start = place + 1
+    if depth or quoted:
+        raise Refusal(f"That effect has a {'quote' if quoted else 'bracket'} that is not closed. {_EXAMPLE}")
 
 
 def _read_clause(text: str) -> Clause:
     for kind in sorted(CLAUSES, key=lambda kind: kind.vague):
-        if found := re.fullmatch(kind.pattern, text):
+        if found := re.fullmatch(kind.pattern, text if kind.keeps_case else text.lower(), re.IGNORECASE):
             try:
                 return kind(found)
             except Refusal as refusal:
-                raise Refusal(f"I cannot read {quote(text)} in that effect. {refusal} {_EXAMPLE}") from None
-    raise Refusal(f"I cannot read {quote(text)} in that effect. {_EXAMPLE}")
+                advice = "" if str(refusal).endswith(_EXAMPLE) else f" {_EXAMPLE}"
+                raise Refusal(f"I cannot read {quote(text.lower())} in that effect. {refusal}{advice}") from None
+    raise Refusal(f"I cannot read {quote(text.lower())} in that effect. {_EXAMPLE}")
+
+
+def _read_part(texts: list[str], joiner: str | None) -> Effect:
+    clauses: dict[Clause, str] = {}
+    for text in texts:
+        clause = _read_clause(text)
+        rivals = (typed for other, typed in clauses.items() if other.slot == clause.slot and not clause.repeats)
+        if rival := next(rivals, None):
+            raise Refusal(f"{quote(rival)} and {quote(text)} cannot be in one effect. Keep one. {_EXAMPLE}")
+        clauses[clause] = text
+    part = Effect(clauses, joiner)
+    if not (part.results or part.optional):
+        raise Refusal(f"That effect does nothing: it needs damage, heal, a condition, lifts, dies or drain. {_EXAMPLE}")
+    return part
 
 
 @lru_cache(maxsize=2048)
 def parse_effect(text: str) -> Effect:
-    typed = plain_dashes(limited(text, limits.EFFECT, "An effect")).rstrip("., ")
-    clauses: dict[Clause, str] = {}
-    for part in filter(None, map(str.strip, typed.split(","))):
-        clause = _read_clause(part.lower())
-        if rival := next((text for other, text in clauses.items() if other.slot == clause.slot), None):
-            raise Refusal(f"{quote(rival)} and {quote(part)} cannot be in one effect. Keep one. {_EXAMPLE}")
-        clauses[clause] = part
-    effect = Effect(limited(", ".join(clauses.values()), limits.EFFECT, "An effect"), clauses)
-    if not effect.results:
-        raise Refusal(f"That effect does nothing: it needs damage, heal, a condition, lifts, dies or drain. {_EXAMPLE}")
+    parts: list[tuple[list[str], str | None]] = [([], None)]
+    for typed in filter(None, _clause_texts(plain_dashes(limited(text, limits.EFFECT, "An effect")).rstrip("., "))):
+        if joiner := next((each for each in JOINERS if typed.lower().startswith(f"{each} ")), None):
+            parts.append(([], joiner))
+        parts[-1][0].append(typed[len(joiner or "") :].strip())
+    effect, *later = (_read_part(*part) for part in parts)
+    for part in later:
+        effect.add(part)
+    limited(effect.text, limits.EFFECT, "An effect")
     return effect

@@ -3,12 +3,18 @@
 from abc import abstractmethod
 from typing import Any, ClassVar, Literal, TypeVar
 
+from msgspec.structs import replace
+
+from bot.engine import limits
 from bot.engine.core.action import Action
 from bot.engine.core.card import CardLine
+from bot.engine.core.condition import kind_of
+from bot.engine.core.moments import Attempt
 from bot.engine.core.play import Play, Swing
 from bot.engine.core.ruleset import RuleSet
 from bot.engine.events.base import Event, Remark, Term
-from bot.engine.state import FightState, Figure, Order, Weapon
+from bot.engine.state import Condition, FightState, Figure, Order, Weapon
+from bot.engine.state.conditions import standard
 from bot.engine.state.fight import Opening, Step
 
 Harm = Literal["hit", "effect", "ruling", "failed save"]
@@ -28,6 +34,31 @@ class Fight(FightState, kw_only=True):
         if weapon.thrust and self.action(order).thrusts:
             return self.weapons.get(weapon.thrust, weapon)
         return weapon
+
+    def _first_round_of_condition(self, figure: Figure) -> int:
+        """That is the round under way, unless the figure has nothing left to do in it."""
+        if self.phase == "setup":
+            return 1
+        if self.phase == "orders":
+            return self.round + (figure.id in self.surprised)
+        to_come = any(part.figure == figure.id for step in self.plan for part in step.parts)
+        free = figure.able and figure.id not in self.thwarted
+        acts = to_come and free and not self.action(self.orders[figure.id]).idle
+        return self.round if acts or any(each is figure for each in self.still_up()) else self.round + 1
+
+    def impose(self, figure: Figure, condition: Condition, rounds: int | None = None) -> Condition:
+        """A second of the same name replaces the first, unless they stack. With too many, the oldest goes."""
+        if rounds is not None:
+            last_round = self._first_round_of_condition(figure) + rounds - 1
+            condition = replace(condition, last_round=last_round, times_left=rounds if condition.hp_a_round else None)
+        name, kept = standard(condition.name), list(figure.conditions)
+        if not condition.stacks and (had := figure.condition(name)):
+            condition = kind_of(name).worse(had, condition)
+            kept = [each for each in kept if standard(each.name) != name]
+        if len(kept) >= limits.CONDITIONS:
+            kept.remove(min(kept, key=lambda each: (kind_of(each.name).harmful or each.harmful, not each.stacks)))
+        figure.conditions, self.lingering = (*kept, condition), True
+        return condition
 
     @abstractmethod
     def begin(self, play: Play[Any], opening: Opening) -> int:
@@ -74,6 +105,15 @@ class Fight(FightState, kw_only=True):
     def penalties(self, figure: Figure) -> list[Term]:
         """What these rules add to the figure's hit rolls, in a round that is rolled."""
         return []
+
+    def weigh(self, attempt: Attempt) -> None:
+        """Add whatever of these rules depends on the target of a roll to hit."""
+
+    def slays_sleeper(self, weapon: Weapon) -> bool:
+        return True
+
+    def check_morale(self, play: Play[Any], side: str) -> None:
+        """A step has come that names this side in its `morale_of`."""
 
     def dodge_terms(self, figure: Figure) -> list[Term]:
         """What these rules add to a save that needs a jump or a wriggle."""

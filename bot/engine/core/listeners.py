@@ -5,19 +5,23 @@ from functools import lru_cache
 from bot.engine.core.condition import kind_of
 from bot.engine.core.fight import Fight
 from bot.engine.core.moments import Rule
-from bot.engine.core.trait import parse_traits
-from bot.engine.state import Condition, Figure
+from bot.engine.core.play import Play
+from bot.engine.core.trait import traits_with
+from bot.engine.state import Condition, Figure, Order
 
 
 @lru_cache(maxsize=4096)
 def _answering(special: str, conditions: tuple[Condition, ...], moment: object) -> tuple[Rule, ...]:
-    rules = [*(kind_of(each.name) for each in conditions), *parse_traits(special).by_key.values()]
+    rules = [
+        *dict.fromkeys(kind_of(each.name) for each in conditions),
+        *traits_with(special, conditions).by_key.values(),
+    ]
     return tuple(rule for rule in rules if moment in rule.moments)
 
 
 def own_rules(figure: Figure, moment: object) -> tuple[Rule, ...]:
     """Give those of its conditions and traits that answer a moment, which is a method of `Rule`."""
-    return _answering(figure.special, figure.conditions, moment) if figure.special or figure.conditions else ()
+    return _answering(figure.special, figure.conditions, moment) if figure.ruled else ()
 
 
 def rules_of(fight: Fight, figure: Figure, moment: object) -> tuple[Rule, ...]:
@@ -26,6 +30,33 @@ def rules_of(fight: Fight, figure: Figure, moment: object) -> tuple[Rule, ...]:
     if order and moment in (action := fight.rules.actions[order.action]).moments and fight.phase == "stopped":
         return action, *own_rules(figure, moment)
     return own_rules(figure, moment)
+
+
+def watching(fight: Fight, moment: object) -> list[tuple[Rule, Figure]]:
+    """Give every figure's conditions, and the traits that they grant, that answer a moment."""
+    bearers = [each for each in fight.figures.values() if each.conditions] if fight.lingering else ()
+    return [(rule, each) for each in bearers if not each.removed for rule in own_rules(each, moment)]
+
+
+def settle(play: Play[Fight]) -> None:
+    """Do whatever was put off, and let conditions follow what has changed."""
+    while play.later:
+        play.later.pop(0)()
+    for rule, figure in watching(play.fight, Rule.settles):
+        rule.settles(play, figure)
+
+
+def why_stayed(fight: Fight, figure: Figure, order: Order) -> str | None:
+    """Say why its traits or conditions keep a figure from an order, in words that follow its name."""
+    return next(filter(None, (rule.forbids(fight, figure, order) for rule in own_rules(figure, Rule.forbids))), None)
+
+
+def why_barred(fight: Fight, figure: Figure, order: Order, foe: Figure, *, now: bool = False) -> str | None:
+    """Say why traits or conditions keep a figure from naming a foe, in words that follow the foe's name."""
+    if not all(rule.may_strike(fight, figure, foe) for rule in own_rules(figure, Rule.may_strike)):
+        return "is out of reach"
+    reasons = (rule.keeps_off(fight, foe, figure, order, now=now) for rule in own_rules(foe, Rule.keeps_off))
+    return next(filter(None, reasons), None)
 
 
 def is_immune(figure: Figure, what: str) -> bool:

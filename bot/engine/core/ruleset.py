@@ -32,6 +32,9 @@ class RuleSet:
     commands: dict[str, Callable[[Play[Any], list[Figure], Figure | None], None]] = field(default_factory=dict)
     dead_at_zero: bool = False  # Unless a trait defies it, or the table plays with bleeding.
     descending_ac: bool = False  # Whether a post gives AC both ways.
+    turn: int = 10  # Rounds.
+    spells_overlap: bool = False  # Of several spells on one number, only the best counts.
+    morale_in_turn: bool = False  # Its steps say when morale is checked, and the round's end does not.
     draw: Callable[[Schedule], Picture | None] | None = None
 
 

@@ -1,20 +1,22 @@
-"""A figure's `special` is a list of traits, parted by semicolons."""
+"""A figure's `special` is a list of traits, parted by semicolons. A condition can grant it more."""
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from bot.engine import limits
 from bot.engine.core.effect import Effect
 from bot.engine.core.moments import Rule
-from bot.engine.names import fold
-from bot.engine.state import Figure
+from bot.engine.names import closest, fold
+from bot.engine.state import Condition, Figure
+from bot.engine.state.conditions import standard
 from bot.text import Refusal, limited, plain_dashes, quote
 
 TRAITS: list[type["Trait"]] = []
 T = TypeVar("T", bound="Trait")
+Handling = Literal["played", "asked", "offered", "colour"]
 
 
 class Trait(Rule):
@@ -24,10 +26,15 @@ class Trait(Rule):
     form: ClassVar[str]  # An example, for the manual and autocomplete.
     about: ClassVar[str]
     repeats: ClassVar[bool] = False  # Each of its kind counts. Otherwise the last with its `key` does.
+    is_ability: ClassVar[bool] = True  # False if it only says what its figure is.
     key = ""  # It stays the same when the trait's numbers or effect are corrected.
+    harmful = False  # To its own figure.
+    needs_source = False  # It means nothing once its condition's source is gone.
     natures: Collection[str] = ()
     effect: Effect | None = None
     note: str | None = None  # For the GM's eyes.
+    text = ""  # As it was typed.
+    condition: Condition | None = None  # The one that grants it.
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -38,38 +45,63 @@ class Trait(Rule):
     def __init__(self, found: re.Match[str]) -> None:
         """Read the trait from what its pattern found, or refuse it."""
 
+    @property
+    def handling(self) -> Handling:
+        return "asked" if self.effect and self.effect.question else "played"
+
+    def in_force(self, conditions: Collection[str]) -> "Trait | None":
+        """Give the trait that it amounts to for a figure with these conditions."""
+        return self
+
+    def cancels(self, other: "Trait") -> bool:
+        return False
+
 
 class Traits:
-    def __init__(self, typed: dict[Trait, str]) -> None:
-        self.typed = typed  # Each, with its text.
-        counts: Counter[str] = Counter()
-        for trait in (trait for trait in typed if trait.repeats):
-            counts[trait.key] += 1
-            trait.key = f"{trait.key} {counts[trait.key] - 1}"
-        self.by_key = {trait.key: trait for trait in typed}
+    """These are a figure's own traits, and those that are in force."""
+
+    def __init__(self, own: list[Trait], granted: Sequence[Trait] = (), conditions: Collection[str] = ()) -> None:
+        self.own = own
+        found = [trait for each in (*own, *granted) if (trait := each.in_force(conditions))]
+        self.by_key = {trait.key: trait for trait in found if not any(each.cancels(trait) for each in found)}
         self.natures = {nature for trait in self.by_key.values() for nature in trait.natures}
-        self.notes = [trait.note for trait in typed if trait.note]
+        self.notes = [trait.note for trait in own if trait.note]
         self.effects = {key: trait.effect.text for key, trait in self.by_key.items() if trait.effect}
+        self._of_kind: dict[type, list[Any]] = {}
 
     def all(self, kind: type[T]) -> list[T]:
-        return [trait for trait in self.by_key.values() if isinstance(trait, kind)]
+        if kind not in self._of_kind:
+            self._of_kind[kind] = [trait for trait in self.by_key.values() if isinstance(trait, kind)]
+        return self._of_kind[kind]
 
     def first(self, kind: type[T]) -> T | None:
         return next(iter(self.all(kind)), None)
 
     def without_notes(self) -> str:
-        return "; ".join(text for trait, text in self.typed.items() if not trait.note)
+        return "; ".join(trait.text for trait in self.own if not trait.note)
 
 
-def _read_trait(text: str) -> Trait:
+def read_trait(text: str) -> Trait:
     for kind in TRAITS:
         if found := re.fullmatch(kind.pattern, text, re.IGNORECASE):
             try:
-                return kind(found)
+                trait = kind(found)
             except Refusal as refusal:
                 raise Refusal(f"I cannot read the trait {quote(text)}. {refusal}", "special") from None
-    forms = "; ".join(kind.form for kind in TRAITS)
-    raise Refusal(f"I cannot read the trait {quote(text)}. The forms are: {forms}.", "special")
+            trait.text = text
+            return trait
+    forms = [kind.form for kind in TRAITS]
+    near = closest(text, forms, cutoff=0.4) or forms[:3]
+    advice = f"The forms most like it are: {'; '.join(near)}. ⟦rules⟧ traits has them all."
+    raise Refusal(f"I cannot read the trait {quote(text)}. {advice}", "special")
+
+
+def _read_all(texts: Iterable[str], prefix: str = "") -> list[Trait]:
+    traits, counts = list(map(read_trait, texts)), Counter[str]()
+    for trait in (trait for trait in traits if trait.repeats):
+        counts[trait.key] += 1
+        trait.key = f"{prefix}{trait.key} {counts[trait.key] - 1}"
+    return traits
 
 
 @lru_cache(maxsize=2048)
@@ -77,20 +109,37 @@ def parse_traits(text: str) -> Traits:
     parts = [part.strip() for part in plain_dashes(limited(text, limits.SPECIAL, "special")).split(";") if part.strip()]
     if len(parts) > limits.TRAITS:
         raise Refusal(f"A figure can have at most {limits.TRAITS} traits, and that has {len(parts)}. Leave some out.")
-    return Traits({} if fold(text) == "none" else {_read_trait(part): part for part in parts})
+    return Traits([] if fold(text) == "none" else _read_all(parts))
+
+
+@lru_cache(maxsize=4096)
+def granted_by(condition: Condition) -> list[Trait]:
+    traits = _read_all(condition.grants, f"{condition.name}: ")
+    for trait in traits:
+        trait.condition = condition
+    return traits
+
+
+@lru_cache(maxsize=4096)
+def traits_with(special: str, conditions: tuple[Condition, ...]) -> Traits:
+    granted = [trait for each in conditions for trait in granted_by(each)]
+    return Traits(parse_traits(special).own, granted, {standard(each.name) for each in conditions})
 
 
 def read_special(text: str) -> str:
-    return limited("; ".join(parse_traits(text).typed.values()), limits.SPECIAL, "special")
+    return limited("; ".join(trait.text for trait in parse_traits(text).own), limits.SPECIAL, "special")
 
 
 def traits_of(figure: Figure) -> Traits:
-    return parse_traits(figure.special)
+    return traits_with(figure.special, figure.conditions)
 
 
 def needs_consent(figure: Figure, key: str) -> bool:
     """Say whether a player wrote this trait's effect, and no GM has yet let it work."""
-    return figure.joined_as is not None and f"{key}: {traits_of(figure).effects.get(key)}" not in figure.allowed
+    trait = traits_of(figure).by_key.get(key) if figure.joined_as is not None else None
+    if trait is None or trait.condition or trait.effect is None:
+        return False
+    return f"{key}: {trait.effect.text}" not in figure.allowed
 
 
 def allow(figure: Figure, only: str | None = None) -> None:

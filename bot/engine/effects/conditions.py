@@ -5,53 +5,100 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.engine import limits
+from bot.dice.notation import parse
 from bot.engine.combat import harm
 from bot.engine.core import (
-    AMOUNT,
     COUNT,
+    LENGTH,
     SIGNED,
+    Amount,
     Application,
     Clause,
     Effect,
+    Fight,
+    Length,
+    Origin,
     Result,
+    Rule,
+    granted_by,
+    has_nature,
     is_immune,
     kind_of,
     known_conditions,
-    read_amount,
+    parse_effect,
+    read_length,
     read_number,
+    read_trait,
 )
 from bot.engine.events.deeds import Outcome
 from bot.engine.names import closest, valid_name
 from bot.engine.state import Condition, Figure
-from bot.engine.state.conditions import standard
-from bot.text import Refusal, quote
+from bot.engine.state.conditions import FLED, standard
+from bot.text import Refusal, listed, quote
 
 
 class Lifts(Result):
-    pattern, form, about = r"lifts? (?:condition )?(.+)", "lifts paralysed", "That condition ends."
+    pattern, form = r"lifts? (?:condition )?(.+)", "lifts paralysed"
+    about = "That condition ends. ⟦`lifts paralysed or held⟧ ends both."
 
     def __init__(self, found: re.Match[str]) -> None:
-        self.name = standard(valid_name(found[1], "A condition"))
+        self.names = [standard(valid_name(each, "A condition")) for each in found[1].split(" or ")]
 
     def words(self, level: int) -> str:
-        return f"ends {self.name}"
+        return f"ends {listed(self.names, last='or')}"
 
-    def touches(self, target: Figure) -> bool:
-        return target.has(self.name)
+    def touches(self, origin: Origin, target: Figure) -> bool:
+        return any(map(target.has, self.names))
 
     def apply(self, application: Application, target: Figure, outcome: Outcome) -> None:
-        harm.lift(target, self.name)
-        outcome.lifted = self.name
+        outcome.lifted = listed([name for name in self.names if harm.lift(target, name)], last="or")
 
     def needed_by(self, friend: Figure) -> bool:
-        return True
+        return friend.standing and any(each.stops or each.name == "poisoned" for each in friend.conditions)
+
+
+class Dispels(Result):
+    pattern, form = r"dispels(?: (.+))?", "dispels"
+    about = (
+        "Conditions that came from spells end, or with ⟦`dispels geased⟧ that one. Each has a 5% chance to stay for "
+        "every level that its caster had over this one."
+    )
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.name = standard(valid_name(found[1], "A condition")) if found[1] else None
+
+    def words(self, level: int) -> str:
+        return f"dispels {self.name or 'spells'}"
+
+    def _spells(self, target: Figure) -> list[Condition]:
+        spells = (each for each in target.conditions if each.spell_level and each.name != FLED)
+        return [each for each in spells if self.name in (None, standard(each.name))]
+
+    def touches(self, origin: Origin, target: Figure) -> bool:
+        return bool(self._spells(target))
+
+    def apply(self, application: Application, target: Figure, outcome: Outcome) -> None:
+        play, ended, stayed = application.play, [], []
+        for spell in self._spells(target):
+            over, roller = spell.spell_level - application.origin.level, application.origin.source or target
+            if over > 0 and play.chance(roller, 5 * over, 100, f"that {spell.name} stays"):
+                stayed.append(spell.name)
+            else:
+                harm.lift(target, standard(spell.name))
+                ended.append(spell.name)
+        outcome.lifted, outcome.also = listed(ended, last="or") or None, f"still {listed(stayed)}" if stayed else None
+
+    def needed_by(self, friend: Figure) -> bool:
+        return friend.standing and any(each.stops for each in self._spells(friend))
 
 
 class Imposes(Result):
-    pattern, vague = rf"(?P<own>condition )?(?P<name>[^\W\d]\D*?)(?: for {AMOUNT} rounds?)?", True
+    pattern, vague = rf"(?P<own>condition )?(?P<name>[^\W\d]\D*?)(?: {LENGTH})?", True
     form = "held for 2d4 rounds"
-    about = "A condition, with no end or for so long. One of your own needs the word first: ⟦`condition cursed⟧."
+    about = (
+        "A condition: with no end, for so many rounds, turns, hours or days, ⟦`for the round⟧, or "
+        "⟦`through next round⟧. One of your own needs the word first: ⟦`condition dazzled⟧."
+    )
 
     def __init__(self, found: re.Match[str]) -> None:
         name = standard(valid_name(found["name"], "A condition"))
@@ -60,29 +107,43 @@ class Imposes(Result):
             raise Refusal(
                 f"Did you mean {near[0]}?" if near else "A condition of your own needs the word condition first."
             )
-        self.condition = Condition(name, stops=kind_of(name).stops)
-        self.amount = read_amount(found) if found["dice"] else None
+        self.condition, self.length = Condition(name, stops=kind_of(name).stops), read_length(found)
+        self.amount = self.length.amount if self.length else None
 
     def complete(self, effect: Effect, typed: str) -> None:
-        self.condition = replace(self.condition, **{detail.slot: detail.value for detail in effect.all(Detail)})
-        self.harmful = self.condition.harmful
+        self.details = effect.all(Detail)
+        for detail in self.details:
+            self.condition = detail.added_to(self.condition, effect)
+        granted = granted_by(self.condition)
+        self.harmful = (
+            self.condition.harmful or kind_of(self.condition.name).harmful or any(it.harmful for it in granted)
+        )
 
     def words(self, level: int) -> str:
-        length = f" for {self.amount.at(level)} rounds".replace(" 1 rounds", " 1 round") if self.amount else ""
-        does = "" if self.condition.name in known_conditions() else ", ".join(self.condition.does())
+        does = ", ".join(
+            replace(self.condition, stops=self.condition.stops > kind_of(self.condition.name).stops).does()
+        )
+        length = f" {self.length.words(level)}" if self.length else ""
         return f"{self.condition.name}{length}{f' ({does})' if does else ''}"
 
-    def touches(self, target: Figure) -> bool:
+    def touches(self, origin: Origin, target: Figure) -> bool:
         return not is_immune(target, self.condition.name)
 
-    def apply(self, application: Application, target: Figure, outcome: Outcome) -> None:
-        rounds = min(limits.ROUNDS, application.roll("rounds", self.amount, outcome)) if self.amount else None
-        own = harm.impose(application.play.fight, target, self.condition, rounds)
-        outcome.condition, outcome.last_round = own.name, own.last_round
-        outcome.does = ", ".join(replace(own, stops=False).does()) or None
+    def adds_nothing(self, target: Figure) -> bool:
+        """Say whether the target has it already, and would be no worse for a second."""
+        comes_to_more = any(Rule.runs_out in trait.moments for trait in granted_by(self.condition))
+        return target.has(self.condition.name) and not (self.condition.stacks or comes_to_more)
 
-    def worth(self, level: int, foe: Figure) -> float:
-        return foe.hp or 0 if self.condition.stops else 1
+    def apply(self, application: Application, target: Figure, outcome: Outcome) -> None:
+        lengths = (detail.length_for(application.play.fight, target) for detail in self.details)
+        application.impose(target, self.condition, next(filter(None, lengths), self.length), outcome)
+
+    def worth(self, origin: Origin, foe: Figure, hp: float) -> float:
+        if self.adds_nothing(foe) or not foe.able:
+            return 0
+        brief = next(filter(None, (detail.length_for(origin.fight, foe) for detail in self.details)), None)
+        disables = self.condition.stops or kind_of(self.condition.name).disables
+        return (hp / 4 if brief else hp) if disables else 1
 
 
 class Detail(Clause):
@@ -94,10 +155,20 @@ class Detail(Clause):
         if not effect.first(Imposes):
             raise Refusal(f"{quote(typed)} needs a condition to belong to, as in: condition blessed, +1 to hit.")
 
+    def added_to(self, condition: Condition, effect: Effect) -> Condition:
+        return replace(condition, **{self.slot: self.value})
+
+    def length_for(self, fight: Fight, target: Figure) -> Length | None:
+        """Give how long the condition lasts for this figure, if not as long as for others."""
+        return None
+
 
 class Modifier(Detail):
-    pattern = rf"{SIGNED} (?:to (?=ac|damage|saves))?(to hit|damage|ac|saves|initiative)"
-    form, about = "+1 to hit", "The condition adds that to hit, or to its ⟦`damage⟧, ⟦`AC⟧, ⟦`saves⟧ or ⟦`initiative⟧."
+    pattern = rf"{SIGNED} (?:to (?=ac|damage|saves))?(to hit|damage|ac|saves|initiative|morale)"
+    form, about = (
+        "+1 to hit",
+        "The condition adds that to hit, or to its ⟦`damage⟧, ⟦`AC⟧, ⟦`saves⟧, ⟦`initiative⟧ or ⟦`morale⟧.",
+    )
 
     def __init__(self, found: re.Match[str]) -> None:
         self.slot, self.value = found[2].replace(" ", "_"), read_number(found[1])
@@ -120,3 +191,47 @@ class LeastAc(Detail):
 
 class CannotAct(Detail):
     pattern, slot, form, about = "cannot act", "stops", "cannot act", "The condition stops its figure."
+
+
+class Stacks(Detail):
+    pattern, slot, form, about = "stacks", "stacks", "stacks", "A second of the condition does not replace the first."
+
+
+class Grants(Detail):
+    pattern, form, repeats, keeps_case = r"\((.+)\)", "(double attacks)", True, True
+    about = "The condition gives its figure that trait. Any trait will do."
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.trait = read_trait(found[1].strip()).text
+
+    def added_to(self, condition: Condition, effect: Effect) -> Condition:
+        return replace(condition, grants=(*condition.grants, self.trait))
+
+
+class Then(Grants):
+    pattern, form = r"then (?:\((.+)\)|(.+))", "then dies"
+    about = "That happens when the condition's time is up. Put several clauses in brackets."
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.next = parse_effect(found[1] or found[2])
+
+    def added_to(self, condition: Condition, effect: Effect) -> Condition:
+        poison = ", as poison" if effect.kind == "poison" and not self.next.kind else ""
+        return replace(condition, grants=(*condition.grants, f"then {self.next.text}{poison}"))
+
+
+class StrengthFrees(Detail):
+    pattern, form = "strength frees", "strength frees"
+    about = "The condition lasts 2 rounds for a giant's strength or 6 HD, and 4 for STR above 18 or 4+1 HD."
+
+    def words(self, level: int) -> str:
+        return "but the very strong tear free"
+
+    def added_to(self, condition: Condition, effect: Effect) -> Condition:
+        return condition
+
+    def length_for(self, fight: Fight, target: Figure) -> Length | None:
+        hit_dice = target.hit_dice if target.is_monster else (0, 0)
+        if hit_dice >= (6, 0) or has_nature(fight, target, "mighty"):
+            return Length(Amount(parse("2")))
+        return Length(Amount(parse("4"))) if hit_dice >= (4, 1) or target.strength_now > 18 else None

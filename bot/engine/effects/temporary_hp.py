@@ -17,7 +17,7 @@ class Bolstered(ConditionKind):
     def left(cls, figure: Figure) -> int:
         return sum(each.amount for each in figure.conditions if each.name == cls.name)
 
-    def absorbing(self, play: Play[Fight], figure: Figure, damage: int) -> int:
+    def absorbing(self, play: Play[Fight], figure: Figure, damage: int, kind: str | None) -> int:
         had = self.left(figure)
         taken = min(had, damage)
         outcome = harm.befalls(play, figure, f"temporary HP take {taken}")
@@ -44,5 +44,5 @@ class TemporaryHp(Result):
 
     def apply(self, application: Application, target: Figure, outcome: Outcome) -> None:
         hp = max(application.roll("temporary HP", self.amount, outcome), Bolstered.left(target))
-        harm.impose(application.play.fight, target, Condition(Bolstered.name, amount=hp), None)
-        outcome.condition, outcome.does = Bolstered.name, f"{hp} temporary HP"
+        application.impose(target, Condition(Bolstered.name, amount=hp), None, outcome)
+        outcome.does = f"{hp} temporary HP"

@@ -88,5 +88,6 @@ class Ruling(Event):
     note: Public[str | None] = None
     aside: Public[str | None] = None
     effect: OfPlayers[str | None] = None  # In words. It has not been applied.
+    question: OfPlayers[str | None] = None  # What the GM is to decide.
     waits: Public[bool] = False  # Going on applies it.
     notes: list[str] = []  # From the figure's traits.

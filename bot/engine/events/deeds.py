@@ -8,6 +8,7 @@ from bot.engine.events.base import Event, Noticed, OfPlayers, Public, Term, Who
 
 Source = Literal["given", "standing", "repeated", "missing", "morale", "caller", "tactic"]
 GM = Who("", "GM", "GM")
+TIME_UNITS = ("rounds", "turns", "hours", "days")
 GMS_HAND = "By the GM's word"
 
 
@@ -92,6 +93,9 @@ class Blow(Aimed, kw_only=True):
     damage_terms: Noticed[list[Term]] = []
     multiplier: Noticed[int] = 1
     defence: Noticed[Literal["half", "none"] | None] = None  # How much of the damage it took.
+    doubled: Noticed[str | None] = None  # Why a trait or a condition multiplied the damage.
+    intercepted: Noticed[str | None] = None  # What took the blow in its target's place.
+    number: Noticed[int | None] = None  # In its dice keys, if it comes apart from its routine.
 
 
 class Slaying(Blow, kw_only=True):
@@ -99,6 +103,12 @@ class Slaying(Blow, kw_only=True):
 
     slain: Noticed[bool] = True
     damage: int = 0
+
+
+class Subduing(Blow, kw_only=True):
+    """Its damage is counted apart, and takes no HP."""
+
+    subdues: Noticed[bool] = True
 
 
 class Turn(Aimed, kw_only=True):
@@ -158,6 +168,38 @@ class Save(Deed, kw_only=True):
     against: OfPlayers[int | None] = None
     saved: Public[bool]
     versus: Public[str | None] = None
+    certain: Public[bool | None] = None  # It saves whatever the die.
+
+
+class Chance(Deed):
+    """A roll says whether something happens. It does on `on` or less."""
+
+    kind = "chance"
+    what: Public[str]
+    die: Public[int]
+    on: Public[int]
+    happens: Public[bool]
+    private: Public[bool] = False
+
+    @property
+    def only_for(self) -> int | None:
+        return 0 if self.private else None
+
+
+class Ability(Deed):
+    """Something that a figure does with no order is about to call for saves."""
+
+    kind = "ability"
+    what: Noticed[str]
+    targets: Noticed[list[Who]] = []
+
+
+class Behaviour(Deed):
+    """A roll says what a figure does that is not in its right mind."""
+
+    kind = "behaviour"
+    faces: Public[list[int]]
+    does: Public[str]
 
 
 class Morale(Event):
@@ -208,10 +250,18 @@ class EffectRoll(Deed):
 
     kind = "effect_roll"
     among: Noticed[Who]
-    amount: Noticed[str]  # "damage", "healing", "hit dice" or "rounds".
+    amount: Noticed[str]  # Such as "damage", "healing", "hit dice", or one of `TIME_UNITS`.
     notation: Noticed[str]
     faces: Noticed[list[int]]
     total: Noticed[int]
+
+
+class SecretRoll(EffectRoll):
+    """Only the GM knows this amount."""
+
+    @property
+    def only_for(self) -> int:
+        return 0
 
 
 class Outcome(Deed, kw_only=True):
@@ -225,12 +275,15 @@ class Outcome(Deed, kw_only=True):
     damage_kind: Noticed[str | None] = None
     rolled: Noticed[int | None] = None  # The damage before it was halved, so many times.
     halved: Noticed[int | None] = None
+    adjusted: Noticed[int | None] = None  # What a change to each die added to `rolled`, before that.
     from_rolls: Noticed[list[str] | None] = None  # Those of its amounts that an `EffectRoll` gave.
     healed: Noticed[int | None] = None
     rises: Noticed[bool | None] = None  # It was down, and the healing brings it above 0.
     condition: Noticed[str | None] = None
     does: OfPlayers[str | None] = None
     last_round: Noticed[int | None] = None
+    lasts: Noticed[str | None] = None  # Its length, if that is not counted in rounds.
+    also: Noticed[str | None] = None  # Whatever else came of it, in words.
     lifted: Noticed[str | None] = None
     drained: Noticed[int | None] = None
     drained_hp: OfPlayers[int | None] = None  # From both its HP and its maximum.

@@ -63,6 +63,7 @@ class OrderGiven(Event):
     multiplier: Public[int] = 1
     called_by: Public[int | None] = None
     way: Public[str | None] = None
+    eyes: Public[str | None] = None
 
     @property
     def also_for(self) -> int | None:
@@ -95,6 +96,12 @@ class HitDiceRolled(Event):
     figures: list[Who]
     notation: str
     totals: list[int]
+
+
+class SpellsChosen(Event):
+    kind = "spells"
+    figure: Who
+    spells: str
 
 
 class HpRolled(Event):

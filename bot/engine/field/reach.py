@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from bot.engine.core import F, Fight, Naming
+from bot.engine.core import F, Fight, Naming, why_barred
+from bot.engine.events.base import Term, terms
 from bot.engine.field.lines import exposure, is_loose
 from bot.engine.state import Figure, Order, Ref
 
@@ -10,6 +11,28 @@ Reaches = Callable[[Figure], bool]
 
 
 def reach(fight: Fight, figure: Figure, order: Order, *, now: bool = False) -> Reaches | None:
+    """Give whom an order can name: those in reach by rank, less any that a condition keeps from it."""
+    near = by_rank(fight, figure, order, now=now) if fight.field else None
+    if not (fight.lingering and fight.action(order).strikes):
+        return near
+    return lambda foe: (near is None or near(foe)) and not why_barred(fight, figure, order, foe)
+
+
+def feet_between(fight: Fight, figure: Figure, other: Figure) -> int:
+    """Give the distance that a shot or a spell must cross. With no field there is none."""
+    field = fight.field
+    if field is None or figure.side == other.side or other.id in fight.engaged.get(figure.id, ()):
+        return 0
+    return 0 if any(is_loose(each) and each.id in field.struck for each in (figure, other)) else field.distance
+
+
+def range_terms(feet: int, ranges: tuple[int, ...]) -> list[Term]:
+    """Give the modifier for a distance that is no more than the long range."""
+    short, medium, _ = ranges
+    return terms(("short range", int(feet <= short)), ("long range", -(feet > medium)))
+
+
+def by_rank(fight: Fight, figure: Figure, order: Order, *, now: bool = False) -> Reaches | None:
     """Whom an order can reach by rank, or with `now` across the distance too. None if that is everyone."""
     field = fight.field
     if field is None or is_loose(figure) or (action := fight.action(order)).timing != "melee" or not action.strikes:

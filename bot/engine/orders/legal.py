@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import limits
-from bot.engine.core import Action, Fight, Naming
+from bot.engine.core import Action, Fight, Naming, why_stayed
 from bot.engine.field.reach import reach
 from bot.engine.state import Armoury, Figure, Order
 from bot.engine.state.stats import within
@@ -46,6 +46,8 @@ def action_named(fight: Fight, name: str) -> Action[Any]:
 
 def _why_not(fight: Fight, figure: Figure, action: Action[Any], order: Order) -> str | None:
     weapon = fight.weapon_of(figure, order)
+    if figure.ruled and (stayed := why_stayed(fight, figure, order)):
+        return f"{figure.name} {stayed}. Choose another action."
     return action.why_not(fight, figure, weapon) or (fight.why_not_use(figure, weapon) if action.armed else None)
 
 

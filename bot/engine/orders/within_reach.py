@@ -1,6 +1,6 @@
 """Holding orders to what is within reach."""
 
-from bot.engine.core import Fight, Naming, can_rise
+from bot.engine.core import Fight, Naming, can_rise, why_barred
 from bot.engine.events.base import Remark
 from bot.engine.field.lines import exposure
 from bot.engine.field.reach import WithinReach, can_reach, reach
@@ -11,7 +11,10 @@ from bot.text import Refusal
 
 
 def why_out_of_reach(fight: Fight, figure: Figure, foes: list[Figure]) -> str:
-    """Why rank keeps these foes from a figure."""
+    """Say why conditions or rank keep these foes from a figure."""
+    for foe in foes:
+        if why := why_barred(fight, figure, Order("attack"), foe):
+            return f"{foe.name} {why}"
     exposed = exposure(fight, fight.field.line if fight.field else [])
     if any(map(exposed, foes)):
         return f"{figure.name} is behind the line, and only a long thrusting weapon reaches from there"
@@ -29,7 +32,7 @@ def settled_within_reach(
     fight: Fight, figures: list[Figure], order: Order, armoury: Armoury | None = None
 ) -> list[tuple[Figure, Order]]:
     """As `settled`, for this round. Those of a group who can reach none of its targets hold."""
-    if fight.field is None or not fight.action(order).strikes:
+    if not ((fight.field or fight.lingering) and fight.action(order).strikes):
         return settled(fight, figures, order, armoury)
     named = Naming(fight).pool(order) or [each for ref in order.named for each in fight.members(ref) if can_rise(each)]
     tests = {figure.id: reach(fight, figure, order) or bool for figure in figures}

@@ -1,19 +1,17 @@
 """What happens once a round's steps are played: fleeing, bleeding, regeneration, conditions and morale."""
 
-from msgspec.structs import replace
-
 from bot.engine.combat import harm
-from bot.engine.core import Fight, Play, Rule, own_rules, rules_of
+from bot.engine.core import Fight, Play, Rule, granted_by, own_rules, settle
 from bot.engine.events.notices import ConditionEnded
 from bot.engine.round import morale
-from bot.engine.state import Figure, whos
+from bot.engine.state import Figure
+from bot.grouping import grouped
 
 
 def _lose_and_regain(play: Play[Fight], figure: Figure) -> None:
     for condition in [each for each in figure.conditions if each.hp_a_round and each.times_left != 0]:
         if condition.times_left:
-            fewer = replace(condition, times_left=condition.times_left - 1)
-            figure.conditions = tuple(fewer if each is condition else each for each in figure.conditions)
+            figure.amend(condition, times_left=condition.times_left - 1)
         harm.change_hp(play, figure, condition.hp_a_round, condition.name)
     if figure.id in play.fight.down_at_roll and figure.owner is not None and figure.down and not figure.bound:
         harm.change_hp(play, figure, -1, "bleeding")
@@ -22,24 +20,53 @@ def _lose_and_regain(play: Play[Fight], figure: Figure) -> None:
 
 
 def _expire_conditions(play: Play[Fight], figures: list[Figure]) -> None:
-    ended: dict[str, list[Figure]] = {}
-    for figure in figures:
-        for condition in figure.conditions:
-            if condition.last_round is not None and condition.last_round <= play.fight.round:
-                figure.conditions = tuple(each for each in figure.conditions if each is not condition)
-                ended.setdefault(condition.name, []).append(figure)
-    for name, bearers in ended.items():
-        play.tell(ConditionEnded(whos(bearers), name, "its time is up"))
+    fight = play.fight
+    ended = [
+        (each, it)
+        for each in figures
+        for it in each.conditions
+        if it.last_round is not None and it.last_round <= fight.round
+    ]
+    for figure, condition in ended:
+        figure.conditions = tuple(each for each in figure.conditions if each is not condition)
+    for name, own in grouped((each for each in ended if not each[0].dead), lambda each: each[1].name).items():
+        play.tell(ConditionEnded(list(dict.fromkeys(figure.who for figure, _ in own)), name, "its time is up"))
+    for figure, condition in ended if fight.settings.applies_effects else ():
+        for trait in granted_by(condition):
+            trait.runs_out(play, figure)
+
+
+def _ruled(fight: Fight) -> list[Figure]:
+    return [each for each in fight.figures.values() if each.ruled and not each.removed]
+
+
+def after_steps(play: Play[Fight]) -> None:
+    """This is the part of a round's end that can still stop for the GM."""
+    fight = play.fight
+    play.stop.moment, play.stop.segment, fight.steps_over = "End of the round", None, True
+    ruled = _ruled(fight)
+    for figure in ruled:
+        for rule in own_rules(figure, Rule.last_blows):
+            rule.last_blows(play, figure)
+    for key, order in fight.orders.items():
+        if Rule.after_steps in (action := fight.rules.actions[order.action]).moments:
+            action.after_steps(play, fight.figures[key])
+    for figure in ruled:
+        for rule in own_rules(figure, Rule.after_steps):
+            rule.after_steps(play, figure)
+    settle(play)
 
 
 def end_round(play: Play[Fight]) -> None:
     fight = play.fight
     play.stop.moment, play.stop.segment = "End of the round", None
-    for figure in fight.by_ids(fight.orders):
-        for rule in rules_of(fight, figure, Rule.after_steps):
-            rule.after_steps(play, figure)
-    touched = [each for each in fight.present() if each.conditions or each.special or each.id in fight.down_at_roll]
+    touched = [
+        each for each in fight.figures.values() if (each.ruled or each.id in fight.down_at_roll) and not each.removed
+    ]
     for figure in touched if fight.settings.applies_effects else ():
         _lose_and_regain(play, figure)
-    _expire_conditions(play, touched)
-    morale.check_sides(play, rolls=fight.settings.applies_effects)
+    if touched:
+        _expire_conditions(play, touched)
+        settle(play)
+    if not (fight.rules.morale_in_turn and fight.settings.applies_effects):
+        morale.check_sides(play, rolls=fight.settings.applies_effects)

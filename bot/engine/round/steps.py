@@ -1,12 +1,14 @@
 """A round is opened, rolled and played, until it stops or the next one opens."""
 
+from functools import partial
+
 from bot.engine import limits
 from bot.engine.combat import blows
-from bot.engine.core import Fight, Play
+from bot.engine.core import Fight, Play, Rule, own_rules, rules_of, settle, watching, why_stayed
 from bot.engine.events.deeds import Wait
 from bot.engine.field.lines import filled_line
 from bot.engine.round import morale
-from bot.engine.round.ending import end_round
+from bot.engine.round.ending import after_steps, end_round
 from bot.engine.state import Figure, Order
 from bot.engine.state.fight import Step, Stop
 
@@ -18,11 +20,13 @@ def open_round(play: Play[Fight], number: int) -> None:
     fight.round, fight.phase, fight.stop, fight.stops = number, "orders", None, 0
     fight.last_orders, fight.orders, fight.thwarted, fight.tie, fight.able_at_tie = fight.orders, {}, {}, None, []
     fight.engaged_at_roll, fight.down_at_roll, fight.passing = None, [], False
+    fight.runs, fight.steps_over = [], False
     fight.orders = {key: Order("flee", source="morale") for key in fight.broken if fight.figures[key].able}
     fight.broken, fight.charges = [], {}
     if fight.field:
         fight.field.line, fight.field.advanced = filled_line(fight, fight.field), []
     fight.sides_at_call = len(fight.able_sides())
+    settle(play)
     fight.open_round(play)
     play.tell(Wait(stopped=False))
 
@@ -44,13 +48,43 @@ def roll_round(play: Play[Fight]) -> None:
     for key, order in fight.orders.items():
         figure = fight.figures[key]
         order.weapon = order.weapon or figure.weapon
-        if (order.effect or order.ruling) and fight.engaged_at_roll is None:
+        if order.eyes:
+            figure.eyes = order.eyes
+        if (order.effect or order.ruling or order.extra) and fight.engaged_at_roll is None:
             fight.engaged_at_roll = {each: list(foes) for each, foes in fight.engaged.items()}
         if fight.rules.actions[order.action].charges:
             fight.charges[key] = False
         if order.weapon != figure.weapon:
             _take_in_hand(fight, figure, order, order.weapon)
+    play.stop.moment = "As the round begins"
+    for figure in [
+        each for each in fight.figures.values() if (each.ruled or each.id in fight.charges) and each.standing
+    ]:
+        for rule in rules_of(fight, figure, Rule.round_rolled):
+            rule.round_rolled(play, figure)
+    settle(play)
     play_on(play)
+
+
+def _restore(fight: Fight, figure: Figure, order: Order, instead: Order) -> None:
+    """Its own order is the one to repeat, and no later part of it is played."""
+    if fight.orders[figure.id] is instead:
+        fight.orders[figure.id] = order
+        fight.thwarted.setdefault(figure.id, "has lost its order")
+
+
+def _before_deed(play: Play[Fight], figure: Figure, order: Order, number: int) -> Order:
+    """Let traits and conditions have their say, and give the order that the figure follows."""
+    fight = play.fight
+    for rule in own_rules(figure, Rule.moment_comes) if number == 1 else ():
+        if instead := rule.moment_comes(play, figure, order):
+            play.later.append(partial(_restore, fight, figure, order, instead))
+            order = fight.orders[figure.id] = instead
+    if why := why_stayed(fight, figure, order):
+        fight.thwarted.setdefault(figure.id, why)
+    for rule, bearer in watching(fight, Rule.sees_deed) if figure.id not in fight.thwarted else ():
+        rule.sees_deed(play, bearer, figure, order)
+    return order
 
 
 def _play_step(play: Play[Fight]) -> None:
@@ -59,6 +93,8 @@ def _play_step(play: Play[Fight]) -> None:
     play.stop.moment, play.stop.segment = step.moment, step.segment
     if step.tie != fight.tie:
         fight.tie, fight.able_at_tie = step.tie, [] if step.tie is None else [figure.id for figure in fight.able()]
+    for side in step.morale_of:
+        fight.check_morale(play, side)
     if fight.field or fight.charges:
         for figure in fight.by_ids(part.figure for part in step.parts):
             if fight.in_time(figure) and figure.id not in fight.thwarted:
@@ -68,11 +104,13 @@ def _play_step(play: Play[Fight]) -> None:
         if not figure.removed:
             if order.spell or order.item:
                 fight.action(order).update(fight, figure, order)
+            if (figure.ruled or fight.lingering) and fight.in_time(figure):
+                order = _before_deed(play, figure, order, part.number)
             fight.action(order).play(play, figure, order, part.number)
     if play.swings or play.stop.up:
         blows.land(play)
-    while play.later:
-        play.later.pop(0)()
+    if play.later or fight.lingering:
+        settle(play)
 
 
 def _called_together(stop: Stop, step: Step) -> bool:
@@ -84,6 +122,8 @@ def play_on(play: Play[Fight]) -> None:
     fight, stop = play.fight, play.stop
     while fight.plan and (not (stop.up or stop.rulings) or _called_together(stop, fight.plan[0])):
         _play_step(play)
+    if not (stop.up or stop.rulings or fight.steps_over):
+        after_steps(play)
     if stop.up or stop.rulings:
         morale.suggest_morale(play)
         _halt(play, stop)

@@ -32,6 +32,8 @@ class Weapon(Struct, frozen=True, cache_hash=True, kw_only=True, omit_defaults=T
     grip_of: str | None = None
     plus: int = 0
     silver: bool = False
+    fire: bool = False
+    ranges: tuple[int, ...] = ()  # Where short, medium and long range end, in feet, under rules that count them.
     plain: str | None = None  # Its name without those two.
 
     @property
@@ -40,7 +42,17 @@ class Weapon(Struct, frozen=True, cache_hash=True, kw_only=True, omit_defaults=T
 
     @property
     def kind(self) -> str:
+        if self.fire:
+            return "fire"
         return "natural" if self.plain_name == "natural" else "blunt" if self.plain_name in _BLUNT else "edged"
+
+    @property
+    def metal(self) -> bool:
+        return self.kind == "edged" or self.plain_name in ("mace", "flail", "morning star", "war hammer")
+
+    @property
+    def thrown(self) -> bool:
+        return self.length is not None or self.small
 
     def made(self, plus: int, *, silver: bool) -> "Weapon":
         """A magic or silver one of its kind."""
@@ -68,6 +80,10 @@ class Spell(Struct, frozen=True, kw_only=True, omit_defaults=True):
     casting_time: int
     effect: str | None = None
     from_level: dict[str, str] = {}  # Effects that take its place for better casters, in rising order.
+    levels: dict[str, int] = {}  # Its level on the list of each class that has it. With none, anyone may cast it.
+    also: tuple[str, ...] = ()  # Its other names.
+    reverse_of: str | None = None
+    in_book: bool = False  # The Basic/Expert game has it.
 
     @property
     def title(self) -> str:
@@ -86,6 +102,7 @@ def spell_title(name: str) -> str:
 class Item(Struct, frozen=True):
     name: str
     effect: str
+    users: tuple[str, ...] = ()  # The spell lists of the classes that can use it. With none, anyone can.
 
 
 @dataclass(frozen=True)
@@ -141,15 +158,22 @@ class Armoury:
 
     @cached_property
     def _versions(self) -> dict[str, list[Spell]]:
-        """By folded title, and by whole name."""
-        by_title = grouped(self.spells.values(), lambda spell: names.fold(spell.title))
-        return by_title | {names.fold(name): [spell] for name, spell in reversed(self.spells.items())}
+        """These are the spells by each title, and by whole name."""
+        titled = (
+            (names.loosely(title), spell) for spell in self.spells.values() for title in (spell.title, *spell.also)
+        )
+        by_title = {key: [spell for _, spell in each] for key, each in grouped(titled, lambda pair: pair[0]).items()}
+        # A campaign's own spell takes the place of every version.
+        whole = (
+            (name, spell) for name, spell in reversed(self.spells.items()) if name != spell.title or not spell.levels
+        )
+        return by_title | {names.loosely(name): [spell] for name, spell in whole}
 
     def versions(self, text: str, *classes: str | None) -> list[Spell]:
         """The spells of this whole name: one, if the name or the first of `classes` that has a version settles it."""
-        found = self._versions.get(names.fold(text), [])
+        found = self._versions.get(names.loosely(text), [])
         own = [spell for each in classes for spell in found if spell.name == f"{spell.title} ({each})"]
-        return own[:1] or found
+        return own[:1] or [spell for spell in found if spell.name == spell.title][:1] or found
 
     def spell(self, text: str, *classes: str | None) -> Spell:
         """From the start of its name."""

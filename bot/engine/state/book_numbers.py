@@ -37,6 +37,11 @@ class HitDice:
     text: str
     whole: int  # 0 under one die.
     hp: str  # The dice for its hit points.
+    plus: int = 0
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return self.whole, self.plus if self.whole else 0
 
 
 @lru_cache(maxsize=256)
@@ -58,7 +63,7 @@ def parse_hit_dice(text: str) -> HitDice:
     if -modifier > count > 1:
         raise Refusal(f"{quote(text)} is a range of hit dice. Give the one number that this figure has.")
     tail = f"{modifier:+}" if modifier else ""
-    return HitDice(f"{count}{tail}", 0 if count == 1 and modifier < 0 else count, f"{count}d8{tail}")
+    return HitDice(f"{count}{tail}", 0 if count == 1 and modifier < 0 else count, f"{count}d8{tail}", modifier)
 
 
 def fewer_hit_dice(text: str, dice: int) -> str:
@@ -68,3 +73,30 @@ def fewer_hit_dice(text: str, dice: int) -> str:
         return "0"
     modifier = int(text.removeprefix(str(whole)) or 0)
     return f"{whole - dice}{max(modifier, dice - whole):+}" if modifier else str(whole - dice)
+
+
+def book_to_hit(hit_dice: tuple[int, int]) -> int:
+    """Give a monster's bonus in the Basic/Expert game's table. Dice with a plus count as one more."""
+    dice = hit_dice[0] + (hit_dice[1] > 0)
+    return max(0, dice - 1) if dice <= 7 else min(14, 3 + dice // 2)
+
+
+def book_saves(hit_dice: tuple[int, int]) -> tuple[int, ...] | None:
+    """Give the saves of a monster too great for the fighter's table."""
+    rows = {22: (2, 2, 2, 2, 2), 19: (2, 2, 2, 2, 4), 16: (2, 3, 4, 3, 6)}
+    return next((saves for least, saves in rows.items() if hit_dice[0] >= least), None)
+
+
+# From these hit dice: the experience, and what each star adds.
+_EXPERIENCE = {
+    (0, 0): (5, 1), (1, 0): (10, 3), (1, 1): (15, 4), (2, 0): (20, 5), (2, 1): (25, 10), (3, 0): (35, 15),
+    (3, 1): (50, 25), (4, 0): (75, 50), (4, 1): (125, 75), (5, 0): (175, 125), (5, 1): (225, 175), (6, 0): (275, 225),
+    (6, 1): (350, 300), (7, 0): (450, 400), (8, 0): (650, 550), (9, 0): (900, 700), (11, 0): (1100, 800),
+    (13, 0): (1350, 950), (17, 0): (2000, 1150), (21, 0): (2500, 2000),
+}  # fmt: skip
+
+
+def book_experience(hit_dice: tuple[int, int], stars: int) -> int:
+    base, a_star = _EXPERIENCE[max(row for row in _EXPERIENCE if row <= (hit_dice[0], max(0, hit_dice[1])))]
+    past_table = 250 * max(0, hit_dice[0] - 21)
+    return base + past_table + stars * (a_star + past_table)

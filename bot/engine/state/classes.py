@@ -61,3 +61,9 @@ def read_saves(text: str) -> str:
 
 def saves_in_letters(saves: tuple[int, ...]) -> str:
     return " ".join(f"{name[0].upper()}{number}" for name, number in zip(SAVES, saves, strict=True))
+
+
+def spell_list_of(name: str) -> str | None:
+    """Give the class whose spells this one casts: "" if it casts none, and None if that is left to its player."""
+    lists = {"cleric": "cleric", "magic-user": "magic-user", "elf": "magic-user"}
+    return None if name in ("", "paladin", "ranger", "druid", "illusionist") else lists.get(name, "")

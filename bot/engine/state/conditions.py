@@ -27,14 +27,25 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     hp_a_round: int = 0
     times_left: int | None = None  # For `hp_a_round`, since a condition can outlast its count of rounds.
     amount: int = 0  # What is left of something that its kind uses up.
+    morale: int = 0
+    strength: int = 0
+    grants: tuple[str, ...] = ()  # Traits that its figure has while it lasts.
+    source: str | None = None  # The figure whose effect it came from.
+    spell_level: int = 0  # Its caster's level, if it came from a spell.
+    overlaps: bool = False  # Of those that do, only the best and the worst count on each number.
+    stacks: bool = False  # A second of its name does not replace it.
+    potion: bool = False
 
     @property
     def harmful(self) -> bool:
-        return self.stops or min(self.to_hit, self.ac, self.initiative, self.damage, self.saves, self.hp_a_round) < 0
+        numbers = (self.to_hit, self.ac, self.initiative, self.damage, self.saves, self.hp_a_round, self.morale)
+        return self.stops or min(numbers) < 0
 
     def does(self) -> list[str]:
         numbers = {"to hit": self.to_hit, "AC": self.ac, "initiative": self.initiative}
         numbers |= {"damage": self.damage, "saves": self.saves, "HP a round": self.hp_a_round}
+        numbers |= {"morale": self.morale, "STR": self.strength}
         parts = ["cannot act"] if self.stops else []
         parts += [f"{signed(value)} {label}" for label, value in numbers.items() if value]
-        return [*parts, f"AC at least [{self.least_ac}]"] if self.least_ac else parts
+        parts += [f"AC at least [{self.least_ac}]"] if self.least_ac else []
+        return [*parts, *self.grants]

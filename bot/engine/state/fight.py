@@ -33,6 +33,7 @@ class Step(Struct, omit_defaults=True):
     phase: int = 0  # For the rule set, to tell the steps of one moment apart.
     tie: int | None = None  # In steps that share this, all who were able at the first still act.
     waits: bool = False  # At a table that rolls its own attacks, it is not called until earlier rolls are in.
+    morale_of: list[str] = []  # The sides that check morale as it begins.
 
 
 class OwedRoll(Struct, omit_defaults=True):
@@ -53,6 +54,23 @@ class PendingEffect(Struct, omit_defaults=True):
     fallen: list[str] = []
     level: int = 1
     trait: str | None = None  # The `key` of the trait that it comes from, which the GM may correct while it waits.
+    comes_from: Literal["spell", "item", "ability"] | None = None
+    cause: str | None = None  # The post's reason for what comes of it.
+    limb: int = 0  # The place in its source's routine of the blow that it follows.
+
+
+class Hold(Struct, omit_defaults=True):
+    """A figure has hold of another, and harms it each round with no roll."""
+
+    holder: str
+    victim: str | None  # None once the limb is cut off.
+    condition: str  # The victim's.
+    effect: str
+    limbs: list[int]  # The blows of the routine that it takes up.
+    round: int  # The last in which it did its harm, or took hold.
+    to_hit: int = 0  # For the victim.
+    ac_inside: int | None = None
+    small_weapons: bool = False  # The swallowed have room for no others.
 
 
 class Stop(Struct, omit_defaults=True):
@@ -114,6 +132,13 @@ class FightState(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
     passing: bool = False  # The GM lets the rest of this round's `other` orders go by.
     field: Field | None = None
     charges: dict[str, bool] = {}  # This round's, and whether each has come.
+    runs: list[str] = []  # Those whose charge this round began far enough off to do more damage.
+    steps_over: bool = False  # Only the last of the round's end is left.
+    lingering: bool = False  # Some figure has a condition. Without one, no step need look for any.
+    holds: list[Hold] = []
+    gaze_seen: dict[str, int] = {}  # The round in which each side first saw a gaze tried.
+    faced: dict[str, int] = {}  # The last round in which a figure met an effect that comes only so often.
+    futile: list[str] = []  # The effects that a side has seen a group shrug off.
 
     def present(self) -> list[Figure]:
         return [figure for figure in self.figures.values() if not figure.removed]

@@ -2,27 +2,27 @@
 
 from collections import Counter
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from bot.dice.notation import Expression, parse
-from bot.engine.events.base import Term, Who, terms
+from bot.engine.events.base import Term, Who, total_of
 from bot.engine.events.notices import Health
-from bot.engine.names import fold
+from bot.engine.names import fold, loosely
 from bot.engine.state import classes
 from bot.engine.state.armoury import Weapon, spell_title
 from bot.engine.state.book_numbers import parse_hit_dice
 from bot.engine.state.conditions import FLED, Condition, standard
-from bot.engine.state.orders import Order
+from bot.engine.state.orders import Eyes, Order
 from bot.engine.state.stats import Armor, Stats, Tactic, prepared_spells
 
 PARTY, FOES = "party", "foes"
 Wounds = Literal["unhurt", "hurt", "badly hurt", "down"]
 ARMOR_CLASS: dict[Armor, int] = {"none": 10, "light": 12, "medium": 14, "heavy": 16}
 # The fields that `Figure.__post_init__` reads.
-_SOURCES = {"name", "group", "owner", "hidden", "joined_as", "hp", "removed", "conditions"}
+_SOURCES = {"name", "group", "owner", "hidden", "joined_as", "hp", "removed", "conditions", "special"}
 
 
 @lru_cache(maxsize=256)
@@ -72,6 +72,9 @@ class Figure(Stats, kw_only=True, dict=True):
     spent: list[str] = []  # Prepared spells.
     used: dict[str, int] = {}  # Powers.
     failed_turning: bool = False
+    noted: dict[str, int] = {}  # What its traits keep of this fight, such as the round of its first wound.
+    eyes: Eyes | None = None  # None until its player says.
+    subdual: int = 0
     dealt: int = 0  # Damage in this fight, as far as the channel was told of it.
     taken: int = 0
 
@@ -87,6 +90,8 @@ class Figure(Stats, kw_only=True, dict=True):
         def standing(self) -> bool: ...
         @property
         def able(self) -> bool: ...
+        @property
+        def ruled(self) -> bool: ...
 
     def __post_init__(self) -> None:
         """The rules read these far more often than they change. As properties they took a tenth of a fight's time."""
@@ -96,6 +101,7 @@ class Figure(Stats, kw_only=True, dict=True):
         own["down"] = down = self.hp is not None and self.hp <= 0
         own["standing"] = standing = not (down or self.removed or (conditions and self.fled))
         own["able"] = standing and not (conditions and self.stopped_by)
+        own["ruled"] = bool(conditions or self.special)  # Otherwise no trait or condition can answer a moment.
 
     def __setattr__(self, name: str, value: object) -> None:
         force_setattr(self, name, value)
@@ -104,6 +110,12 @@ class Figure(Stats, kw_only=True, dict=True):
 
     def has(self, condition: str) -> bool:
         return any(standard(each.name) == condition for each in self.conditions)
+
+    def condition(self, name: str) -> Condition | None:
+        return next((each for each in self.conditions if standard(each.name) == name), None)
+
+    def amend(self, condition: Condition, **changes: Any) -> None:
+        self.conditions = tuple(replace(each, **changes) if each is condition else each for each in self.conditions)
 
     @property
     def fled(self) -> bool:
@@ -133,9 +145,27 @@ class Figure(Stats, kw_only=True, dict=True):
     def ac(self) -> int:
         if not self.conditions:
             return self.base_ac
-        return max(
-            self.base_ac + sum(each.ac for each in self.conditions), *(each.least_ac or -99 for each in self.conditions)
-        )
+        return max(self.base_ac + total_of(self.modifiers("ac")), *(each.least_ac or -99 for each in self.conditions))
+
+    def modifiers(self, number: str) -> list[Term]:
+        """Give what its conditions add to one of its numbers, which is named as their field is."""
+        found = [(each, Term(value, each.name)) for each in self.conditions if (value := getattr(each, number))]
+        overlapping = sorted((term for each, term in found if each.overlaps), key=lambda term: term.value)
+        worst, best = [it for it in overlapping[:1] if it.value < 0], [it for it in overlapping[-1:] if it.value > 0]
+        return [term for each, term in found if not each.overlaps] + best + worst
+
+    @property
+    def strength_now(self) -> int:
+        return (self.strength or 10) + sum(each.strength for each in self.conditions)
+
+    @property
+    def hit_dice(self) -> tuple[int, int]:
+        """These are its dice and their modifier, so that 4 < 4+1 < 5. A character's level counts as its dice."""
+        return parse_hit_dice(self.hd).rank if self.hd else (self.level, 0)
+
+    @property
+    def is_monster(self) -> bool:
+        return self.hd is not None and not self.klass
 
     @property
     def dice_or_levels(self) -> int:
@@ -174,9 +204,10 @@ class Figure(Stats, kw_only=True, dict=True):
         left = {name: count - spent[fold(name)] for name, count in prepared_spells(self.spells).items()}
         return +Counter(left)
 
-    def prepared(self, spell: str) -> str | None:
-        """A spell as its list has it, if one is left."""
-        return next((name for name in self.spells_left if fold(spell_title(name)) == fold(spell_title(spell))), None)
+    def prepared(self, *names: str) -> str | None:
+        """Give a spell that has one of these names as its list has it, if one is left."""
+        left = {loosely(spell_title(name)): name for name in reversed(self.spells_left)}
+        return next(filter(None, (left.get(loosely(spell_title(name))) for name in names)), None)
 
     def routines(self, round_: int) -> int:
         """How often it makes its melee routine. An extra half comes in odd rounds."""
@@ -203,7 +234,7 @@ class Figure(Stats, kw_only=True, dict=True):
 
     def hit_terms(self) -> list[Term]:
         own = [Term(self.to_hit)] if self.to_hit else []
-        return own + terms(*[(each.name, each.to_hit) for each in self.conditions]) if self.conditions else own
+        return own + self.modifiers("to_hit") if self.conditions else own
 
     def quickness(self) -> list[tuple[str, int]]:
         """What helps its initiative under any rules. Positive is faster."""

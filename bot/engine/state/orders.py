@@ -7,6 +7,7 @@ from msgspec import Struct
 from bot.engine.events.deeds import Source
 
 Way = Literal["forward", "back", "aside"]
+Eyes = Literal["open", "averted", "mirror"]
 
 
 class Ref(Struct, frozen=True, cache_hash=True, array_like=True, gc=False):
@@ -42,6 +43,10 @@ class Order(Struct, gc=False, omit_defaults=True):
     unconfirmed: bool = False  # A blow at an ally, which the round waits to have confirmed.
     out_of_reach: bool = False  # It holds, since it could reach none of those that its group was sent at.
     used: bool = False  # A set weapon has met its charge.
+    eyes: Eyes | None = None  # None leaves them as they are.
+    extra: str | None = None  # A power that goes with its blows, by its figure's pattern.
+    extra_on: list[Ref] = []
+    late_blow: int | None = None  # It is just this blow of the routine, which was kept for the round's end.
 
     @property
     def direction(self) -> Way:

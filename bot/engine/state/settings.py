@@ -28,7 +28,9 @@ class Settings(Struct, frozen=True, kw_only=True):
         "bot"
     )
     bleeding: Annotated[bool, Setting("A fallen character loses 1 HP a round, and is dead at −10")] = False
-    tactics: Annotated[Tactic, Setting("The tactic of each GM's figure that has none", "none, melee or shoot")] = "none"
+    tactics: Annotated[
+        Tactic, Setting("The tactic of each GM's figure that has none", "none, melee, shoot or smart")
+    ] = "none"
 
     @property
     def applies_effects(self) -> bool:

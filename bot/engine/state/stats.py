@@ -13,7 +13,7 @@ from bot.text import Refusal, clean, quote
 
 Armor = Literal["none", "light", "medium", "heavy"]
 Rank = Literal["front", "rear", "loose"]
-Tactic = Literal["none", "melee", "shoot"]
+Tactic = Literal["none", "melee", "shoot", "smart"]
 
 
 def within(what: str, value: int, low: int, high: int) -> int:

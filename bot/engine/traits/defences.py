@@ -1,69 +1,143 @@
 """These traits keep off damage and conditions."""
 
 import re
-from collections.abc import Sequence
 
-from bot.engine.core import Trait, Wound, known_conditions, traits_of
+from bot.engine.combat import harm
+from bot.engine.core import Fight, Natures, Play, Throw, Trait, Wound, known_conditions, traits_of
 from bot.engine.effects.hit_points import KINDS
-from bot.engine.names import closest
-from bot.engine.state import Figure
+from bot.engine.state import Figure, Order
 from bot.engine.state.conditions import standard
-from bot.text import Refusal, listed
+from bot.engine.traits.dangers import Dangers, split_list
 
-DAMAGE_KINDS = (*KINDS, "edged", "blunt", "natural")
-
-
-def _read_kinds(words: set[str], known: Sequence[str]) -> set[str]:
-    found = {standard(word) for word in words}
-    if unknown := sorted(found - set(known)):
-        near = closest(unknown[0], known)
-        raise Refusal(f"Did you mean {near[0]}?" if near else f"It takes {listed(known, 30, 'or')}.")
-    return found
-
-
-def _words(text: str) -> set[str]:
-    return {word.strip() for word in re.split(r",|\band\b", text.lower())} - {""}
+MIGHTY_MONSTER = 5  # Hit dice, from which a monster harms those that need silver or magic.
 
 
 class Immune(Trait):
     pattern, repeats = r"immune:? (?:to )?(.+)", True
-    form, about = "immune fire, asleep", "It ignores those kinds of damage and those conditions."
+    form = "immune fire, asleep"
+    about = "It ignores those dangers and conditions, or ⟦`healing⟧. ⟦`immune mundane fire⟧ needs both words to fit."
 
     def __init__(self, found: re.Match[str]) -> None:
-        own = {word for word in _words(found[1]) if word.startswith("condition ")}
-        self.kinds = _read_kinds(_words(found[1]) - own, (*DAMAGE_KINDS, *known_conditions()))
-        self.kinds |= {standard(word.removeprefix("condition ")) for word in own}
+        items, known = split_list(found[1]), (*known_conditions(), "healing")
+        own = [each for each in items if each.startswith("condition ") or standard(each) in known]
+        self.dangers = Dangers(", ".join(each for each in items if each not in own), known)
+        self.names = {standard(each.removeprefix("condition ")) for each in own}
+        self.harmful = "healing" in self.names
 
     def immune_to(self, what: str) -> bool:
-        return what in self.kinds
+        return what in self.names or {what} in self.dangers.each
 
     def defending(self, wound: Wound) -> None:
-        if wound.kind in self.kinds:
+        if self.dangers.fit(wound.words):
             wound.share = "none"
 
 
 class Resists(Trait):
-    pattern, repeats, form, about = r"resists?:? (.+)", True, "resists edged, cold", "It takes half from those kinds."
+    pattern, repeats, form, about = r"resists?:? (.+)", True, "resists edged, cold", "It takes half from those dangers."
 
     def __init__(self, found: re.Match[str]) -> None:
-        self.kinds = _read_kinds(_words(found[1]), DAMAGE_KINDS)
+        self.dangers = Dangers(found[1])
 
     def defending(self, wound: Wound) -> None:
-        if wound.kind in self.kinds:
+        if self.dangers.fit(wound.words):
             wound.share = wound.share or "half"
 
 
-class Needs(Trait):
+class EachDie(Trait):
+    pattern, form = r"([+-][1-9]) a die from (.+)", "-1 a die from fire"
+    about = "Each die of such an effect's damage changes by that, but does at least 1."
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.change, self.dangers, self.key = int(found[1]), Dangers(found[2]), found[0].lower()
+
+    def defending(self, wound: Wound) -> None:
+        wound.a_die += self.change * self.dangers.fit(wound.words)
+
+
+class Invulnerable(Trait):
+    """It is of those that silver or magic must harm, and so it can harm others of them."""
+
+    yields_to_monsters = True
+
+    def overcome(self, wound: Wound) -> bool:
+        source = wound.source
+        if not (self.yields_to_monsters and source and source.is_monster and "item" not in wound.words):
+            return False
+        return source.hit_dice[0] >= MIGHTY_MONSTER or any(
+            it.yields_to_monsters for it in traits_of(source).all(Invulnerable)
+        )
+
+
+class Needs(Invulnerable):
     pattern, form = r"needs (?:(silver)|magic|\+([1-9]))", "needs silver"
     about = "A lesser weapon does nothing, though effects work. Also ⟦`magic⟧, which serves for silver, or ⟦`+2⟧."
 
     def __init__(self, found: re.Match[str]) -> None:
         self.silver, self.plus = bool(found[1]), int(found[2] or 1)
+        self.yields_to_monsters = self.plus == 1
 
     def defending(self, wound: Wound) -> None:
         if weapon := wound.weapon:
-            enough = weapon.plus >= self.plus or (weapon.plus and self.plus == 1) or (weapon.silver and self.silver)
-            wound.share = wound.share if enough else "none"
+            magical = weapon.plus >= self.plus or (self.plus == 1 and "magical" in wound.words)
+            wound.share = wound.share if magical or (weapon.silver and self.silver) or self.overcome(wound) else "none"
+
+
+class OnlyHarmed(Invulnerable):
+    pattern, form = r"only harmed by (.+)", "only harmed by silver or magic"
+    about = "No other weapon or effect does it damage. Where the list has ⟦`magic⟧, any magical danger serves."
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.dangers = Dangers(re.sub(r"(?i)\bmagic\b", "magical", found[1]))
+        self.yields_to_monsters = {"magical"} in self.dangers.each
+
+    def defending(self, wound: Wound) -> None:
+        # The GM need not say that an effect of the GM's own is magical.
+        by_gm = wound.source is None and (self.yields_to_monsters or wound.words.isdisjoint(KINDS))
+        if not (by_gm or self.dangers.fit(wound.words) or self.overcome(wound)):
+            wound.share = "none"
+
+
+class ProofAgainst(Trait):
+    pattern, form = r"proof against (.+)", "proof against fire"
+    about = "Only a spell or a magic item of that kind harms it, and against those it always saves."
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.dangers = Dangers(found[1])
+
+    def saving(self, throw: Throw) -> None:
+        throw.certain |= self.dangers.fit(throw.against)
+
+    def defending(self, wound: Wound) -> None:
+        if self.dangers.fit(wound.words) and not wound.words.isdisjoint(("mundane", "breath", "ability")):
+            wound.share = "none"
+
+
+class KeepsOff(Trait):
+    pattern, form = r"keeps off (.+)", "keeps off enchanted"
+    about = "Melee blows of such creatures lapse, until anyone under the same spell attacks one in melee."
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.kinds = Natures(found[1])
+
+    def keeps_off(self, fight: Fight, figure: Figure, foe: Figure, order: Order, *, now: bool) -> str | None:
+        return "is warded" if now and fight.action(order).timing == "melee" and self.kinds.fit(fight, foe) else None
+
+    def sees_deed(self, play: Play[Fight], figure: Figure, actor: Figure, order: Order) -> None:
+        fight, ward = play.fight, self.condition
+        theirs = ward and actor.condition(standard(ward.name))
+        if not (ward and theirs and theirs.source == ward.source and fight.action(order).timing == "melee"):
+            return
+        if any(self.kinds.fit(fight, each) for each in fight.by_ids(order.targets)) and ward in figure.conditions:
+            own = figure.conditions[figure.conditions.index(ward)]
+            figure.amend(own, grants=tuple(each for each in ward.grants if each != self.text))
+            harm.befalls(play, figure, "the ward is broken").also = f"open to {self.kinds} foes"
+
+
+class OutOfReach(Trait):
+    pattern, form, about = "out of reach", "out of reach", "Melee blows at it lapse."
+
+    def keeps_off(self, fight: Fight, figure: Figure, foe: Figure, order: Order, *, now: bool) -> str | None:
+        return "is out of reach" if now and fight.action(order).timing == "melee" else None
 
 
 class Starred(Trait):

@@ -16,4 +16,4 @@ class Thorns(Triggered):
 
     def after_being_hit(self, play: Play[Fight], swing: Swing) -> None:
         if swing.melee and swing.figure.standing:
-            self.fire(play, swing.target, swing.figure, swing.event.action)
+            self.fire(play, swing.target, [swing.figure], swing.event.action)

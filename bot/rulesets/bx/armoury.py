@@ -2,16 +2,17 @@
 
 from msgspec.structs import replace
 
-from bot.content import STANDARD, read_toml
+from bot.content import STANDARD, items, read_toml, spells
 from bot.engine.state import Armoury, Weapon
-from bot.engine.state.armoury import Item
 
 _TABLE = read_toml("bot.rulesets.bx", "weapons")
 _DAMAGE = {name: dice for dice, names in _TABLE["damage"].items() for name in names}
-_WEAPONS = {name: replace(weapon, damage=_DAMAGE.get(name, "1d6")) for name, weapon in STANDARD.weapons.items()}
-_MAGIC = read_toml("bot.rulesets.bx", "magic")
-_SPELLS = {name: replace(spell, **_MAGIC["spells"].get(spell.title, {})) for name, spell in STANDARD.spells.items()}
-ARMOURY = Armoury(_WEAPONS, _SPELLS, {name: Item(name, effect) for name, effect in _MAGIC["items"].items()})
+_WEAPONS = {
+    name: replace(weapon, damage=_DAMAGE.get(name, "1d6"), ranges=tuple(_TABLE["ranges"].get(name, ())))
+    for name, weapon in STANDARD.weapons.items()
+}
+
+ARMOURY = Armoury(_WEAPONS, spells(first_edition=False), items(first_edition=False))
 
 
 def is_slow(weapon: Weapon) -> bool:

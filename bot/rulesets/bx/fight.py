@@ -2,17 +2,21 @@
 
 from typing import Annotated, Any
 
-from bot.engine.core import Fight, Harm, Play, Swing
+from bot.engine.core import Attempt, Harm, Play, Swing
 from bot.engine.core.card import CardLine
+from bot.engine.core.natures import size_of
 from bot.engine.core.ruleset import RuleSet, actions
-from bot.engine.events.base import Event, Remark
+from bot.engine.events.base import Event, Remark, terms
 from bot.engine.events.deeds import Schedule
+from bot.engine.field.reach import feet_between, range_terms
 from bot.engine.round import schedule
 from bot.engine.state import Figure, Order, Weapon
 from bot.engine.state.fight import Opening, Step
 from bot.engine.state.settings import Setting, Settings
 from bot.rulesets.bx import turns
+from bot.rulesets.bx.actions import Ranged, RangedAim, Retreat, Subdue
 from bot.rulesets.bx.armoury import ARMOURY, is_slow
+from bot.rulesets.bx.morale import MoraleState
 from bot.rulesets.shared import surprise
 from bot.text import Refusal
 
@@ -24,17 +28,20 @@ class BxSettings(Settings, frozen=True, kw_only=True):
     surprise_on: surprise.SurpriseOn = 2
 
 
-class BxFight(Fight, kw_only=True, tag="bx"):
+class BxFight(MoraleState, kw_only=True, tag="bx"):
     rules = RuleSet(
         name="bx",
         title="Basic/Expert",
         summary="Basic/Expert d6 sides",
         settings=BxSettings(),
-        actions=actions(),
+        actions=actions(Ranged(), RangedAim(), Retreat(), Subdue()),
         armoury=ARMOURY,
         dice={"surprise": surprise.SIDES, "initiative": turns.SIDES},
         dead_at_zero=True,
         descending_ac=True,
+        turn=60,
+        spells_overlap=True,
+        morale_in_turn=True,
     )
 
     settings: BxSettings
@@ -54,9 +61,9 @@ class BxFight(Fight, kw_only=True, tag="bx"):
         for turn in reversed(turns.plan_round(play)):
             plan = turn + plan
             self.casters |= {
-                step.parts[0].figure: len(plan) for step in turn if self.orders[step.parts[0].figure].spell
+                part.figure: len(plan) for step in turn for part in step.parts if self.orders[part.figure].spell
             }
-        slots = [schedule.slot(self, self.figures[step.parts[0].figure], step) for step in plan]
+        slots = [schedule.slot(self, self.figures[part.figure], step) for step in plan for part in step.parts]
         play.tell(Schedule(title="Order of action", slots=slots))
         return plan
 
@@ -71,6 +78,18 @@ class BxFight(Fight, kw_only=True, tag="bx"):
 
     def harmed(self, figure: Figure, cause: Harm) -> None:
         self._spoil(figure, {"failed save": "failed a save", "hit": "was hit"}.get(cause, "was hurt"))
+
+    def weigh(self, attempt: Attempt) -> None:
+        figure, target, weapon = attempt.figure, attempt.target, attempt.weapon
+        if weapon and not attempt.melee:
+            attempt.terms += terms(("halfling", int(figure.klass == "halfling")))
+            if self.field and weapon.ranges:
+                attempt.terms += range_terms(feet_between(self, figure, target), weapon.ranges)
+        if target.klass == "halfling" and size_of(figure) in ("large", "huge"):
+            attempt.ac += 2
+
+    def slays_sleeper(self, weapon: Weapon) -> bool:
+        return weapon.kind == "edged"
 
     def advise(self, figure: Figure, order: Order) -> list[Remark]:
         if order.spell and self.round:

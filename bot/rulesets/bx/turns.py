@@ -1,5 +1,6 @@
 """Sides' initiative, and the steps of their turns."""
 
+from itertools import chain
 from typing import Any
 
 from bot.engine.core import Fight, Play, Timing
@@ -7,7 +8,7 @@ from bot.engine.events.deeds import SideInitiative
 from bot.engine.round import schedule
 from bot.engine.state import Figure
 from bot.engine.state.fight import Part, Step
-from bot.engine.state.figure import one_in_sight
+from bot.engine.state.figure import PARTY, one_in_sight
 from bot.grouping import grouped
 from bot.rulesets.bx.armoury import is_slow
 
@@ -43,14 +44,21 @@ def _steps(fight: Fight, moment: str, figures: list[Figure], tie: int | None = N
     return [Step(moment, [Part(each.id)], phase=phase, tie=tie, waits=each.id in casts) for phase, each in phases]
 
 
+def _checks_morale(fight: Fight, side: list[Figure]) -> bool:
+    return fight.settings.applies_effects and side[0].side != PARTY and any(each.owner is None for each in side)
+
+
 def plan_round(play: Play[Any]) -> list[list[Step]]:
-    """The steps of each turn, and then those of the slow."""
+    """Give the steps of those who always act first, of each turn, of the slow, and of those who always act last."""
     fight, turns, slow = play.fight, [], []
     for number, sides in enumerate(_turns(play)):
-        figures = [figure for side in sides for figure in side]
-        quick = [figure for figure in figures if not _slow(fight, figure)]
-        turns.append(_steps(fight, schedule.side_moment("Turn", figures), quick, number if len(sides) > 1 else None))
+        figures, tie = [figure for side in sides for figure in side], number if len(sides) > 1 else None
+        moment, quick = schedule.side_moment("Turn", figures), [each for each in figures if not _slow(fight, each)]
+        checking = [side[0].side for side in sides if _checks_morale(fight, side)]
+        opening = [Step(moment, [], tie=tie, morale_of=checking)] if checking else []
+        turns.append(opening + _steps(fight, moment, quick, tie))
         for side in sides:
             late = [figure for figure in side if _slow(fight, figure)]
             slow += _steps(fight, schedule.side_moment("Slow weapons", late), late)
-    return [*turns, slow]
+    first, ordinary, last = zip(*(schedule.by_pace(fight, steps) for steps in (*turns, slow)), strict=True)
+    return [list(chain(*first)), *ordinary, list(chain(*last))]

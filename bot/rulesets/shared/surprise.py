@@ -6,23 +6,36 @@ from msgspec import Meta
 
 from bot.engine.core import Play
 from bot.engine.events.deeds import Surprise
-from bot.engine.state import ids, whos
+from bot.engine.state import Figure, ids, whos
 from bot.engine.state.fight import Opening
 from bot.engine.state.figure import one_in_sight
 from bot.engine.state.settings import Setting
+from bot.engine.traits.facts import Alert, Surprises
 from bot.grouping import grouped
 
 SIDES = 6
 SurpriseOn = Annotated[int, Setting("A side is surprised on this or less, 0 to 6", "0 to 6"), Meta(ge=0, le=SIDES)]
 
 
+def _chance(figures: list[Figure], side: str, usual: int) -> int:
+    """A side is surprised on the lowest of its enemies' chances, unless one of its own is alert."""
+    theirs = [usual if (own := Surprises.of(it)) is None else own for it in figures if it.side != side]
+    alert = [on for each in figures if each.side == side and (on := Alert.of(each)) is not None]
+    return min([*alert, min(theirs, default=usual)])
+
+
 def settle(play: Play[Any], opening: Opening, usual: int) -> bool:
     """Roll for each side, or take the GM's word. True if everyone is surprised, which leaves no free action."""
     fight, named = play.fight, set(opening.surprised or ())
+    seen = [each for each in fight.standing() if not each.hidden]
     for side, figures in grouped(fight.standing(), lambda figure: figure.side).items():
         if opening.surprised is None:
-            die, on = play.die(f"surprise/{side}", SIDES), opening.surprise_on.get(side, usual)
-            play.tell(Surprise(side, one_in_sight(figures), die.face <= on, die.face, on, dice=[die]))
+            die, given = play.die(f"surprise/{side}", SIDES), opening.surprise_on.get(side)
+            on, known = (_chance(them, side, usual) if given is None else given for them in (fight.standing(), seen))
+            # A chance that a hidden figure changes would give it away.
+            play.tell(
+                Surprise(side, one_in_sight(figures), die.face <= on, die.face, on if on == known else None, dice=[die])
+            )
             fight.surprised += ids(figures) if die.face <= on else []
         else:
             shown = [figure for figure in figures if not figure.hidden] or figures

@@ -65,7 +65,7 @@ class SpeedFend(Fend[SpeedState]):
             blows.call_up(play, Turn, figure, order, [foe], []).reports = [foe.id]
             return False
         blow = FendBlow(figure=figure.who, action=self.name, target=foe.who, hit=False)
-        blows.roll_blow(play, blow, figure, order, foe, 1, self.routine(fight, figure, order)[0])
+        blows.roll_blow(play, blow, figure, order, foe, 1, self.usual_blows(fight, figure, order)[0])
         blow.blocked = blow.hit
         blows.land(play)
         return blow.hit

@@ -72,7 +72,7 @@ def penalties(fight: SpeedState, figure: Figure, weapon: Weapon | None) -> list[
 
 
 def plan_round(play: Play[SpeedState]) -> list[Step]:
-    fight, steps, held, slots = play.fight, [], [], []
+    fight, steps = play.fight, []
     sides = grouped(fight.figures.values(), lambda figure: figure.side)
     acting = {side: fight.scores[side] for side in sides if any(each.id in fight.orders for each in sides[side])}
     sharing = Counter(score.roll.score for score in acting.values())
@@ -86,10 +86,11 @@ def plan_round(play: Play[SpeedState]) -> list[Step]:
                 fight.costs[figure.id] = penalties(
                     fight, figure, fight.weapon_of(figure, order) if action.armed else None
                 )
-            slots.append(schedule.slot(fight, figure, step))
-            if isinstance(action, Fend):
-                held.append(Step(HELD, step.parts))
-            else:
-                steps.append(step)
+            steps.append(step)
+    first, steps, last = schedule.by_pace(fight, steps)
+    slots = [schedule.slot(fight, fight.figures[step.parts[0].figure], step) for step in (*first, *steps, *last)]
     play.tell(Schedule(title="Order of action", slots=slots))
-    return steps + held
+    fends = {key for key, order in fight.orders.items() if isinstance(fight.action(order), Fend)}
+    held = [Step(HELD, step.parts) for step in (*first, *steps, *last) if step.parts[0].figure in fends]
+    early, late = ([step for step in own if step.parts[0].figure not in fends] for own in (first + steps, last))
+    return early + held + late

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.engine.combat import blows, harm
-from bot.engine.core import Play, Wound
+from bot.engine.core import Play
 from bot.engine.events.deeds import Lapse, Turn
 from bot.engine.field.reach import can_reach
 from bot.engine.state import Figure, Order, ids
@@ -57,7 +57,9 @@ class WeirthFend(Fend[WeirthState]):
         weapon = play.fight.weapon_of(figure, play.fight.orders[figure.id])
         for foe in foes:
             event = FendReport(
-                foe.who, harm.defended(FEND_DAMAGE, harm.share_of(foe, Wound(weapon.kind, weapon))), figure=figure.who
+                foe.who,
+                harm.defended(FEND_DAMAGE, harm.share_of(foe, harm.blow_wound(figure, weapon, melee=True))),
+                figure=figure.who,
             )
             play.tell_deed(event)
             harm.hurt(play, foe, event.damage, by=figure)

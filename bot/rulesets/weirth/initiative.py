@@ -11,6 +11,7 @@ from bot.engine.round import schedule
 from bot.engine.state import Figure, Weapon
 from bot.engine.state.fight import Part, Step
 from bot.engine.state.stats import Armor
+from bot.engine.traits.tempers import pace_of
 from bot.rulesets.shared.fending import Fend
 from bot.rulesets.weirth.state import FigureInitiative, SegmentOrder, WeirthSettings, WeirthState
 
@@ -19,6 +20,7 @@ STRONG = 15
 SHOTS = {1: (0,), 2: (0, 5), 3: (0, 3, 6)}
 _ARMOR = {"none": 0, "light": 1, "medium": 2, "heavy": 3}
 MISSILES, FENDS, MELEE, SPELLS = range(4)  # The steps of a segment.
+_FIRST, _LAST = -1000, 1000  # These stand for the segments of those who always act first or last.
 _PHASES = {"missile": MISSILES, "spell": SPELLS}
 
 
@@ -103,10 +105,23 @@ def _slots(fight: WeirthState, rolls: dict[str, FigureInitiative]) -> list[Slot]
     return slots
 
 
+def _paced(fight: WeirthState, parts: dict[tuple[int, int], list[Part]]) -> dict[tuple[int, int], list[Part]]:
+    """Put those who always act first on segment 0, and those who always act last after everyone else."""
+    ordinary = [segment for segment, _ in parts if 0 <= segment < _LAST]
+    shift = int(0 in ordinary and any(segment < 0 for segment, _ in parts))  # The free action has only segment 0.
+    last = max((*ordinary, *fight.latest.values()), default=0) + shift + 1
+    paced: dict[tuple[int, int], list[Part]] = {}
+    for (segment, phase), own in parts.items():
+        moved = segment - _FIRST if segment < 0 else segment + shift if segment in ordinary else segment - _LAST + last
+        paced.setdefault((moved, phase), []).extend(own)
+    return paced
+
+
 def plan_round(play: Play[WeirthState]) -> list[Step]:
     fight = play.fight
     rolls: dict[str, FigureInitiative] = {}
     parts: dict[tuple[int, int], list[Part]] = {}
+    paces = {key: pace for key in fight.orders if fight.figures[key].ruled and (pace := pace_of(fight.figures[key]))}
     for key, order in fight.orders.items():
         figure, action = fight.figures[key], fight.action(order)
         segment, weapon = 0, fight.weapon_of(figure, order)
@@ -117,11 +132,15 @@ def plan_round(play: Play[WeirthState]) -> list[Step]:
             play.tell(roll)
             segment = roll.score
             delays = SHOTS[weapon.rate_of_fire] if phase == MISSILES else (order.casting_time or 0,)
-        if phase == FENDS and fight.settings.fend_timing == "interrupt":
+        if key in paces:
+            segment = _FIRST if paces[key] < 0 else _LAST
+        if phase == FENDS and key not in paces and fight.settings.fend_timing == "interrupt":
             fight.latest[key] = segment
             continue
         for shot, delay in enumerate(delays, 1):
             parts.setdefault((segment + delay, phase), []).append(Part(key, shot))
+    if paces:
+        parts = _paced(fight, parts)
     fight.plan = [_step(segment, phase, parts[segment, phase]) for segment, phase in sorted(parts)]
     for fender in fight.latest:
         plan_fend(fight, fender, first_threat(fight, fender, 0))

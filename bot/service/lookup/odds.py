@@ -37,7 +37,9 @@ def _rested_party(last: Fight, saved: dict[str, Saved], armoury: Armoury) -> Fig
     """As the Next fight button and a rest would leave it."""
     fight, figures = type(last)(name="", settings=last.settings), party_of(last)
     with_own = armoury.and_weapons(last.weapons)
-    change(fight, Return([each for each in figures if each.id not in saved and not each.dead], with_own))
+    change(
+        fight, Return([each for each in figures if each.id not in saved and not each.dead], with_own, last.rounds_over)
+    )
     returned = {}
     for old in figures:
         if old.id in saved and not saved[old.id][1].lasting.dead:

@@ -7,7 +7,7 @@ from bot.engine import names
 from bot.engine.core import TRAITS, known_conditions
 from bot.engine.state.classes import FAMILY, SAVE_WORDS
 from bot.engine.state.figure import FOES, PARTY
-from bot.engine.traits.triggers import powers_of
+from bot.engine.traits.powers import powers_of
 from bot.service.core import armouries
 from bot.service.core.context import Caller, Context
 from bot.service.core.open_fight import OpenFight

@@ -51,6 +51,6 @@ async def fight_alone(context: Context, caller: Caller, draft: Draft) -> Receipt
         figures = without_tactic(change.fight, picker.figures() if draft.who else change.fight.present())
         if not figures:
             raise Refusal("They fight on their own already. ⟦init tactics⟧ changes how.")
-        lines = _give(change, figures, "melee")
+        lines = _give(change, figures, "smart")
         change.set_off()
     return change.receipt(*lines)

@@ -58,13 +58,13 @@ async def condition(
     name: str,
     rounds: int | None,
     can_act: bool | None,
-    numbers: dict[str, int],
+    numbers: dict[str, Any],
 ) -> Receipt:
     new = Condition(name, stops=kind_of(name).stops if can_act is None else not can_act, **numbers)
     change, events = await _rule(context, caller, who, "the condition on", lambda ids: rulings.Impose(ids, new, rounds))
     label = (
         None
-        if new.stops or any(numbers.values())
+        if new.stops or any(numbers.values()) or kind_of(name).moments
         else "This is only a label, and they still act: can_act:False stops them."
     )
     return change.receipt(*change.said(events, ConditionSet), *filter(None, [_CONDITION_NOTES.get(fold(name), label)]))

@@ -6,7 +6,7 @@ from typing import Any
 from bot.dice.keyed import new_seed
 from bot.engine import limits
 from bot.engine.commands.rounds import Begin, End, GoOn
-from bot.engine.names import fold, roll_call
+from bot.engine.names import fold
 from bot.engine.state import Figure, ids
 from bot.engine.state.fight import Opening
 from bot.engine.state.stats import within
@@ -25,7 +25,7 @@ from bot.text import NOBODY, Refusal, limited, quote
 from bot.views.lookup import Lookup
 from bot.views.picking import picked
 from bot.views.replies import Draft, Offer, Receipt
-from bot.views.tally import hidden_xp, uncounted
+from bot.views.tally import hidden_xp
 from bot.wording import sentence
 
 
@@ -158,8 +158,6 @@ async def ask_to_end(context: Context, caller: Caller) -> Receipt:
         opened.require_gm()
     question = f"End {opened.fight.name}? That is final. The record stays, and the dice seed is published."
     lines = [question, *may_rise(opened.fight)]
-    if helpless := roll_call(uncounted(opened.fight)):
-        lines.append(f"⚠️ No XP for {helpless}, who cannot act. To count them, give ⟦gm condition⟧ name:surrendered.")
     return Receipt(lines, done=False, offers=[Offer("end", Draft(opened.encounter.id))])
 
 

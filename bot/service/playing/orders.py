@@ -12,7 +12,7 @@ from bot.engine.events.notices import OrderGiven
 from bot.engine.names import roll_call
 from bot.engine.orders import legal
 from bot.engine.state import Armoury, Figure, Order, ids
-from bot.engine.state.orders import Way
+from bot.engine.state.orders import Eyes, Way
 from bot.service.core.change import Change, changing
 from bot.service.core.context import Caller, Context
 from bot.service.core.next_step import to_confirm
@@ -43,6 +43,7 @@ class Request:
     to_hit: int = 0
     multiplier: int = 1
     way: Way | None = None
+    eyes: Eyes | None = None
 
 
 async def _order(change: Change, lookup: Lookup, request: Request) -> tuple[Order, Armoury | None]:

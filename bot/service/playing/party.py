@@ -99,7 +99,7 @@ async def bring_back(change: Change) -> list[str]:
         living = [
             structs.replace(each, special=traits_of(each).without_notes(), allowed=[]) for each in living if each.owner
         ]
-    change.apply(Return(living, with_own))
+    change.apply(Return(living, with_own, last.fight.rounds_over))
     returned, left = {}, []
     for old in figures:
         if old.id in saved:

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import structs
 
-from bot.content import SPELLS, STANDARD, WEAPONS
+from bot.content import STANDARD, WEAPONS
 from bot.dice.notation import parse_damage
 from bot.engine import limits, names
 from bot.engine.actions.with_effect import PASSES
@@ -131,12 +131,12 @@ async def spell(
         own = await armouries.own(connection, shelf, Spell)
         if remove:
             named = [each.name for each in _versions(name, own)] or [name]
-            removed = [await _remove(connection, shelf, each, own, SPELLS) for each in named]
+            removed = [await _remove(connection, shelf, each, own, STANDARD.spells) for each in named]
             return Receipt([line for each in removed for line in each.lines], _RUNNING)
         standard = (await defaults.empty_fight(connection, caller)).rules.armoury
         # With no effect of its own, a standard spell follows each fight's rules.
         old = _versions(
-            name, {each: Spell(name=each, casting_time=it.casting_time) for each, it in SPELLS.items()} | own
+            name, {each: Spell(name=each, casting_time=it.casting_time) for each, it in STANDARD.spells.items()} | own
         )
         if old and casting_time is None and effect is None:
             step = "Give ⟦campaign spell⟧ a casting_time or an effect to change it."

@@ -93,7 +93,7 @@ class Character(BaseModel):
         return new
 
     def take_wounds(self, fight: Fight, figure: Figure) -> None:
-        self.lasting = lasting_of(figure, None if fight.phase == "ended" else fight.rounds_over)
+        self.lasting = lasting_of(figure, fight.rounds_over, ended=fight.phase == "ended")
         full = self.full_hp or figure.max_hp or 0
         self.wounds = figure.tally if figure.hp is None else max(0, full - figure.hp)
 

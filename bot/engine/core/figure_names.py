@@ -3,9 +3,10 @@
 from itertools import islice
 
 from bot.engine import limits
-from bot.engine.core import Fight, Play
+from bot.engine.core.fight import Fight
+from bot.engine.core.play import Play
 from bot.engine.events.notices import Renamed
-from bot.engine.names import fold
+from bot.engine.names import fold, token
 from bot.engine.state import Figure
 from bot.engine.state.figure import FOES, PARTY
 from bot.text import Refusal, quote
@@ -93,3 +94,19 @@ def number_first(play: Play[Fight], group: str) -> None:
     if not any(fold(each.name) == fold(name) for each in present):
         first.name = name
         play.tell(Renamed(first.who, name, group, {name: first.key} if first.key != name else None))
+
+
+def new_id(fight: Fight, name: str) -> str:
+    # A running number would count the hidden.
+    found = token(name)
+    while found in fight.figures:
+        found = token(found)
+    return found
+
+
+def more_of(play: Play[Fight], figure: Figure, count: int) -> list[str]:
+    """Give the names of so many more of a figure's group."""
+    taken = {fold(each.name) for each in play.fight.figures.values() if figure.hidden or not each.hidden}
+    names = _numbered(figure.group, count, taken | {fold(f"{figure.group} 1")})
+    make_way(play, names)
+    return names

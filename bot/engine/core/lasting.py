@@ -1,0 +1,37 @@
+"""Some conditions outlast a fight, and some a rest."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from bot.engine.core.condition import kind_of
+from bot.engine.core.moments import Rule
+from bot.engine.core.trait import granted_by
+from bot.engine.state import Condition, Figure
+from bot.engine.state.figure import Lasting
+
+
+def after_rest(conditions: Iterable[Condition]) -> list[Condition]:
+    """A timed one stays only if something comes of its end, since a rest must not be a cure for poison."""
+    lasting = (each for each in conditions if kind_of(each.name).outlasts_rest)
+    return [each for each in lasting if each.last_round is None or _bodes_ill(each)]
+
+
+def _bodes_ill(condition: Condition) -> bool:
+    return any(Rule.runs_out in trait.moments for trait in granted_by(condition))
+
+
+def _outlasts_fight(condition: Condition) -> bool:
+    kind = kind_of(condition.name)
+    return kind.outlasts_fight and (kind.outlasts_rest or not any(it.needs_source for it in granted_by(condition)))
+
+
+def lasting_of(figure: Figure, rounds_over: int, *, ended: bool = False) -> Lasting:
+    """Give what it would take away after so many rounds. Of timed conditions, only afflictions outlast the fight."""
+    kept = []
+    for each in filter(_outlasts_fight, figure.conditions):
+        if each.last_round is None:
+            kept.append(replace(each, source=None))
+        elif each.last_round > rounds_over and (not ended or kind_of(each.name).outlasts_rest):
+            kept.append(replace(each, source=None, last_round=each.last_round - rounds_over))
+    return Lasting(list(figure.spent), kept, figure.drained, figure.drained_hp, figure.dead)
