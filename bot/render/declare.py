@@ -1,6 +1,7 @@
 """The Declare flow: its lists, its buttons and its forms."""
 
 from dataclasses import replace
+from math import ceil
 from typing import Any
 
 import discord
@@ -15,6 +16,7 @@ from bot.text import clip
 from bot.views.replies import Draft, Panel
 
 PAGE = 25
+_ROWS, _BUTTONS_IN_A_ROW = 5, 5
 FIELDS = ("spell", "item", "casting_time", "target", "effect", "note")  # Of the forms, named as in an order.
 
 _PLACEHOLDERS = {
@@ -51,15 +53,27 @@ def _action_button(panel: Panel, action: Action[Any]) -> ui.Item[Any]:
     return button(action.name.capitalize(), press, style, emoji=action.icon)
 
 
+def _pages_of_actions(panel: Panel, lists: int) -> list[list[Action[Any]]]:
+    """Split the actions into as many pages as a message's rows need. A list takes a whole row."""
+    others = sum(map(bool, (panel.repeat, panel.consent, panel.alone, panel.back)))
+    room = (_ROWS - bool(panel.options)) * _BUTTONS_IN_A_ROW - others
+    if len(panel.actions) + (lists > 1) <= room:
+        return [panel.actions]
+    room -= 1  # For the button that turns the page.
+    return [panel.actions[start : start + room] for start in range(0, len(panel.actions), room)]
+
+
 def panel_message(markup: Markup, panel: Panel) -> Message:
-    draft, pages = panel.draft, max(1, -(-len(panel.options) // PAGE))
+    draft, lists = panel.draft, max(1, ceil(len(panel.options) / PAGE))
+    actions = _pages_of_actions(panel, lists)
+    pages = max(lists, len(actions))
     page = draft.page % pages
     lines = [f"**{markup(panel.title)}**", *map(markup, panel.lines)]
     items: list[ui.Item[Any]] = []
     if panel.repeat:
         lines.append(markup(f"Last round: {panel.repeat}"))
         items.append(button("Same as last round", Press("repeat", draft), ButtonStyle.success))
-    items += [_action_button(panel, action) for action in panel.actions]
+    items += [_action_button(panel, action) for action in actions[page % len(actions)]]
     if panel.consent:
         items.append(button(panel.consent, Press("give", draft), ButtonStyle.danger))
     if panel.alone:
@@ -67,10 +81,11 @@ def panel_message(markup: Markup, panel: Panel) -> Message:
     # The last of the five rows is for moving between steps, unless the actions and the list need it.
     row = 4 if len(items) <= 15 else None
     if panel.options:
-        items.append(_select(panel, page, pages))
+        items.append(_select(panel, page % lists, lists))
     if pages > 1 and panel.picking != "hits":
         more = Press("page", replace(draft, page=(page + 1) % pages))
-        items.append(button("More weapons" if panel.actions else "More", more, row=row))
+        only_weapons = panel.actions and len(actions) == 1
+        items.append(button("More weapons" if only_weapons else "More", more, row=row))
     if panel.picking in ("spell", "item"):
         # Not a choice in the list, which could not be picked again after its form was cancelled.
         items.append(button(f"Another {panel.picking}…", Press("words", draft), row=row))

@@ -266,7 +266,7 @@ async def test_a_routine_at_one_target_is_headed_once(fight):
     assert (results.count("Brand attacks Drake"), results.count("miss")) == (1, 2)
 
 
-async def test_declare_has_room_for_every_action_at_once(fight):
+async def test_declare_offers_every_action_when_one_message_cannot_hold_them(fight):
     await fight.do("""
         gm: /init edit who:Drake class:thief weapon:spear level:3
         gm: /gm field distance:60
@@ -277,6 +277,10 @@ async def test_declare_has_room_for_every_action_at_once(fight):
     panel = await fight.pick("gm", await declare(fight, "gm"), "Drake")
     assert {"Same as last round", "Backstab", "Charge", "Set", "Bind", "Fend", "Back"} <= set(panel.buttons)
     assert "spear" in panel.options
+    first, rest = set(panel.buttons), await fight.press("gm", panel, "More")
+    assert {"Parry", "Hold", "Other", "Flee", "Withdraw", "Move"} <= first | set(rest.buttons)
+    assert set(rest.buttons) - first and "sling" in rest.options
+    assert set((await fight.press("gm", rest, "More")).buttons) == first
 
 
 async def test_a_list_of_targets_shows_conditions_and_leaves_out_the_dead(fight):
