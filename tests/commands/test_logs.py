@@ -76,7 +76,7 @@ async def test_a_split_transcript_has_every_line(table, monkeypatch):
 
 
 async def test_a_round_that_no_file_can_hold_is_split_too(table, monkeypatch):
-    monkeypatch.setattr("bot.service.logs.BATCH", 2)
+    monkeypatch.setattr("bot.service.lookup.logs.BATCH", 2)
     monkeypatch.setattr(parts, "LARGEST_FILE", 10_000)
     await table.do("gm: /init start\n" + "ann: /roll dice:20d6\n" * 20)
     files = await files_of(await table.do("gm: /init log format:json"))

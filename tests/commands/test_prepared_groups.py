@@ -52,7 +52,7 @@ async def test_a_group_that_is_only_named_has_the_standard_stats(table):
 
 
 async def test_a_gms_own_monster_wins_in_any_spelling(table):
-    await table.do("gm: /bestiary save name:Cur hd:7 \n gm: /bestiary save name:Wolves count:2 encounter:Den")
+    await table.do("gm: /bestiary save name:Wolf hd:7 \n gm: /bestiary save name:Wolves count:2 encounter:Den")
     assert "HD 7" in await table.do("gm: /bestiary show name:Wolves")
     await table.do("gm: /init start \n gm: /gm add name:Den \n gm: /gm add name:Fang like:Wolves")
     await table.do("gm: /gm import", file=("den.csv", b"name,count\nWolves,1"))

@@ -4,6 +4,8 @@ from bot.content.monsters import MONSTERS, standard_monster, with_nature
 from bot.engine.commands import roster
 from bot.engine.commands.sheet import Sheet
 from bot.engine.core import parse_traits
+from bot.engine.traits.facts import Experience, Movement
+from bot.engine.traits.triggers import Power
 from tests.support.engine_table import EngineTable
 
 
@@ -11,15 +13,16 @@ from tests.support.engine_table import EngineTable
 def test_every_standard_monster_hits_and_uses_its_powers(name):
     sheet, table = MONSTERS[name], EngineTable()
     traits = parse_traits(sheet.special)
-    assert traits.xp and traits.move is not None and standard_monster(name) == sheet
+    powers = [power.name for power in traits.all(Power)]
+    assert traits.first(Experience).number and traits.first(Movement) and standard_monster(name) == sheet
     table.do("gm: /init start auto_roll:false")
     table.do("ann: /init join name:Rook hp:900 level:40 ac:[0]")
-    table.apply(roster.Add(sheet.but(name="Foe", count=1 + len(traits.powers), to_hit=20)))
+    table.apply(roster.Add(sheet.but(name="Foe", count=1 + len(powers), to_hit=20)))
     table.do("gm: /init begin surprised:none")
     attacker, *others = (each["name"] for each in table.figures() if each["side"] == "foes")
     table.do(f"gm: /init declare who:{attacker} action:attack target:Rook")
     table.faces |= {f"1/initiative/{other}": 9 for other in others}
-    for other, power in zip(others, traits.powers, strict=True):
+    for other, power in zip(others, powers, strict=True):
         table.do(f"gm: /init declare who:{other} action:use item:{power} target:Rook")
     table.do("gm: /init roll")
     while not table.attempt("gm: /init next")[1] and table.fight.round == 1:

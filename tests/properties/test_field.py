@@ -52,10 +52,10 @@ def test_no_blow_is_made_out_of_reach(rules, monkeypatch):
     roll_blow, checked = blows.roll_blow, []
 
     def checking(play, event, figure, order, target, *rest):
-        blow, fight = roll_blow(play, event, figure, order, target, *rest), play.fight
+        roll_blow(play, event, figure, order, target, *rest)
+        fight = play.fight
         if fight.field and fight.action(order).timing == "melee":
-            checked.append(in_reach(fight, figure, blow.weapon, target))
-        return blow
+            checked.append(in_reach(fight, figure, event.weapon, target))
 
     monkeypatch.setattr(blows, "roll_blow", checking)
     for seed in range(40):

@@ -7,7 +7,7 @@ import pytest
 
 from bot.engine import limits
 from bot.engine.commands.sheet import checked
-from bot.engine.core import parse_effect, parse_traits
+from bot.engine.core import Clause, Effect, Trait, parse_effect, parse_traits
 from bot.engine.state.stats import prepared_spells
 from bot.text import Refusal
 from tests.properties.random_fight import EFFECTS, TRAITS
@@ -36,13 +36,22 @@ def garbled(rng, samples):
     return "".join(parts)
 
 
+def by_value(thing):
+    """Effects, clauses and traits compare by identity, so give all that they hold."""
+    if isinstance(thing, Effect | Clause | Trait):
+        return type(thing), by_value(list(vars(thing).items()))
+    return list(map(by_value, thing)) if isinstance(thing, list | tuple) else thing
+
+
 def read(field, text):
     """How it is written back, and what it means."""
     if field == "effect":
         effect = parse_effect(text)
-        return effect.text, effect, [effect.in_words(level) for level in (1, 7, 100)]
+        return effect.text, by_value(effect), [effect.in_words(level) for level in (1, 7, 100)]
     written = checked(field, text)
-    return written, {"special": parse_traits, "spells": prepared_spells}.get(field, str)(written)
+    if field == "special":
+        return written, by_value(list(parse_traits(written).typed)), by_value(list(parse_traits(text).typed))
+    return written, prepared_spells(written) if field == "spells" else written
 
 
 @pytest.mark.parametrize("field", SAMPLES)

@@ -15,10 +15,12 @@ from bot.engine.commands import roster, rounds, rulings
 from bot.engine.commands.command import apply
 from bot.engine.commands.declare import Give
 from bot.engine.commands.sheet import Sheet
+from bot.engine.core import traits_of
 from bot.engine.events.deeds import Outcome, Save, Schedule
 from bot.engine.orders import legal, waiting
 from bot.engine.state import Condition, Order, Ref, ids
 from bot.engine.state.fight import Opening
+from bot.engine.traits.regeneration import Regenerates
 from bot.rulesets.registry import RULE_SETS
 from bot.rulesets.weirth.spells import TimedCast
 from bot.storage.codec import dump, load_events, load_fight
@@ -130,9 +132,8 @@ def with_other_secrets(fight, viewer):
             figure.own_ac, figure.dex, figure.saves = 3, 4, "2 2 2 2 2"
             figure.used, figure.spells, figure.morale = {"another": 1}, "Web", 3
             # That a fallen figure can still be struck is no secret.
-            figure.special = f"power another: 1d6; regenerates {figure.traits.regenerates}".removesuffix(
-                "; regenerates 0"
-            )
+            regenerates = traits_of(figure).first(Regenerates)
+            figure.special = "power another: 1d6" + (f"; regenerates {regenerates.hp}" if regenerates else "")
             if figure.hp is not None:
                 figure.hp, figure.max_hp = figure.hp * 3, figure.max_hp * 3
         if figure.hidden:
