@@ -1,7 +1,7 @@
 """What `/gm odds` and `/bestiary odds` share."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import Awaitable
 from typing import Any
 
 from bot.odds.questions import Question
@@ -21,14 +21,13 @@ ABOUT: dict[str, Any] = {
 
 async def ask(
     context: Context, caller: Caller, markup: Markup, question: Question, prepared: str | None = None
-) -> AsyncIterator[Message]:
-    """The fights are played as the answer is sent, so the GM's other commands do not wait for them."""
+) -> Awaitable[list[Message]]:
+    """The fights are played once this has returned, so the GM's other commands do not wait for them."""
     subject = await (odds.this_fight(context, caller) if prepared is None else odds.prepared(context, caller, prepared))
 
-    async def answer() -> AsyncIterator[Message]:
+    async def answer() -> list[Message]:
         report = await odds.work_out(context, caller, subject, question)
         chart = await asyncio.to_thread(render.picture, report.odds)
-        for message in render.messages(markup, report, subject.deadline, chart):
-            yield message
+        return render.messages(markup, report, subject.deadline, chart)
 
     return answer()

@@ -1,21 +1,16 @@
 import logging
 import os
-import uuid
 
 import pytest
 from hypothesis import HealthCheck, settings
-from sqlalchemy import make_url, text
-from sqlalchemy.ext.asyncio import create_async_engine
 
-from bot.config import database_url as with_driver
 from bot.delivery import dispatcher
+from tests.support import postgres
 from tests.support.script import Script
 from tests.support.table import Table
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
-
-POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 
 
 @pytest.fixture(autouse=True)
@@ -41,15 +36,10 @@ def errors():
 @pytest.fixture
 async def postgres_url():
     """A new, empty PostgreSQL database."""
-    if not POSTGRES:
+    if not postgres.SERVER:
         pytest.skip("set TEST_POSTGRES_URL to run this on PostgreSQL")
-    url, name = make_url(with_driver(POSTGRES)), f"test_{uuid.uuid4().hex}"
-    engine = create_async_engine(url, isolation_level="AUTOCOMMIT")
-    async with engine.connect() as connection:
-        await connection.execute(text(f"CREATE DATABASE {name}"))
-        yield url.set(database=name).render_as_string(hide_password=False)
-        await connection.execute(text(f"DROP DATABASE {name} WITH (FORCE)"))
-    await engine.dispose()
+    async with postgres.new_database() as url:
+        yield url
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

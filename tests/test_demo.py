@@ -7,7 +7,9 @@ import pytest
 from playwright.async_api import async_playwright
 
 from bot.dice.keyed import keyed_dice
-from bot.hosting.demo import demo_table
+from bot.hosting.demo import PATIENCE, demo_table
+from bot.odds.questions import SEARCH_SECONDS
+from bot.table_state import SHORTEST
 from tests.support.browser import CHROMIUM, SEED, Seat, play_a_round
 
 needs_chromium = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on the PATH to play the demo in")
@@ -51,6 +53,10 @@ async def test_a_round_with_sleep_a_cure_and_a_save_is_played_by_buttons_with_no
     results = text.partition("Round 1 · Results")[2]
     assert "asleep" in results and "healing" in results and "Brand vs paralysis" in results
     assert "Stopped" not in text
+
+
+def test_the_demo_waits_out_the_longest_search_but_no_reminder():
+    assert SEARCH_SECONDS < PATIENCE < SHORTEST * 3 // 4
 
 
 async def test_the_demo_seats_the_speed_rules_and_ignores_a_real_database(tmp_path, monkeypatch):

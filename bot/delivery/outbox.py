@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import discord
@@ -16,7 +17,9 @@ from bot.service.upkeep.posts import Post
 
 log = logging.getLogger(__name__)
 
-DRAWING_SECONDS = 5
+DRAWING_SECONDS = 1  # After this, a round is posted without its timeline.
+# A thread of its own, so that a timeline waits for no other work. More would only take turns with the event loop.
+_drawing = ThreadPoolExecutor(1, "timeline")
 
 
 def _fingerprint(message: Message | discord.Message) -> list[str]:
@@ -31,7 +34,11 @@ async def _illustrated(message: Message, post: Post) -> Message | None:
     if schedule is None or draw is None or message.picture_in is None:
         return None
     try:
-        picture = await asyncio.wait_for(asyncio.to_thread(draw, schedule), DRAWING_SECONDS)
+        async with asyncio.timeout(DRAWING_SECONDS):
+            picture = await asyncio.get_running_loop().run_in_executor(_drawing, draw, schedule)
+    except TimeoutError:
+        log.warning("Post %s goes without its timeline, which was not drawn in time", post.id)
+        return None
     except Exception:
         log.exception("The timeline of post %s could not be drawn", post.id)
         return None

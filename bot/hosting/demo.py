@@ -15,6 +15,10 @@ from bot.app import create_bot
 from bot.config import Config, DatabaseConfig, LimitsConfig
 from bot.dice.keyed import Dice
 from bot.hosting.serve import stop_signal
+from bot.odds.questions import SEARCH_SECONDS
+
+# Seconds that the page waits for a command. It would also wait out any timer that is due sooner, such as a reminder.
+PATIENCE = 2 * SEARCH_SECONDS
 
 _PARTY: dict[str, dict[str, Any]] = {
     "Fighter": {"name": "Brand", "class": "fighter", "hp": 20, "str": 16, "armor": "medium", "weapon": "spear"},
@@ -47,7 +51,7 @@ async def demo_table(rules: str, port: int = 0, dice: Dice | None = None) -> Asy
         # Unvalidated, so that no FIRSTSWING_ variable can point the demo at a real database.
         bot = create_bot(Config.model_construct(database=database, limits=limits), dice)
         try:
-            async with simcord.run(bot, settle_timeout=30) as env:
+            async with simcord.run(bot, settle_timeout=PATIENCE) as env:
                 env.backend.bot_user.name = "First Swing"
                 # The preview shows a clickable command inside an embed as its raw markup.
                 bot.responder.markup.commands.clear()

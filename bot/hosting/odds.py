@@ -168,11 +168,13 @@ def _as_text(labels: list[str], reports: list[Report]) -> str:
 
 def run(first: Variant, compare: tuple[str, ...], fights: int, seed: int, *, as_json: bool) -> str:
     variants, labels = [first, *map(first.but, compare)], [first.rules, *compare]
-    prepared, reports = [prepare(_setup(each, seed)) for each in variants], []
+    setups, workers = [_setup(each, seed) for each in variants], Workers()
+    for setup in setups:
+        prepare(setup)  # So that a fault in the last column is named before the first is played.
     with click.progressbar(length=fights * len(variants), file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        for scenario, assumed, unplayed in prepared:
-            odds = asyncio.run(Workers().play(scenario, fights, seed=seed, enough=lambda _: bar.update(1)))
-            reports.append(Report(odds, fights, assumed, unplayed))
+        reports = [
+            asyncio.run(workers.play(each, fights, seed=seed, enough=lambda _: bar.update(1))) for each in setups
+        ]
     if not as_json:
         return _as_text(labels, reports)
     data = list(map(_as_data, labels, variants, reports))

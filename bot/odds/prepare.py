@@ -35,6 +35,7 @@ class Setup:
     unrolled: Sequence[str] = ()  # Figures whose HP nobody has rolled yet.
     always: dict[str, str] = field(default_factory=dict)
     assumed: Sequence[str] = ()
+    count: tuple[list[str], int] | None = None  # The figures of a group, and how many to have in their place.
 
 
 def change(fight: Fight, command: Command) -> None:
@@ -70,8 +71,9 @@ def most_of(fight: Fight, group: list[Figure]) -> int:
     return limits.FIGURES - len(fight.present()) + len(group)
 
 
-def with_count(setup: Setup, group: list[Figure], count: int) -> Setup:
+def _with_count(setup: Setup, members: list[str], count: int) -> Setup:
     """The same fight with so many of a group standing. Any more are like its first, and unhurt."""
+    group = setup.fight.by_ids(members)
     fight, first = _copy(setup.fight), group[0]
     if count < len(group):
         change(fight, roster.Remove(ids(group[count:])))
@@ -186,6 +188,8 @@ def prepare(setup: Setup) -> tuple[Scenario, list[str], list[str]]:
     """With what it assumes, and what it cannot play. The fight itself is left alone."""
     if setup.fight.stop and not setup.fight.stop.round_over:
         raise Refusal("The round is half played, and odds are for between rounds. Finish it with ⟦init next⟧.")
+    if setup.count:
+        setup = _with_count(setup, *setup.count)
     fight = _copy(setup.fight)
     change(fight, ChangeSettings({"attacks": "bot", "effects": "bot"}))
     if hidden := [each for each in fight.present() if each.hidden]:

@@ -4,12 +4,12 @@ import asyncio
 from dataclasses import dataclass, replace
 
 from bot.engine.commands.party import party_of
-from bot.engine.state import Figure
+from bot.engine.state import Figure, ids
 from bot.engine.state.stats import within
-from bot.odds.prepare import Setup, group_named, most_of, prepare, with_count
+from bot.odds.prepare import Setup, group_named, most_of
 from bot.odds.summary import Odds, Report
 from bot.odds.workers import Workers
-from bot.text import Refusal
+from bot.text import Refusal, times
 
 FIGHTS, MOST_FIGHTS, FEWEST = 1000, 10_000, 20
 SECONDS, SEARCH_SECONDS = 30, 90
@@ -32,11 +32,10 @@ async def _report(workers: Workers, setup: Setup, fights: int, target: float | N
         plain = target is not None and abs(odds.chance("wins") - target) > 2 * odds.margin
         return odds.fights >= FEWEST and (plain or odds.work >= WORK)
 
-    scenario, assumed, unplayed = prepare(setup)
-    odds = await workers.play(scenario, fights, seconds=SECONDS, enough=enough)
-    if odds.fights < min(fights, FEWEST):
-        raise Refusal(f"I could not play this fight {FEWEST} times in {SECONDS} seconds. Try fewer figures.")
-    return Report(odds, fights, assumed, unplayed)
+    report = await workers.play(setup, fights, seconds=SECONDS, enough=enough)
+    if report.odds.fights < (fewest := min(fights, FEWEST)):
+        raise Refusal(f"I could not play this fight {times(fewest)} in {SECONDS} seconds. Try fewer figures.")
+    return report
 
 
 async def _search(workers: Workers, setup: Setup, group: list[Figure], fights: int, target: int) -> Report:
@@ -44,12 +43,12 @@ async def _search(workers: Workers, setup: Setup, group: list[Figure], fights: i
     most, name, share = most_of(setup.fight, group), group[0].group, target / 100
     few, many, count = 0, most + 1, len(group)
     while many - few > 1:
-        tried = await _report(workers, with_count(setup, group, count), fights, share)
+        tried = await _report(workers, replace(setup, count=(ids(group), count)), fights, share)
         few, many = (count, many) if tried.odds.chance("wins") >= share else (few, count)
         count = min(most, few * 2) if many > most else (few + many) // 2
     # A trial that stopped early may have flattered the party.
     for count in range(max(few, 1), 0, -1):
-        report = await _report(workers, with_count(setup, group, count), fights)
+        report = await _report(workers, replace(setup, count=(ids(group), count)), fights)
         if report.odds.chance("wins") >= share:
             limit = ", which is all that a fight holds" if count == most else ""
             return replace(report, heading=f"The most for a win {target}% of the time: {count} × {name}{limit}.")
@@ -66,7 +65,7 @@ async def answer(workers: Workers, setup: Setup, question: Question) -> Report:
         return await _report(workers, setup, fights)
     group = group_named(setup.fight, question.who)
     if count is not None:
-        other = with_count(setup, group, within("count", count, 0, most_of(setup.fight, group)))
+        other = replace(setup, count=(ids(group), within("count", count, 0, most_of(setup.fight, group))))
         return replace(await _report(workers, other, fights), heading=f"With {count} × {group[0].group}.")
     if group[0].side in {each.side for each in party_of(setup.fight)}:
         raise Refusal(f"{group[0].group} is on the party's side, and target counts foes. Name another, or use count.")

@@ -1,22 +1,44 @@
-"""A worker process: reads one line that says what to play, and writes a line for each fight."""
+"""A worker process: reads what to play, writes a line on how it set the fight up, and then a line for each fight."""
 
 import gc
 import os
+import pickle
 import sys
 import threading
+from collections.abc import Iterator
 from time import monotonic
 
 from msgspec import Struct, json
 
-from bot.odds.simulate import Scenario, dice_of, play_out
+from bot.odds.prepare import Setup, prepare
+from bot.odds.simulate import Result, dice_of, play_out
+from bot.text import Refusal
 
 FLUSH_SECONDS = 0.1  # Waking the parent for each fight would take time from the other workers.
 
 
 class Share(Struct):
-    scenario: Scenario
+    setup: Setup
     seed: int
-    numbers: tuple[int, int, int]  # Of its fights, as a range.
+    numbers: range  # Of its fights.
+
+
+class Prepared(Struct):
+    characters: dict[str, str]  # Their names, by id.
+    assumed: list[str]
+    unplayed: list[str]
+
+
+def _lines(share: Share) -> Iterator[Prepared | str | Result]:
+    """The text of a refusal takes the place of all else."""
+    try:
+        scenario, assumed, unplayed = prepare(share.setup)
+    except Refusal as refusal:
+        yield str(refusal)
+        return
+    yield Prepared(scenario.characters, assumed, unplayed)
+    for number in share.numbers:
+        yield play_out(scenario, dice_of(share.seed, number))
 
 
 def _exit_with_parent() -> None:
@@ -26,15 +48,15 @@ def _exit_with_parent() -> None:
 
 
 def main() -> None:
-    share = json.decode(sys.stdin.buffer.readline(), type=Share)
+    share = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     gc.freeze()
     gc.set_threshold(20_000)
     flushed = monotonic()
     # Not sys.stdout, which has no buffer under PYTHONUNBUFFERED.
     with open(sys.stdout.fileno(), "wb", closefd=False) as out:
-        for number in range(*share.numbers):
-            out.write(json.encode(play_out(share.scenario, dice_of(share.seed, number))) + b"\n")
+        for line in _lines(share):
+            out.write(json.encode(line) + b"\n")
             if monotonic() - flushed > FLUSH_SECONDS:
                 out.flush()
                 flushed = monotonic()

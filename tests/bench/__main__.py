@@ -7,22 +7,30 @@ from pathlib import Path
 
 import click
 
-from tests.bench import heavy, load, odds, report, single, unattended
-from tests.bench.rig import BenchError
+from tests.bench import every_command, heavy, load, odds, report, single, stalls, unattended
+from tests.bench.rig import BenchError, Skipped
 
 RUNS = (
     single.engine,
     unattended.unattended,
     single.order,
+    single.postgres_order,
     single.length,
     load.stored,
     single.horde,
     load.throughput,
+    load.postgres_throughput,
     single.requests,
     load.burst,
     load.flood,
     heavy.heavy,
     odds.odds,
+    stalls.spell_list,
+    stalls.big_odds,
+    stalls.undo,
+    stalls.workbook,
+    stalls.timeline,
+    every_command.every_command,
 )
 BY_NAME = {run.__name__: run for run in RUNS}
 
@@ -36,11 +44,13 @@ async def measure(runs, folder):
         gc.disable()
         try:
             rows = [row async for row in run(folder)]
+        except Skipped as reason:
+            rows = [report.Row(run.__name__, str(reason), "", "", met=None)]
         except (BenchError, TimeoutError) as error:
             print(f"{run.__name__}: {error}", file=sys.stderr)
             rows = [report.Row(run.__name__, "The run failed", "", "", met=False)]
         print(*map(report.line, rows), sep="\n", flush=True)
-        met = met and all(row.met for row in rows)
+        met = met and all(row.met is not False for row in rows)
     return met
 
 

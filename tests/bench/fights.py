@@ -12,8 +12,8 @@ _numbers = itertools.count(10**15)
 
 
 class Fight:
-    def __init__(self, rig, players=5):
-        self.rig, self.standin, self.channel = rig, rig.standin, rig.new_channel()
+    def __init__(self, rig, players=5, channel=None):
+        self.rig, self.standin, self.channel = rig, rig.standin, channel or rig.new_channel()
         # Its people's ids differ only in their last two digits.
         self.prefix = next(_numbers)
         self.gm, *self.players = (self.prefix * 100 + seat for seat in range(players + 1))
@@ -38,7 +38,7 @@ class Fight:
         return await self.standin.slash(self.channel, user or player, "init declare", **options)
 
     async def order(self):
-        return checked(await self.try_order())
+        return checked(await self.try_order(wait=120))
 
     async def all_orders(self):
         for _ in self.players:
@@ -46,11 +46,13 @@ class Fight:
         await self.say(self.players[0], "init declare", action="use", item="flaming oil", target="Goblin 1")
         await self.say(self.gm, "init declare", who="Goblin", action="attack", target="party")
 
-    async def posted(self, action):
+    async def posted(self, action, wait=10):
         """Run what rolls the round, and wait for the call for the next. Gives the requests that the channel got."""
         requests, messages = len(self.standin.requests), len(self.channel.messages)
         result = await action
-        await self.standin.until(lambda: any("Declare" in each.buttons for each in self.channel.messages[messages:]))
+        await self.standin.until(
+            lambda: any("Declare" in each.buttons for each in self.channel.messages[messages:]), wait=wait
+        )
         return result, [each for each in self.standin.requests[requests:] if each.channel_id == self.channel.id]
 
     async def play(self, rounds):
@@ -91,4 +93,7 @@ async def stock(rig, count):
     async with rig.running():
         first = await Fight(rig).begin()
         await rig.settled()
-    return [first, *copies(first, count - 1)]
+    fights = [first, *copies(first, count - 1)]
+    if rig.postgres_url:
+        await rig.copy_to_postgres()
+    return fights

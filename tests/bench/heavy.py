@@ -4,11 +4,11 @@ import asyncio
 
 from tests.bench.fights import HP, Fight, stock
 from tests.bench.load import meanwhile
-from tests.bench.report import Row, ms
+from tests.bench.report import ms, slowest_order
 from tests.bench.rig import UNLIMITED, BenchError, checked, rig
 
 FIGURES, ROUNDS, ROUTINE = 300, 20, "13d6/13d6/13d6"
-SLOWEST, WAIT = 0.5, 300
+WAIT = 300
 
 
 async def largest_fight(ours):
@@ -71,6 +71,4 @@ async def heavy(folder):
             }
             slowest = {name: max((await meanwhile(others, work()))[0]) for name, work in works.items()}
     figures = ", ".join(f"{ms(seconds)} during {name}" for name, seconds in slowest.items())
-    worst = max(slowest.values())
-    measure = "The slowest order while another table does the longest work"
-    yield Row(measure, figures, ms(worst), f"under {ms(SLOWEST)}", worst < SLOWEST)
+    yield slowest_order("does the longest work", figures, max(slowest.values()))

@@ -46,8 +46,8 @@ async def stored(folder):
     yield ratio("Peak memory with 10,000 open encounters, against 10", figures, peaks[0] / peaks[1], most=1.2)
 
 
-async def throughput(folder):
-    async with rig(folder) as ours, rig(folder) as floor:
+async def _throughput(folder, measure, least, *, on_postgres):
+    async with rig(folder, on_postgres=on_postgres) as ours, rig(folder, on_postgres=on_postgres) as floor:
         fights = {ours: await stock(ours, 1000), floor: [Fight(floor) for _ in range(1000)]}
         rates, cpu, slowest = {ours: [], floor: []}, {ours: [], floor: []}, 0
         async with ours.running(), floor.running(floor=True):
@@ -59,14 +59,24 @@ async def throughput(folder):
                 rates[side].append(len(waits) / seconds)
                 slowest = max(slowest, *waits) if side is ours else slowest
     rate, floor_rate = median(rates[ours]), median(rates[floor])
-    yield Row(
-        "Orders a second across 1,000 encounters, against the floor",
+    return Row(
+        measure,
         f"{rate:,.0f} against {floor_rate:,.0f}; processor time for each, {ms(median(cpu[ours]))} against "
         f"{ms(median(cpu[floor]))}",
         f"{rate / floor_rate:.2f} ×; slowest {ms(slowest)}",
-        f"at least 0.4 ×; none over {LIMIT} s",
-        rate >= 0.4 * floor_rate and slowest <= LIMIT,
+        f"at least {least} ×; none over {LIMIT} s",
+        rate >= least * floor_rate and slowest <= LIMIT,
     )
+
+
+async def throughput(folder):
+    yield await _throughput(
+        folder, "Orders a second across 1,000 encounters, against the floor", 0.4, on_postgres=False
+    )
+
+
+async def postgres_throughput(folder):
+    yield await _throughput(folder, "Orders a second on PostgreSQL, against the floor there", 0.25, on_postgres=True)
 
 
 async def burst(folder):

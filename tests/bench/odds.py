@@ -4,16 +4,16 @@ import time
 
 from bot.engine.commands.roster import Add
 from bot.engine.commands.sheet import Sheet, option_name
-from bot.odds.prepare import Setup, change, prepare
+from bot.odds.prepare import Setup, change
 from bot.odds.workers import Workers
 from bot.rulesets.registry import DEFAULT, new_fight
 from tests.bench.fights import Fight, stock
 from tests.bench.load import meanwhile
-from tests.bench.report import Row, ms
+from tests.bench.report import Row, slowest_order
 from tests.bench.rig import UNLIMITED, BenchError, rig
 from tests.bench.unattended import FOES, PARTY
 
-FIGHTS, SECONDS, GAIN, SLOWEST, WAIT = 1000, 5, 1.7, 0.5, 60
+FIGHTS, SECONDS, GAIN, WAIT = 1000, 5, 1.7, 60
 GOBLINS = FOES[0]
 
 
@@ -31,7 +31,7 @@ async def _with_workers(size):
         change(fight, Add(Sheet(level=4, **stats), owner=owner))
     change(fight, Add(Sheet(**GOBLINS)))
     start = time.perf_counter()
-    await Workers(size).play(prepare(Setup(fight, fight.rules.armoury))[0], FIGHTS)
+    await Workers(size).play(Setup(fight, fight.rules.armoury), FIGHTS)
     return time.perf_counter() - start
 
 
@@ -53,5 +53,4 @@ async def odds(folder):
     one, two = sorted(pairs, key=lambda pair: pair[0] / pair[1])[1]
     figures, gain = f"{two:.1f} s against {one:.1f} s", one / two
     yield Row("The odds with two workers against one", figures, f"{gain:.2f} ×", f"at least {GAIN} ×", gain >= GAIN)
-    measure, worst = "The slowest order while another table asks for the odds", max(waits)
-    yield Row(measure, f"{len(waits)} orders", ms(worst), f"under {ms(SLOWEST)}", worst < SLOWEST)
+    yield slowest_order("asks for the odds", f"{len(waits)} orders", max(waits))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+SLOWEST = 0.25  # Seconds that one table may keep another's order waiting.
+
 
 @dataclass(frozen=True)
 class Row:
@@ -9,7 +11,7 @@ class Row:
     figures: str
     result: str
     target: str
-    met: bool
+    met: bool | None  # None if it was not measured.
 
 
 def ratio(measure, figures, value, *, most):
@@ -24,8 +26,19 @@ def times(measure, ours, theirs, *, most):
     return ratio(measure, f"{ms(ours)} against {ms(theirs)}", ours / theirs, most=most)
 
 
+def slowest_order(during, figures, seconds):
+    return Row(
+        f"The slowest order while another table {during}",
+        figures,
+        ms(seconds),
+        f"under {ms(SLOWEST)}",
+        seconds < SLOWEST,
+    )
+
+
 HEAD = "| Measure | Figures | Result | Target | Met |\n|---|---|---|---|---|"
 
 
 def line(row):
-    return f"| {row.measure} | {row.figures} | {row.result} | {row.target} | {'yes' if row.met else '**no**'} |"
+    met = {True: "yes", False: "**no**", None: "skipped"}[row.met]
+    return f"| {row.measure} | {row.figures} | {row.result} | {row.target} | {met} |"

@@ -39,12 +39,21 @@ def orders_in(fights):
     return timed
 
 
-async def order(folder):
-    async with rig(folder) as ours, rig(folder) as floor:
+async def _order_against_floor(folder, *, on_postgres):
+    async with rig(folder, on_postgres=on_postgres) as ours, rig(folder, on_postgres=on_postgres) as floor:
         fights = await stock(ours, 10)
         async with ours.running(), floor.running(floor=True):
-            medians = await interleaved(orders_in(fights), orders_in([Fight(floor) for _ in fights]))
+            return await interleaved(orders_in(fights), orders_in([Fight(floor) for _ in fights]))
+
+
+async def order(folder):
+    medians = await _order_against_floor(folder, on_postgres=False)
     yield times("An order in a 20-figure fight, against the floor", *medians, most=2.5)
+
+
+async def postgres_order(folder):
+    medians = await _order_against_floor(folder, on_postgres=True)
+    yield times("An order on PostgreSQL, against the floor there", *medians, most=3)
 
 
 async def length(folder):

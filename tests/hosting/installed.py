@@ -26,6 +26,10 @@ async def play(program, folder):
                 await host.posted(channel, "The dice seed was")
                 (closing,) = await host.posted(channel, "The log of the fight")
                 assert "log.json" in closing.files
+            # Each of these two starts a process of its own, which must find the package.
+            await host.open_fight(channel)
+            await host.do(channel, GM, "gm import", file=standin.attach("foes.csv", b"name,hd\nImp,1\n"))
+            await host.do(channel, GM, "gm odds", fights=1)
             assert await bot.terminate(WAIT) == 0
     assert "ERROR" not in bot.output and "Traceback" not in bot.output, bot.output
 

@@ -10,6 +10,6 @@ async with StandIn() as standin:
 from tests.loopback.driver import StandIn
 from tests.loopback.interactions import Reply
 from tests.loopback.process import FLOOR, BotProcess, LaunchError, launch
-from tests.loopback.world import Channel, Guild, Message
+from tests.loopback.world import Channel, Guild, Message, User
 
-__all__ = ["FLOOR", "BotProcess", "Channel", "Guild", "LaunchError", "Message", "Reply", "StandIn", "launch"]
+__all__ = ["FLOOR", "BotProcess", "Channel", "Guild", "LaunchError", "Message", "Reply", "StandIn", "User", "launch"]

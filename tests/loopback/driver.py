@@ -11,7 +11,7 @@ from tests.loopback.faults import Fault, Faults
 from tests.loopback.gateway import Gateway
 from tests.loopback.interactions import AUTOCOMPLETE, COMMAND, COMPONENT, MODAL_SUBMIT, Interactions, Reply
 from tests.loopback.rest import API, GATEWAY, Rest
-from tests.loopback.world import Channel, Guild, World
+from tests.loopback.world import Attachment, Channel, Guild, World
 
 # The longest wait, in seconds, for the answer that follows a defer.
 WAIT = 15.0
@@ -152,6 +152,13 @@ class StandIn:
         return await self.interactions.deliver(
             MODAL_SUBMIT, reply.channel, user_id, data, source=reply.source, interaction_id=interaction_id, wait=wait
         )
+
+    def attach(self, name, data):
+        """A file for a command's option, which the bot can download."""
+        number = self.world.ids.next()
+        path = f"/attachments/{number}"
+        self.rest.attachments[path] = data
+        return Attachment(number, name, len(data), f"http://127.0.0.1:{self.port}{path}")
 
     def new_id(self):
         """An interaction id, for delivering one interaction twice."""

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from tests.loopback.world import EPOCH_MS
+from tests.loopback.world import EPOCH_MS, Attachment, User
 
 # Fixed, so that a database outlives the stand-in that it was made with.
 BOT_ID = "900000000000000001"
@@ -124,13 +124,28 @@ def interaction(reply, user_id, data):
     return event
 
 
-_OPTION_TYPES = {str: 3, int: 4, bool: 5, float: 10}
+_OPTION_TYPES = {str: 3, int: 4, bool: 5, float: 10, User: 6, Attachment: 11}
+
+
+def _value(value):
+    return str(value.id) if isinstance(value, User | Attachment) else value
+
+
+def _resolved(values):
+    """The people and files that options name by their ids."""
+    users = {str(each.id): user(each.id) for each in values if isinstance(each, User)}
+    files = {
+        str(each.id): {"id": str(each.id), "filename": each.name, "size": each.size, "url": each.url, "proxy_url": ""}
+        for each in values
+        if isinstance(each, Attachment)
+    }
+    return {"resolved": {"users": users, "attachments": files}} if users or files else {}
 
 
 def command(path, ids, values, focused=None):
     """The data of a slash command such as "init declare". An option whose value is None is left out."""
     options = [
-        {"name": name, "type": _OPTION_TYPES[type(value)], "value": value}
+        {"name": name, "type": _OPTION_TYPES[type(value)], "value": _value(value)}
         | ({"focused": True} if name == focused else {})
         for name, value in values.items()
         if value is not None
@@ -139,4 +154,4 @@ def command(path, ids, values, focused=None):
     # The last word is a subcommand (1), and one between is a group (2).
     for kind, name in enumerate(reversed(below), start=1):
         options = [{"name": name, "type": kind, "options": options}]
-    return {"id": ids.get((1, top), "1"), "name": top, "type": 1, "options": options}
+    return {"id": ids.get((1, top), "1"), "name": top, "type": 1, "options": options} | _resolved(values.values())

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 INJECT = Path(__file__).with_name("inject")
-# It needs FLOOR_DATABASE, a file path, in its environment.
+# It needs FLOOR_DATABASE, a file's path or a PostgreSQL URL, in its environment.
 FLOOR = (sys.executable, "-P", str(Path(__file__).with_name("floor.py")))
 
 

@@ -45,6 +45,7 @@ class Rest:
         self.requests = []
         self.unknown = []
         self.crashes = []
+        self.attachments = {}  # The files that users have attached, by their paths.
         self.commands = []
         self.command_ids = {}
         self.command_puts = 0
@@ -108,6 +109,8 @@ class Rest:
     async def handle(self, request):
         if request.path == GATEWAY:
             return await self.gateway.serve(request)
+        if request.path in self.attachments:
+            return web.Response(body=self.attachments[request.path])
         record = Request(request.method, request.path, time.perf_counter())
         self.requests.append(record)
         try:

@@ -56,6 +56,23 @@ class Snowflakes:
         return self._last
 
 
+@dataclass(frozen=True)
+class User:
+    """The value of an option that names a person."""
+
+    id: int
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """The value of an option that takes a file."""
+
+    id: int
+    name: str
+    size: int
+    url: str
+
+
 @dataclass(slots=True, eq=False)
 class Guild:
     id: int

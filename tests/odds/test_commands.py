@@ -1,5 +1,6 @@
 """`/gm odds` and `/bestiary odds`, through the real bot and real workers."""
 
+import asyncio
 import re
 import sqlite3
 from contextlib import closing
@@ -8,10 +9,12 @@ import pytest
 from msgspec import to_builtins
 
 from bot.engine.events.deeds import Deed, Initiative, Morale, Surprise
-from bot.odds import questions
+from bot.odds import questions, workers
 from bot.odds.prepare import Setup, prepare
 from bot.odds.simulate import dice_of, new_copy, rounds_of
 from bot.storage.codec import load_events, load_fight
+from cogs import responder
+from tests.commands.test_concurrency import deliver, reply_to
 
 FIGHT = """
 gm: /init start deadline:2d auto_roll:false rules:{}
@@ -152,3 +155,26 @@ async def test_a_simulated_fight_replayed_through_the_bot_gives_the_same_log(tab
     assert happenings(event for (row,) in rows for event in load_events(row)) == happenings(simulated)
     assert {"spell", "attack", "down"} <= {each.kind for each in simulated if isinstance(each, Deed)}
     assert [each["hp"] for each in (await table.log())["figures"]] == [each.hp for each in copy.present()]
+
+
+async def test_a_log_and_a_second_question_do_not_wait_for_the_odds(fight, monkeypatch):
+    monkeypatch.setattr(questions, "WORK", 1)
+    async with fight.bot.context.odds.turn(server=0):
+        odds, again, log = (deliver(fight, "gm", command)[0] for command in ("gm odds", "gm odds", "init log"))
+        async with asyncio.timeout(60):
+            while not (reply_to(fight, again).text and reply_to(fight, log).text):  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+        assert "already working" in reply_to(fight, again) and reply_to(fight, log).message.attachments
+        assert "party wins" not in reply_to(fight, odds)
+    await fight.env.settle()
+    assert "party wins" in reply_to(fight, odds)
+
+
+async def test_a_question_is_stopped_while_it_can_still_be_answered(fight, monkeypatch):
+    longest_queue = workers.MOST_WAITING * max(questions.SECONDS, questions.SEARCH_SECONDS)
+    assert longest_queue < responder.LONGEST_SECONDS < 15 * 60
+    monkeypatch.setattr(responder, "LONGEST_SECONDS", 0)
+    async with fight.bot.context.odds.turn(server=0):
+        assert "Discord waits no longer" in await fight.refused("gm: /gm odds")
+    monkeypatch.setattr(responder, "LONGEST_SECONDS", 600)
+    assert "party wins" in await fight.do("gm: /gm odds fights:1")

@@ -2,17 +2,17 @@
 
 import asyncio
 import json
+import pickle
 import subprocess
 import sys
 
-import msgspec
 import pytest
 from click.testing import CliRunner
 
 from bot.cli import main
 from bot.engine.commands.roster import Add
 from bot.engine.commands.sheet import Sheet
-from bot.odds.prepare import Setup, change, prepare
+from bot.odds.prepare import Setup, change
 from bot.odds.worker import Share
 from bot.odds.workers import Workers
 from bot.rulesets.registry import new_fight
@@ -22,23 +22,23 @@ ENDLESS = 10**8
 
 
 @pytest.fixture
-def scenario():
+def setup():
     fight = new_fight("weirth")
     change(fight, Add(Sheet(name="Able", hp=5), owner=1))
     change(fight, Add(Sheet(name="Orc")))
-    return prepare(Setup(fight, fight.rules.armoury))[0]
+    return Setup(fight, fight.rules.armoury)
 
 
-async def test_a_worker_that_dies_costs_only_that_answer(scenario):
+async def test_a_worker_that_dies_costs_only_that_answer(setup):
     workers = Workers(2)
     with pytest.raises(Refusal, match="Ask again"):
         await workers.play(
-            scenario, ENDLESS, enough=lambda odds: odds.fights == 1 and next(iter(workers.processes)).kill()
+            setup, ENDLESS, enough=lambda odds: odds.fights == 1 and next(iter(workers.processes)).kill()
         )
-    assert not workers.processes and (await workers.play(scenario, 10)).fights == 10
+    assert not workers.processes and (await workers.play(setup, 10)).odds.fights == 10
 
 
-async def test_closing_ends_the_workers(scenario):
+async def test_closing_ends_the_workers(setup):
     workers, seen = Workers(2), set()
 
     def close(_):
@@ -46,12 +46,26 @@ async def test_closing_ends_the_workers(scenario):
         workers.close()
 
     with pytest.raises(Refusal):
-        await workers.play(scenario, ENDLESS, enough=close)
+        await workers.play(setup, ENDLESS, enough=close)
     assert len(seen) == 2 and all(each.returncode is not None for each in seen)
 
 
-async def test_the_clock_stops_a_long_run(scenario):
-    assert (await Workers(1).play(scenario, ENDLESS, seconds=0.05)).fights < ENDLESS
+async def test_the_clock_stops_a_long_run(setup):
+    assert (await Workers(1).play(setup, ENDLESS, seconds=0.05)).odds.fights < ENDLESS
+
+
+async def test_a_worker_prepares_the_fight_and_may_have_much_to_say_of_it(setup):
+    notes = "; ".join(f"note: {number} {'🐉' * 59}" for number in range(20))
+    for letter in "abcdefghijklmnopqrst":
+        change(setup.fight, Add(Sheet(name=f"Imp {letter}", hp=1, special=letter.join(notes.split("0 ", 1)))))
+    unplayed = (await Workers(1).play(setup, 1)).unplayed
+    assert len(unplayed) == 20 and len("".join(unplayed).encode()) > 2**16
+
+
+def test_there_are_no_more_workers_than_the_processors_that_may_be_used(monkeypatch):
+    # A test cannot set a container's quota. The same call reads both.
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    assert Workers().size == 1
 
 
 async def test_a_server_asks_one_at_a_time_and_another_waits():
@@ -70,12 +84,12 @@ async def test_a_server_asks_one_at_a_time_and_another_waits():
     assert (await other, await ask(1)) == (2, 1)
 
 
-def test_a_worker_ends_with_its_parents_pipe_and_imports_little(scenario):
-    share = msgspec.json.encode(Share(scenario, 0, (0, ENDLESS, 1))) + b"\n"
+def test_a_worker_ends_with_its_parents_pipe_and_imports_little(setup):
+    share = pickle.dumps(Share(setup, 0, range(ENDLESS)))
     command = [sys.executable, "-X", "importtime", "-m", "bot.odds.worker"]
     ended = subprocess.run(command, input=share, capture_output=True, timeout=60, check=True)
     imported = {line.split("|")[-1].strip() for line in ended.stderr.decode().splitlines()}
-    assert "bot.engine" in imported and not imported & {"discord", "sqlalchemy", "PIL", "pydantic", "asyncio"}
+    assert "bot.engine" in imported and not imported & {"discord", "sqlalchemy", "PIL", "asyncio"}
 
 
 @pytest.fixture

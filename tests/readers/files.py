@@ -37,14 +37,21 @@ def as_xlsx(table):
     return saved(book(Sheet=table))
 
 
-def patched(data, old, new):
-    """An xlsx file with its first sheet's XML changed, for what openpyxl will not write."""
+def patched(data, old, new, member="sheet1.xml"):
+    """An xlsx file with some of its XML changed, for what openpyxl will not write."""
     file = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as copy:
         for name in source.namelist():
             part = source.read(name)
-            if name.endswith("sheet1.xml"):
+            if name.endswith(member):
                 assert old in part
                 part = part.replace(old, new)
             copy.writestr(name, part)
     return file.getvalue()
+
+
+def with_number_format(code):
+    """A roster of one Raider, with a cell in that format."""
+    workbook = book(Sheet=[["name", "hd"], ["Raider", 1]])
+    workbook.active["B2"].number_format = "CODE"
+    return patched(saved(workbook), b'"CODE"', f'"{code}"'.encode(), "styles.xml")

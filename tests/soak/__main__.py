@@ -1,7 +1,8 @@
-"""python -m tests.soak [--kills N] [--seed S]"""
+"""python -m tests.soak [--kills N] [--seed S] [--postgres]"""
 
 import argparse
 import asyncio
+import contextlib
 import os
 import random
 import re
@@ -15,6 +16,7 @@ from tests.loopback import StandIn, launch
 from tests.soak.killer import Killer
 from tests.soak.tables import EXTENDED, FELL, OUTAGE, READING, Table
 from tests.soak.verdict import KINDS, shortfalls
+from tests.support import postgres
 
 TABLES = 12
 BOT = (sys.executable, "-P", Path(__file__).with_name("subject.py"))
@@ -26,6 +28,14 @@ ENV = dict.fromkeys(name for name in os.environ if name.upper().startswith("FIRS
     "FIRSTSWING_LIMITS__TRACKER_SECONDS": 0.2,
     "FIRSTSWING_LIMITS__CROSSING_SECONDS": READING / 2,
 }
+
+
+@contextlib.asynccontextmanager
+async def new_home(on_postgres):
+    """A bot's folder and settings, with an empty database."""
+    with tempfile.TemporaryDirectory() as folder:
+        async with postgres.new_database() if on_postgres else contextlib.nullcontext() as url:
+            yield {"cwd": Path(folder), "env": ENV | {"FIRSTSWING_DATABASE__URL": url}}
 
 
 def new_tables(standin):
@@ -49,7 +59,7 @@ async def settle(standin, tables):
         print("The channels did not settle.")
 
 
-async def play_through_kills(standin, tables, folder, kills, seed):
+async def play_through_kills(standin, tables, home, kills, seed):
     killer, over, errors = Killer(standin, random.Random(seed)), asyncio.Event(), []
     async with asyncio.TaskGroup() as group:
         playing = [
@@ -60,7 +70,7 @@ async def play_through_kills(standin, tables, folder, kills, seed):
             # A short run on a slow machine goes on until a deadline has fallen.
             if kill > kills and any(table.saying(FELL) for table in tables):
                 break
-            async with launch(standin, BOT, cwd=folder, env=ENV, ready=False) as bot:
+            async with launch(standin, BOT, **home, ready=False) as bot:
                 await killer.end_one_life(bot)
             errors += errors_of(bot)
             if kill % 20 == 0:
@@ -68,7 +78,7 @@ async def play_through_kills(standin, tables, folder, kills, seed):
         killer.counts[BETWEEN_KILLS] = sum(table.saying(FELL) for table in tables)
         standin.clear_faults()
         standin.set_latency()
-        async with launch(standin, BOT, cwd=folder, env=ENV, wait=OUTAGE) as bot:
+        async with launch(standin, BOT, **home, wait=OUTAGE) as bot:
             over.set()
             await asyncio.wait(playing)
             await settle(standin, tables)
@@ -77,12 +87,12 @@ async def play_through_kills(standin, tables, folder, kills, seed):
     return killer.counts, errors + errors_of(bot)
 
 
-async def replay(standin, tables, folder):
-    twins, starting = new_tables(standin), asyncio.Lock()
-    (folder / "seed").touch()
-    async with launch(standin, BOT, cwd=folder, env=ENV, wait=OUTAGE):
+async def replay(standin, tables, home):
+    twins, starting, seed = new_tables(standin), asyncio.Lock(), home["cwd"] / "seed"
+    seed.touch()
+    async with launch(standin, BOT, **home, wait=OUTAGE):
         pairs = zip(tables, twins, strict=True)
-        await asyncio.gather(*(twin.replay(table.fights, folder / "seed", starting) for table, twin in pairs))
+        await asyncio.gather(*(twin.replay(table.fights, seed, starting) for table, twin in pairs))
         await settle(standin, twins)
     return twins
 
@@ -103,14 +113,14 @@ def work_done(tables):
     }
 
 
-async def soak(kills, seed):
-    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
-        # A long limit, since this measures what is kept and not how fast.
-        async with StandIn(interaction_limit=OUTAGE) as standin:
-            tables = new_tables(standin)
-            counts, found = await play_through_kills(standin, tables, Path(first), kills, seed)
-            print("Playing every fight again, undisturbed", flush=True)
-            twins = await replay(standin, tables, Path(second))
+async def soak(kills, seed, on_postgres):
+    # A long limit, since this measures what is kept and not how fast.
+    standin = StandIn(interaction_limit=OUTAGE)
+    async with new_home(on_postgres) as first, new_home(on_postgres) as second, standin:
+        tables = new_tables(standin)
+        counts, found = await play_through_kills(standin, tables, first, kills, seed)
+        print("Playing every fight again, undisturbed", flush=True)
+        twins = await replay(standin, tables, second)
     found += [each for table, twin in zip(tables, twins, strict=True) for each in shortfalls(table, twin)]
     for kind, description in found[:20]:
         print(f"SHORTFALL, {kind}: {description!r}")
@@ -126,9 +136,13 @@ def main():
     parser = argparse.ArgumentParser(prog="python -m tests.soak", description="Kill the bot in the middle of fights.")
     parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="for the commands and the kills")
+    parser.add_argument("--postgres", action="store_true", help="use the server of TEST_POSTGRES_URL, and not SQLite")
     options, start = parser.parse_args(), time.monotonic()
-    print(f"{TABLES} tables, {options.kills} kills, seed {options.seed}", flush=True)
-    passed = asyncio.run(soak(options.kills, options.seed))
+    if options.postgres and not postgres.SERVER:
+        parser.error("--postgres needs TEST_POSTGRES_URL. To start a server for it, run this through .ci/with-postgres")
+    database = "PostgreSQL" if options.postgres else "SQLite"
+    print(f"{TABLES} tables on {database}, {options.kills} kills, seed {options.seed}", flush=True)
+    passed = asyncio.run(soak(options.kills, options.seed, options.postgres))
     print(f"\n{'PASSED' if passed else 'FAILED'} in {time.monotonic() - start:.0f} s")
     return 0 if passed else 1
 

@@ -1,8 +1,8 @@
 """Running the readers, and saying what they made of their input."""
 
-import asyncio
-
-from bot.readers.roster import MAX_BYTES, Roster, read_roster
+from bot.dice.keyed import keyed_dice, new_seed
+from bot.readers.process import Upload, read_upload
+from bot.readers.roster import MAX_BYTES, Roster
 from bot.readers.statline import Reading
 from bot.service.core import armouries
 from bot.service.core.context import Caller, Context
@@ -19,7 +19,7 @@ async def roster_file(context: Context, caller: Caller, filename: str, data: byt
     async with context.db.reading() as connection:
         armoury = await armouries.of_guild(connection, caller.guild)
         saved = set(await Shelf("prepared", caller.guild, caller.user).all(connection))
-    return await asyncio.to_thread(read_roster, filename, data, armoury, context.dice, as_list=as_list, saved=saved)
+    return await read_upload(Upload(filename, data, armoury, as_list, saved), context.dice or keyed_dice(new_seed()))
 
 
 def roster_notes(roster: Roster) -> list[str]:

@@ -15,6 +15,7 @@ from bot.odds.summary import Report
 from bot.service.core import armouries
 from bot.service.core.context import Caller, Context
 from bot.service.core.open_fight import looking
+from bot.service.core.pacing import Pace
 from bot.service.playing import party
 from bot.service.playing.party import Saved
 from bot.service.saved import bestiary
@@ -33,13 +34,14 @@ async def this_fight(context: Context, caller: Caller) -> Subject:
         return Subject(Setup(opened.fight, await opened.armoury()), opened.table.deadline)
 
 
-def _rested_party(last: Fight, saved: dict[str, Saved], armoury: Armoury) -> Fight:
+async def _rested_party(last: Fight, saved: dict[str, Saved], armoury: Armoury, pace: Pace) -> Fight:
     """As the Next fight button and a rest would leave it."""
     fight, figures = type(last)(name="", settings=last.settings), party_of(last)
     with_own = armoury.and_weapons(last.weapons)
     change(fight, Return([each for each in figures if each.id not in saved and not each.dead], with_own))
     returned = {}
     for old in figures:
+        await pace.pause()
         if old.id in saved and not saved[old.id][1].lasting.dead:
             change(fight, party.as_it_now_is(old, saved[old.id], armoury))
             returned[old.id] = fight.present()[-1].id
@@ -64,9 +66,11 @@ async def prepared(context: Context, caller: Caller, name: str) -> Subject:
             raise Refusal("Only the GM of this channel's party can try it against an encounter. Ask them.")
         armoury = await armouries.of_guild(connection, caller.guild, last.fight.rules.armoury)
         saved = await party.saved_as(connection, last, party_of(last.fight)) if last.fight.phase == "ended" else {}
-    fight = _rested_party(last.fight, saved, armoury)
+    pace = Pace(context)
+    fight = await _rested_party(last.fight, saved, armoury, pace)
     ours = ids(fight.present())
     for sheet in entry.sheets:
+        await pace.pause()
         change(fight, Add(sheet, armoury))
     if entry.field:
         change(fight, SetField(entry.field[0], entry.field[1] or limits.FIGURES))
