@@ -126,7 +126,9 @@ def _house_rules(command: Callable[..., None]) -> Callable[..., None]:
 @click.argument("party", type=FILE)
 @click.argument("foes", type=FILE)
 @click.option("--rules", type=click.Choice(list(RULE_SETS), case_sensitive=False), default=DEFAULT, show_default=True)
-@click.option("--fights", type=click.IntRange(1, 1_000_000), default=1000, show_default=True)
+@click.option(
+    "--fights", type=click.IntRange(1, 1_000_000), help="Default: 1,000, or fewer once the margin is under 2 points."
+)
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=0, show_default=True)
 @click.option(
     "--compare",
@@ -140,7 +142,7 @@ def _house_rules(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--width", type=int, help="How many can fight abreast.")
 @_house_rules
 def odds(
-    party: Path, foes: Path, compare: tuple[str, ...], fights: int, seed: int, as_json: bool, **given: Any
+    party: Path, foes: Path, compare: tuple[str, ...], fights: int | None, seed: int, as_json: bool, **given: Any
 ) -> None:
     """Play PARTY against FOES many times. Each is a CSV or xlsx roster, or a text file of stat blocks."""
     from bot.hosting.odds import Variant, run

@@ -8,7 +8,7 @@ from discord import Interaction, app_commands
 from bot.engine.commands.edit import SetField
 from bot.engine.commands.sheet import Sheet
 from bot.engine.state.stats import Tactic
-from bot.odds.questions import FIGHTS, Question
+from bot.odds.questions import Question
 from bot.service.core import reading
 from bot.service.core.context import Caller, Context
 from bot.service.saved import bestiary, encounter_plans
@@ -93,7 +93,7 @@ class Bestiary(AnsweringGroup, group_name="bestiary", group_description="Your ow
         self,
         interaction: Interaction,
         name: str,
-        fights: int = FIGHTS,
+        fights: int | None = None,
         who: str | None = None,
         count: int | None = None,
         target: int | None = None,

@@ -7,7 +7,7 @@ from discord import Interaction, app_commands
 
 from bot.engine.commands.edit import SetField
 from bot.engine.commands.sheet import Sheet
-from bot.odds.questions import FIGHTS, Question
+from bot.odds.questions import Question
 from bot.rulesets.registry import SETTINGS
 from bot.service.core.context import Caller, Context
 from bot.service.playing import clock, field, figures, gm, monsters, party, undo
@@ -229,7 +229,7 @@ class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands")
     async def odds(
         self,
         interaction: Interaction,
-        fights: int = FIGHTS,
+        fights: int | None = None,
         who: str | None = None,
         count: int | None = None,
         target: int | None = None,

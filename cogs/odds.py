@@ -12,7 +12,7 @@ from bot.service.core.context import Caller, Context
 from bot.service.lookup import odds
 
 ABOUT: dict[str, Any] = {
-    "fights": "How many to play. Default: 1,000",
+    "fights": "How many to play. Default: 1,000, or fewer once the margin is under 2 points",
     "who": "The group for count or target",
     "count": "Try this many of the group",
     "target": "Find the most of them that the party beats this % of the time",

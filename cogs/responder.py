@@ -29,14 +29,8 @@ Work = Callable[..., Awaitable[Answer | Awaitable[Answer]]]
 
 # Behind this many commands, one is deferred at once. Thousands of deferrals that all fell due together would be late.
 CROWD = 200
-# An interaction can be answered for 15 minutes. One that is still waiting or at work after this long is stopped.
-LONGEST_SECONDS = 14 * 60
 
 UNEXPECTED = "Something went wrong on my side, and it is logged. See ⟦init status⟧, and try again."
-_TOO_LONG = (
-    f"I could not finish that in {LONGEST_SECONDS // 60} minutes, and Discord waits no longer, so I stopped. "
-    "See ⟦init status⟧, and ask again."
-)
 _UNAVAILABLE = (
     "I could not reach my database or save to it, so nothing has changed. Its disk may be full. "
     "Tell whoever hosts me, then try again."
@@ -85,20 +79,13 @@ class Responder:
         answered = asyncio.Future[None]()
         self._in_hand.add(answered)
         try:
-            try:
-                async with asyncio.timeout(LONGEST_SECONDS) as limit:
-                    messages, refused = await self._outcome(interaction, work, args, options)
-                    if not isinstance(messages, list):
-                        await self._send_files(interaction, reply, messages)
-                        return
-            except TimeoutError:
-                if not limit.expired():
-                    raise
-                messages, refused = [replies.refusal(self.markup, _TOO_LONG)], True
-            if refused and update and (panel := _picked_from(interaction)):
+            messages, refused = await self._outcome(interaction, work, args, options)
+            if isinstance(messages, list) and refused and update and (panel := _picked_from(interaction)):
                 await reply.send([declare.refused_pick(messages[0], panel)])
-            else:
+            elif isinstance(messages, list):
                 await reply.send(messages, refusal=refused)
+            else:
+                await self._send_files(interaction, reply, messages)
         except discord_api.FAILURES as error:
             log.warning("Interaction %s could not be answered: %r", interaction.id, error)
         finally:

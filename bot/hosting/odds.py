@@ -19,8 +19,9 @@ from bot.engine.state import Armoury
 from bot.engine.state.figure import PARTY
 from bot.engine.state.settings import described
 from bot.odds.prepare import Setup, change, prepare, rolled_hp
+from bot.odds.questions import FIGHTS
 from bot.odds.simulate import dice_of
-from bot.odds.summary import ENDINGS, Report, percent
+from bot.odds.summary import ENDINGS, Odds, Report, percent
 from bot.odds.workers import Workers
 from bot.readers.fields import blocks
 from bot.readers.roster import read_roster
@@ -166,15 +167,18 @@ def _as_text(labels: list[str], reports: list[Report]) -> str:
     return "\n".join(lines)
 
 
-def run(first: Variant, compare: tuple[str, ...], fights: int, seed: int, *, as_json: bool) -> str:
+def run(first: Variant, compare: tuple[str, ...], asked: int | None, seed: int, *, as_json: bool) -> str:
     variants, labels = [first, *map(first.but, compare)], [first.rules, *compare]
-    setups, workers = [_setup(each, seed) for each in variants], Workers()
+    setups, workers, fights = [_setup(each, seed) for each in variants], Workers(), asked or FIGHTS
     for setup in setups:
         prepare(setup)  # So that a fault in the last column is named before the first is played.
     with click.progressbar(length=fights * len(variants), file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
-        reports = [
-            asyncio.run(workers.play(each, fights, seed=seed, enough=lambda _: bar.update(1))) for each in setups
-        ]
+
+        def enough(odds: Odds) -> bool:
+            bar.update(1)
+            return not asked and odds.close_enough
+
+        reports = [asyncio.run(workers.play(each, fights, seed=seed, enough=enough)) for each in setups]
     if not as_json:
         return _as_text(labels, reports)
     data = list(map(_as_data, labels, variants, reports))

@@ -19,26 +19,27 @@ WORK = 1_000_000
 
 @dataclass(frozen=True)
 class Question:
-    fights: int = FIGHTS
+    fights: int | None = None  # If none is given, up to FIGHTS, or until the margin is close enough.
     who: str | None = None
     count: int | None = None
     target: int | None = None
 
 
-async def _report(workers: Workers, setup: Setup, fights: int, target: float | None = None) -> Report:
+async def _report(workers: Workers, setup: Setup, asked: int | None, target: float | None = None) -> Report:
     """With a `target`, it stops as soon as the party's chance is plainly above or below it."""
 
     def enough(odds: Odds) -> bool:
         plain = target is not None and abs(odds.chance("wins") - target) > 2 * odds.margin
-        return odds.fights >= FEWEST and (plain or odds.work >= WORK)
+        return odds.fights >= FEWEST and (plain or odds.work >= WORK or (not asked and odds.close_enough))
 
+    fights = asked or FIGHTS
     report = await workers.play(setup, fights, seconds=SECONDS, enough=enough)
     if report.odds.fights < (fewest := min(fights, FEWEST)):
         raise Refusal(f"I could not play this fight {times(fewest)} in {SECONDS} seconds. Try fewer figures.")
     return report
 
 
-async def _search(workers: Workers, setup: Setup, group: list[Figure], fights: int, target: int) -> Report:
+async def _search(workers: Workers, setup: Setup, group: list[Figure], fights: int | None, target: int) -> Report:
     """Doubles the group until the party wins too seldom, and then halves the gap."""
     most, name, share = most_of(setup.fight, group), group[0].group, target / 100
     few, many, count = 0, most + 1, len(group)
@@ -56,7 +57,9 @@ async def _search(workers: Workers, setup: Setup, group: list[Figure], fights: i
 
 
 async def answer(workers: Workers, setup: Setup, question: Question) -> Report:
-    fights, count, target = within("fights", question.fights, 1, MOST_FIGHTS), question.count, question.target
+    fights, count, target = question.fights, question.count, question.target
+    if fights is not None:
+        within("fights", fights, 1, MOST_FIGHTS)
     if count is not None and target is not None:
         raise Refusal("count tries one number, and target searches for it. Give only one.")
     if count is None and target is None:

@@ -7,6 +7,7 @@ from math import sqrt
 from bot.odds.simulate import Ending, Result
 
 ENDINGS: tuple[Ending, ...] = ("wins", "loses", "neither")
+CLOSE_ENOUGH = 0.02  # The margin at which the odds stop, unless a number of fights was asked for.
 
 
 def percent(chance: float) -> str:
@@ -43,6 +44,10 @@ class Odds:
         """The widest 95% margin of the three chances, by Agresti and Coull, which holds near 0 and 1."""
         shares = ((self.endings[each] + 2) / (self.fights + 4) for each in ENDINGS)
         return max(1.96 * sqrt(share * (1 - share) / (self.fights + 4)) for share in shares)
+
+    @property
+    def close_enough(self) -> bool:
+        return self.margin < CLOSE_ENOUGH
 
     def rounds_within(self, share: float) -> int:
         """The rounds in which this share of the fights were over."""

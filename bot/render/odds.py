@@ -66,7 +66,7 @@ def messages(markup: Markup, report: Report, deadline: int | None, chart: File) 
         f"neither {percent(odds.chance('neither'))}.",
         f"±{odds.margin * 100:.1f} points, from {odds.fights:,} {'fight' if odds.fights == 1 else 'fights'}.",
     ]
-    if odds.fights < report.asked:
+    if odds.fights < report.asked and not odds.close_enough:
         lines.append(
             f"That is fewer than {report.asked:,}, to answer within {SECONDS} seconds, so the margin is wider."
         )

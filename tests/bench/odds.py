@@ -19,7 +19,7 @@ GOBLINS = FOES[0]
 
 async def _asked(fight):
     start = time.perf_counter()
-    reply = await fight.say(fight.gm, "gm odds", wait=WAIT)
+    reply = await fight.say(fight.gm, "gm odds", fights=FIGHTS, wait=WAIT)
     if f"from {FIGHTS:,} fights" not in reply.text:
         raise BenchError(f"Not every fight was played: {reply.text}")
     return time.perf_counter() - start

@@ -13,7 +13,6 @@ from bot.odds import questions, workers
 from bot.odds.prepare import Setup, prepare
 from bot.odds.simulate import dice_of, new_copy, rounds_of
 from bot.storage.codec import load_events, load_fight
-from cogs import responder
 from tests.commands.test_concurrency import deliver, reply_to
 
 FIGHT = """
@@ -74,6 +73,12 @@ async def test_a_big_fight_gets_fewer_runs(fight, monkeypatch):
     monkeypatch.setattr(questions, "WORK", 1)
     reply = await fight.do("gm: /gm odds")
     assert "from 20 fights" in reply and "fewer than 1,000, to answer within 30 seconds" in reply
+
+
+async def test_a_one_sided_fight_stops_at_a_margin_of_2_points_unless_a_number_is_given(fight):
+    reply = await fight.do("gm: /gm odds count:1")
+    assert wins(reply) == 100 and "±2.0 points, from 134 fights" in reply and "fewer than" not in reply
+    assert "from 200 fights" in await fight.do("gm: /gm odds count:1 fights:200")
 
 
 async def test_what_is_assumed_and_left_out_is_said(fight):
@@ -170,11 +175,5 @@ async def test_a_log_and_a_second_question_do_not_wait_for_the_odds(fight, monke
     assert "party wins" in reply_to(fight, odds)
 
 
-async def test_a_question_is_stopped_while_it_can_still_be_answered(fight, monkeypatch):
-    longest_queue = workers.MOST_WAITING * max(questions.SECONDS, questions.SEARCH_SECONDS)
-    assert longest_queue < responder.LONGEST_SECONDS < 15 * 60
-    monkeypatch.setattr(responder, "LONGEST_SECONDS", 0)
-    async with fight.bot.context.odds.turn(server=0):
-        assert "Discord waits no longer" in await fight.refused("gm: /gm odds")
-    monkeypatch.setattr(responder, "LONGEST_SECONDS", 600)
-    assert "party wins" in await fight.do("gm: /gm odds fights:1")
+def test_the_last_server_in_the_queue_is_answered_within_discords_15_minutes():
+    assert workers.MOST_WAITING * max(questions.SECONDS, questions.SEARCH_SECONDS) < 14 * 60

@@ -137,6 +137,12 @@ def answers(odds, tmp_path, name, text, more=""):
     return json.loads(odds(f"{name} --fights 20 --json {more}").stdout)
 
 
+def test_the_command_stops_at_a_margin_of_2_points_unless_a_number_is_given(odds, tmp_path):
+    (tmp_path / "wraith.csv").write_text("name,count\nWraith,1\n")
+    early, whole = (json.loads(odds(f"wraith.csv --json {more}").stdout) for more in ("", "--fights 200"))
+    assert (early["fights"], whole["fights"]) == (134, 200) and early["margin"] <= 0.02
+
+
 def test_a_count_given_as_dice_comes_from_the_seed(odds, tmp_path):
     first, *others = answers(odds, tmp_path, "rats.csv", "name,count,hp\nRat,1d20,1\n", "--compare weirth " * 3)
     assert others == [first] * 3 and "on 1d20 for the count" in first["assumed"][0]
