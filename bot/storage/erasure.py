@@ -12,7 +12,7 @@ from bot.storage.tables import changes, encounters, outbox, people, records, tim
 from bot.text import NOBODY
 
 # Rows to a transaction. One can hold a megabyte, and every other table's changes wait for the transaction.
-REWRITTEN_AT_ONCE, DELETED_AT_ONCE = 8, 32
+REWRITTEN_AT_ONCE, DELETED_AT_ONCE = 4, 32
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Named JSON records that outlive a fight."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +12,24 @@ from bot.storage.tables import records
 Kind = Literal["defaults", "weapon", "spell", "item", "character", "prepared", "commands"]
 
 SHARED = 0  # In place of a user, for what is a whole server's; and in place of a server, for what is the bot's.
+
+
+async def of_users(
+    connection: Connection, kind: Kind, guild: int, users: Collection[int], *, lock: bool = False
+) -> list[tuple[int, str]]:
+    """The user and the body of each record. They are locked in order, so that two changes cannot deadlock."""
+    theirs = (records.c.guild_id == guild) & records.c.user_id.in_(users) & (records.c.kind == kind)
+    query = select(records.c.user_id, records.c.body).where(theirs).order_by(records.c.user_id, records.c.key)
+    return [(user, body) for user, body in await connection.execute(query.with_for_update() if lock else query)]
+
+
+async def put_each(connection: Connection, kind: Kind, guild: int, rows: list[tuple[int, str, str]]) -> None:
+    """Store each user's key and body, all in one trip to the database."""
+    insert = upsert(connection, records)
+    statement = insert.on_conflict_do_update(index_elements=records.primary_key, set_={"body": insert.excluded.body})
+    values = [{"guild_id": guild, "user_id": user, "kind": kind, "key": key, "body": body} for user, key, body in rows]
+    if values:
+        await connection.execute(statement, values)
 
 
 @dataclass(frozen=True)
@@ -37,10 +56,7 @@ class Shelf:
         return await connection.scalar(select(func.count()).where(self._mine())) or 0
 
     async def put(self, connection: Connection, key: str, body: str) -> None:
-        row = upsert(connection, records).values(
-            guild_id=self.guild, user_id=self.user, kind=self.kind, key=key, body=body
-        )
-        await connection.execute(row.on_conflict_do_update(index_elements=records.primary_key, set_={"body": body}))
+        await put_each(connection, self.kind, self.guild, [(self.user, key, body)])
 
     async def add_all(self, connection: Connection, bodies: dict[str, str]) -> None:
         """Store many in one statement. A key that is taken keeps what it has."""

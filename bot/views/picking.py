@@ -212,8 +212,11 @@ class Picker:
         return parse_effect(thing.effect) if thing and thing.effect else None
 
     def _why_not_thing(self, figure: Figure, action: Action[Any], typed: dict[str, Any]) -> str | None:
+        # Without the other items, since looking each one up among hundreds would hold up other tables.
+        item = self.armoury.items.get(typed.get("item", ""))
+        armoury = replace(self.armoury, items={item.name: item}) if item else self.armoury
         try:
-            order = action.completed(self.fight, figure, Order(action.name, **typed), self.armoury)
+            order = action.completed(self.fight, figure, Order(action.name, **typed), armoury)
         except Refusal as refusal:
             return str(refusal)
         return legal.why_forbidden(self.fight, figure, order)

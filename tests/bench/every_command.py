@@ -60,6 +60,9 @@ class Survey:
         picking = self.standin.click(reply, user, menu, values=list(values.values())[:1], wait=WAIT)
         return await self.timed("a pick in Declare", picking)
 
+    async def end_fight(self):
+        await self.press(self.table.gm, await self.gm("init end"), "End the fight")
+
     def file(self, rows):
         return self.standin.attach("roster.csv", roster(rows))
 
@@ -106,10 +109,37 @@ async def _prepare(survey, rows):
     await survey.gm("bestiary plan", name="Den", distance=30, tactic="melee")
     await survey.gm("bestiary show", name="Den")
     await survey.gm("bestiary list")
-    await survey.gm("bestiary delete", name="Den")
-    await survey.gm("bestiary save", name="Rat", hd="1", encounter="Den")
-    await survey.gm("bestiary odds", name="Den", fights=1)
-    await survey.gm("bestiary delete", name="Den")
+    await survey.gm("bestiary save", name="Rat", hd="1", encounter="Nest")
+    await survey.gm("bestiary odds", name="Nest", fights=1)
+    await survey.gm("bestiary delete", name="Nest")
+
+
+async def _add_prepared(survey, rows):
+    """Each figure comes with a tactic, and so adds to the round's work."""
+    await survey.gm("init start")
+    await survey.gm("gm add", name="Den")
+    await survey.gm("gm undo")
+    await survey.gm("gm import", file=survey.file([each | {"tactic": "melee"} for each in rows]))
+    await survey.end_fight()
+
+
+async def _saved_party(survey):
+    """All of one player's saved characters join, and one each of as many other players as fill the side."""
+    table = survey.table
+    await survey.gm("init start")
+    for number in range(2, MOST_CHARACTERS):
+        await table.say(table.player, "init join", name=title("Hero", number))
+    for number in range(SIDE - MOST_CHARACTERS + 2):
+        await table.say(table.gm + 100_000 + number, "character save", name=title("Squire", number), special=SPECIAL)
+        await table.say(table.gm + 100_000 + number, "init join", name=title("Squire", number))
+    await survey.gm("gm add", name="Raider", count=SIDE, **STATS)
+    await survey.player("character list")
+    await survey.player("character rest")
+    await survey.end_fight()
+    await survey.gm("bestiary save", name="Rat", hd="1", encounter="Nest")
+    await survey.gm("bestiary odds", name="Nest", fights=1)
+    await survey.gm("init start", party=True)
+    await survey.end_fight()
 
 
 async def _set_up(survey, friends, foes):
@@ -185,12 +215,11 @@ async def _type_everywhere(survey):
 
 
 async def _end(survey):
-    table = survey.table
     await survey.gm("init log")
     await survey.player("init log", format="json")
-    await survey.press(table.gm, await survey.gm("init end"), "End the fight")
+    await survey.end_fight()
     await survey.gm("init start", party=True)
-    await survey.press(table.gm, await survey.gm("init end"), "End the fight")
+    await survey.end_fight()
 
 
 def _sides(groups):
@@ -246,9 +275,12 @@ async def every_command(folder):
         await _fight(survey, "weirth", 1)
         await _weirth_only(survey)
         await _end(survey)
-        await _prepare(survey, await _fight(survey, "weirth", SIDE))
+        rows = await _fight(survey, "weirth", SIDE)
+        await _prepare(survey, rows)
         await _type_everywhere(typing)
         await _end(survey)
+        await _add_prepared(survey, rows)
+        await _saved_party(survey)
         for rules in ("speed", "bx"):
             await _fight(survey, rules, 1)
             await _end(survey)

@@ -16,7 +16,7 @@ from bot.service.core.change import Change, changing
 from bot.service.core.context import Caller, Context
 from bot.service.playing.figures import added
 from bot.service.saved import characters, wounds
-from bot.service.saved.wounds import Character
+from bot.service.saved.wounds import Character, Fighting
 from bot.storage import encounters
 from bot.storage.database import Connection
 from bot.storage.encounters import Encounter, Label
@@ -41,10 +41,10 @@ async def saved_as(
 ) -> dict[str, Saved]:
     """The saved character that each figure played."""
     found: dict[str, Saved] = {}
-    for user in sorted(set(last.table.people) - {NOBODY}):
-        for character in (await wounds.saved(connection, last.guild, user, lock=lock)).values():
-            played = [link.figure for link in character.links if link.encounter == last.id]
-            found |= {key: (user, character) for key in played[-1:] if key in ids(figures)}
+    wanted = set(ids(figures))
+    for user, character in await wounds.saved_by(connection, last.guild, set(last.table.people) - {NOBODY}, lock=lock):
+        played = [link.figure for link in character.links if link.encounter == last.id]
+        found |= {key: (user, character) for key in played[-1:] if key in wanted}
     return found
 
 
@@ -56,10 +56,12 @@ def as_it_now_is(old: Figure, saved: Saved, armoury: Armoury) -> Add:
     return characters.bring_in(character, place, armoury, old.owner or user)
 
 
-async def _bring_saved(change: Change, old: Figure, saved: Saved, armoury: Armoury, *, trusted: bool) -> Figure:
+def _bring_saved(
+    change: Change, old: Figure, saved: Saved, fighting: Fighting | None, armoury: Armoury, *, trusted: bool
+) -> Figure:
     """Only a GM of its last fight is `trusted` with the character itself. Anyone else gets a copy."""
     user, character = saved
-    if fighting := await wounds.follow(change.connection, character):
+    if fighting:
         raise Refusal(f"It is {fighting.where}. Its player can move or copy it with ⟦init join⟧.")
     if character.lasting.dead:
         raise Refusal("It is dead.")
@@ -67,18 +69,15 @@ async def _bring_saved(change: Change, old: Figure, saved: Saved, armoury: Armou
     change.involve(user)
     if trusted or user == change.caller.user:
         character.link(change.encounter, figure)
-        await wounds.put(change.connection, change.encounter.guild, user, character)
     return figure
 
 
 async def _copies(change: Change) -> list[Figure]:
     """The figures that are named after their players' saved characters, and do not play them."""
-    found = []
-    for figure in (each for each in change.fight.present() if each.owner):
-        shelf = await wounds.saved(change.connection, change.encounter.guild, figure.owner or NOBODY)
-        if (character := names.exactly(figure.name, shelf)) and not character.figure_in(change.encounter.id):
-            found.append(figure)
-    return found
+    figures, here = change.fight.present(), change.encounter
+    owned = await wounds.saved_by(change.connection, here.guild, {each.owner for each in figures if each.owner})
+    unplayed = {(user, names.fold(character.name)) for user, character in owned if not character.figure_in(here.id)}
+    return [each for each in figures if (each.owner, names.fold(each.name)) in unplayed]
 
 
 async def bring_back(change: Change) -> list[str]:
@@ -100,11 +99,14 @@ async def bring_back(change: Change) -> list[str]:
             structs.replace(each, special=traits_of(each).without_notes(), allowed=[]) for each in living if each.owner
         ]
     change.apply(Return(living, with_own))
-    returned, left = {}, []
+    fights = await wounds.follow_each(change.connection, [character for _, character in saved.values()])
+    returned, left, fighting = {}, [], dict(zip(saved, fights, strict=True))
     for old in figures:
         if old.id in saved:
             try:
-                returned[old.id] = (await _bring_saved(change, old, saved[old.id], armoury, trusted=trusted)).id
+                returned[old.id] = _bring_saved(
+                    change, old, saved[old.id], fighting[old.id], armoury, trusted=trusted
+                ).id
             except Refusal as refusal:
                 left.append(f"{old.name} stays behind. {refusal}")
         elif old.dead:
@@ -113,6 +115,8 @@ async def bring_back(change: Change) -> list[str]:
             returned[old.id] = old.id
         else:
             left.append(f"{old.name} stays behind. It is the last GM's.")
+    linked = [(user, character) for user, character in saved.values() if character.figure_in(change.encounter.id)]
+    await wounds.put_each(change.connection, change.encounter.guild, linked)
     change.apply(KeepStanding(last.fight, returned, with_own))
     party = change.fight.present()
     for figure in party:

@@ -166,9 +166,8 @@ async def show(context: Context, caller: Caller, text: str) -> Receipt:
 
 async def listing(context: Context, caller: Caller) -> Receipt:
     async with context.db.reading() as connection:
-        lines = []
-        for each in (await saved(connection, caller)).values():
-            fighting = await wounds.follow(connection, each)
+        lines, mine = [], (await saved(connection, caller)).values()
+        for each, fighting in zip(mine, await wounds.follow_each(connection, mine), strict=True):
             line = f"{each.name}: level {each.level}, {each.health()}, {listed(each.sheet.kit)}"
             lines.append("; ".join([line, *each.burdens(), *([fighting.where] if fighting else [])]))
     if not lines:
@@ -193,8 +192,9 @@ async def rest(context: Context, caller: Caller, text: str | None, hp: int | Non
         if not mine:
             raise Refusal("You have no saved characters in this server. Make one with ⟦character save⟧.")
         rested, busy, dead = [], [], []
-        for character in [await _named(connection, caller, text)] if text else mine.values():
-            if fighting := await wounds.follow(connection, character):
+        chosen = [await _named(connection, caller, text)] if text else list(mine.values())
+        for character, fighting in zip(chosen, await wounds.follow_each(connection, chosen), strict=True):
+            if fighting:
                 busy.append(f"{character.name} is {fighting.where} with {character.health()}, and cannot rest.")
                 continue
             if character.lasting.dead and not text:

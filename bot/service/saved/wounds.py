@@ -2,6 +2,7 @@
 
 import secrets
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -16,7 +17,7 @@ from bot.engine.state import Figure
 from bot.engine.state.figure import Lasting
 from bot.engine.state.stats import spell_list
 from bot.service.core.open_fight import OpenFight
-from bot.storage import encounters
+from bot.storage import encounters, records
 from bot.storage.database import Connection
 from bot.storage.encounters import Encounter
 from bot.storage.records import Shelf
@@ -122,15 +123,39 @@ async def saved(connection: Connection, guild: int, user: int, *, lock: bool = F
     return {character.name: character for character in map(Character.model_validate_json, bodies)}
 
 
+async def saved_by(
+    connection: Connection, guild: int, users: Collection[int], *, lock: bool = False
+) -> list[tuple[int, Character]]:
+    """All the characters of these people, each with its owner."""
+    rows = await records.of_users(connection, "character", guild, users, lock=lock)
+    return [(user, Character.model_validate_json(body)) for user, body in rows]
+
+
+async def put_each(connection: Connection, guild: int, owned: list[tuple[int, Character]]) -> None:
+    rows = [(user, names.fold(character.name), character.model_dump_json()) for user, character in owned]
+    await records.put_each(connection, "character", guild, rows)
+
+
 async def put(connection: Connection, guild: int, user: int, character: Character) -> None:
-    await Shelf("character", guild, user).put(connection, names.fold(character.name), character.model_dump_json())
+    await put_each(connection, guild, [(user, character)])
 
 
 async def follow(connection: Connection, character: Character, *, lock: bool = False) -> Fighting | None:
     """Where it is fighting, if it is. Its wounds are then brought up to date from there."""
-    if not character.links:
-        return None
-    encounter = await encounters.by_id(connection, character.links[-1].encounter, lock=lock)
+    (fighting,) = await follow_each(connection, [character], lock=lock)
+    return fighting
+
+
+async def follow_each(
+    connection: Connection, characters: Collection[Character], *, lock: bool = False
+) -> list[Fighting | None]:
+    """A fight is loaded once, however many of them are in it."""
+    numbers = sorted({each.links[-1].encounter for each in characters if each.links})
+    loaded = {number: await encounters.by_id(connection, number, lock=lock) for number in numbers}
+    return [_fighting(each, loaded[each.links[-1].encounter]) if each.links else None for each in characters]
+
+
+def _fighting(character: Character, encounter: Encounter | None) -> Fighting | None:
     figure = encounter.fight.figures.get(character.links[-1].figure) if encounter else None
     if encounter is None or figure is None or figure.removed or encounter.fight.phase == "ended":
         return None
@@ -140,18 +165,19 @@ async def follow(connection: Connection, character: Character, *, lock: bool = F
 
 async def _linked(opened: OpenFight) -> list[tuple[int, Character]]:
     """The characters that this fight's people have saved, each with its owner."""
-    connection, guild = opened.connection, opened.encounter.guild
-    shelves = [(user, await saved(connection, guild, user, lock=True)) for user in sorted(opened.table.people)]
-    return [(user, character) for user, shelf in shelves for character in shelf.values() if character.links]
+    owned = await saved_by(opened.connection, opened.encounter.guild, opened.table.people, lock=True)
+    return [(user, character) for user, character in owned if character.links]
 
 
 async def write_back(opened: OpenFight, figures: list[Figure]) -> None:
     """For figures that are leaving a fight."""
     leaving = {figure.id: figure for figure in figures if figure.joined_as}  # Any that a player has ever run.
+    changed = []
     for user, character in await _linked(opened) if leaving else ():
         if figure := leaving.get(character.figure_in(opened.encounter.id) or ""):
             character.take_wounds(opened.fight, figure)
-            await put(opened.connection, opened.encounter.guild, user, character)
+            changed.append((user, character))
+    await put_each(opened.connection, opened.encounter.guild, changed)
 
 
 async def after_undo(opened: OpenFight, was: Fight) -> list[Figure]:
