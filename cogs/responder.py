@@ -24,7 +24,8 @@ log = logging.getLogger(__name__)
 
 # An iterator is for files: each is made only once the one before it has been sent.
 Answer = Receipt | Status | Panel | list[Message] | AsyncIterator[Message]
-Work = Callable[..., Awaitable[Answer]]
+# Slow work returns its answer as an awaitable, for which the person's other commands do not wait.
+Work = Callable[..., Awaitable[Answer | Awaitable[Answer]]]
 
 # Behind this many commands, one is deferred at once. Thousands of deferrals that all fell due together would be late.
 CROWD = 200
@@ -100,7 +101,8 @@ class Responder:
             self._admit(caller)
             await self.dispatcher.probe(caller.channel)
             async with self.flood.turn(caller.user):
-                return self._rendered(await work(self.context, caller, *args, **options)), False
+                answer = await work(self.context, caller, *args, **options)
+            return self._rendered(await answer if isinstance(answer, Awaitable) else answer), False
         except AlreadyApplied:
             return self._rendered(Receipt(["That was done already."], "⟦init status⟧")), False
         except Exception as error:

@@ -7,6 +7,7 @@ from math import sqrt
 from bot.odds.simulate import Ending, Result
 
 ENDINGS: tuple[Ending, ...] = ("wins", "loses", "neither")
+CLOSE_ENOUGH = 0.02  # The margin at which the odds stop, unless a number of fights was asked for.
 
 
 def percent(chance: float) -> str:
@@ -44,6 +45,10 @@ class Odds:
         shares = ((self.endings[each] + 2) / (self.fights + 4) for each in ENDINGS)
         return max(1.96 * sqrt(share * (1 - share) / (self.fights + 4)) for share in shares)
 
+    @property
+    def close_enough(self) -> bool:
+        return self.margin < CLOSE_ENOUGH
+
     def rounds_within(self, share: float) -> int:
         """The rounds in which this share of the fights were over."""
         return sorted(self.rounds.elements())[int(share * (self.fights - 1))]
@@ -64,4 +69,5 @@ class Report:
     asked: int  # Fights.
     assumed: list[str]
     unplayed: list[str]
+    warning: str | None = None  # Which way the figures err, if anything is unplayed.
     heading: str = ""  # What was tried, if not the fight as it is.

@@ -60,13 +60,14 @@ def _first(lines: list[str]) -> list[str]:
 
 def messages(markup: Markup, report: Report, deadline: int | None, chart: File) -> list[Message]:
     odds = report.odds
-    lines = [escape(report.heading)] if report.heading else []
+    lines = [f"⚠️ {escape(report.warning)}"] if report.warning else []
+    lines += [escape(report.heading)] if report.heading else []
     lines += [
         f"**The party wins {odds.chance('wins'):.0%}**, loses {percent(odds.chance('loses'))}, "
         f"neither {percent(odds.chance('neither'))}.",
         f"±{odds.margin * 100:.1f} points, from {odds.fights:,} {'fight' if odds.fights == 1 else 'fights'}.",
     ]
-    if odds.fights < report.asked:
+    if odds.fights < report.asked and not odds.close_enough:
         lines.append(
             f"That is fewer than {report.asked:,}, to answer within {SECONDS} seconds, so the margin is wider."
         )

@@ -1,5 +1,6 @@
 """`/gm odds` and `/bestiary odds`, through the real bot and real workers."""
 
+import asyncio
 import re
 import sqlite3
 from contextlib import closing
@@ -8,10 +9,11 @@ import pytest
 from msgspec import to_builtins
 
 from bot.engine.events.deeds import Deed, Initiative, Morale, Surprise
-from bot.odds import questions
+from bot.odds import questions, workers
 from bot.odds.prepare import Setup, prepare
 from bot.odds.simulate import dice_of, new_copy, rounds_of
 from bot.storage.codec import load_events, load_fight
+from tests.commands.test_concurrency import deliver, reply_to
 
 FIGHT = """
 gm: /init start deadline:2d auto_roll:false rules:{}
@@ -71,6 +73,12 @@ async def test_a_big_fight_gets_fewer_runs(fight, monkeypatch):
     monkeypatch.setattr(questions, "WORK", 1)
     reply = await fight.do("gm: /gm odds")
     assert "from 20 fights" in reply and "fewer than 1,000, to answer within 30 seconds" in reply
+
+
+async def test_a_one_sided_fight_stops_at_a_margin_of_2_points_unless_a_number_is_given(fight):
+    reply = await fight.do("gm: /gm odds count:1")
+    assert wins(reply) == 100 and "±2.0 points, from 134 fights" in reply and "fewer than" not in reply
+    assert "from 200 fights" in await fight.do("gm: /gm odds count:1 fights:200")
 
 
 async def test_what_is_assumed_and_left_out_is_said(fight):
@@ -152,3 +160,20 @@ async def test_a_simulated_fight_replayed_through_the_bot_gives_the_same_log(tab
     assert happenings(event for (row,) in rows for event in load_events(row)) == happenings(simulated)
     assert {"spell", "attack", "down"} <= {each.kind for each in simulated if isinstance(each, Deed)}
     assert [each["hp"] for each in (await table.log())["figures"]] == [each.hp for each in copy.present()]
+
+
+async def test_a_log_and_a_second_question_do_not_wait_for_the_odds(fight, monkeypatch):
+    monkeypatch.setattr(questions, "WORK", 1)
+    async with fight.bot.context.odds.turn(server=0):
+        odds, again, log = (deliver(fight, "gm", command)[0] for command in ("gm odds", "gm odds", "init log"))
+        async with asyncio.timeout(60):
+            while not (reply_to(fight, again).text and reply_to(fight, log).text):  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+        assert "already working" in reply_to(fight, again) and reply_to(fight, log).message.attachments
+        assert "party wins" not in reply_to(fight, odds)
+    await fight.env.settle()
+    assert "party wins" in reply_to(fight, odds)
+
+
+def test_the_last_server_in_the_queue_is_answered_within_discords_15_minutes():
+    assert workers.MOST_WAITING * max(questions.SECONDS, questions.SEARCH_SECONDS) < 14 * 60
