@@ -1,7 +1,7 @@
 # docs/hosting.md says how to run this.
 FROM python:3.13-slim
 
-COPY pyproject.toml README.md LICENSE /source/
+COPY pyproject.toml README.md LICENSE LICENSE-OGL /source/
 COPY bot /source/bot
 COPY cogs /source/cogs
 COPY deploy/keep-running /usr/local/bin/

@@ -16,7 +16,7 @@ from bot.rulesets.registry import ACTIONS
 from bot.service.core.context import Caller, Context
 from bot.service.core.open_fight import for_draft
 from bot.service.lookup import status
-from bot.service.playing import field, figures, lifecycle, orders, picking
+from bot.service.playing import field, figures, lifecycle, monsters, orders, picking
 from bot.service.upkeep import privacy
 from bot.text import Refusal, clean, quote
 from bot.views.replies import Receipt
@@ -83,6 +83,10 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
             return Receipt(["Nothing has changed."], done=False)
         case "alone":
             return await field.fight_alone(context, caller, draft)
+        case "scene":
+            return await monsters.take_offer(context, caller, draft)
+        case "eyes":
+            return await picking.set_eyes(context, caller, draft)
         case "repeat":
             return await picking.repeat(context, caller, draft)
         case "target" | "give":

@@ -11,7 +11,7 @@ from bot.views.replies import Draft, Offer
 Kind = Literal[
     "declare", "status", "continue", "done", "end", "forget", "cancel", "note", "noted", "page", "back", "act",
     "repeat", "form", "who", "weapon", "spell", "target", "hits", "roll", "confirm", "move", "copy", "words", "give",
-    "item", "fails", "to_end", "again", "alone", "way",
+    "item", "fails", "to_end", "again", "alone", "way", "scene", "eyes",
 ]  # fmt: skip
 
 _PREFIX = "fs"
@@ -26,6 +26,7 @@ _OFFERS = {
     "confirm": ("Confirm", discord.ButtonStyle.success),
     "move": ("Move it here", discord.ButtonStyle.primary),
     "copy": ("Play a copy", discord.ButtonStyle.secondary),
+    "scene": ("Turn on", discord.ButtonStyle.secondary),
     "again": ("Next fight", discord.ButtonStyle.primary),
     "end": ("End the fight", discord.ButtonStyle.danger),
     "forget": ("Delete my data", discord.ButtonStyle.danger),

@@ -19,6 +19,7 @@ PAGE = 25
 _ROWS, _BUTTONS_IN_A_ROW = 5, 5
 FIELDS = ("spell", "item", "casting_time", "target", "effect", "note")  # Of the forms, named as in an order.
 
+_EYES = {"open": "Open eyes", "averted": "Avert eyes", "mirror": "Use a mirror"}
 _PLACEHOLDERS = {
     "who": "Pick a figure",
     "weapon": "Use another weapon",
@@ -55,7 +56,7 @@ def _action_button(panel: Panel, action: Action[Any]) -> ui.Item[Any]:
 
 def _pages_of_actions(panel: Panel, lists: int) -> list[list[Action[Any]]]:
     """Split the actions into as many pages as a message's rows need. A list takes a whole row."""
-    others = sum(map(bool, (panel.repeat, panel.consent, panel.alone, panel.back)))
+    others = sum(map(bool, (panel.repeat, panel.consent, panel.alone, panel.back))) + len(panel.eyes)
     room = (_ROWS - bool(panel.options)) * _BUTTONS_IN_A_ROW - others
     if len(panel.actions) + (lists > 1) <= room:
         return [panel.actions]
@@ -74,6 +75,7 @@ def panel_message(markup: Markup, panel: Panel) -> Message:
         lines.append(markup(f"Last round: {panel.repeat}"))
         items.append(button("Same as last round", Press("repeat", draft), ButtonStyle.success))
     items += [_action_button(panel, action) for action in actions[page % len(actions)]]
+    items += [button(_EYES[each], Press("eyes", replace(draft, action=each)), emoji="👁️") for each in panel.eyes]
     if panel.consent:
         items.append(button(panel.consent, Press("give", draft), ButtonStyle.danger))
     if panel.alone:

@@ -1,9 +1,14 @@
 """The manual's tables, drawn from the data that the bot plays by."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from bot.engine.core import TRAITS, kind_of, known_conditions
+from bot.engine.core.effect import CLAUSES
+from bot.engine.core.natures import NATURES, STATES
 from bot.engine.core.ruleset import RuleSet
+from bot.engine.core.trait import handling_of
 from bot.engine.state.classes import TABLES
 from bot.engine.state.settings import Settings, described
 from bot.grouping import grouped
@@ -55,21 +60,48 @@ def casting_times(rules: RuleSet, settings: Settings) -> Table:
     return Table({"Casting time": "{}", "Spells": "{}"}, rows)
 
 
+def _typed(effect: str | None) -> str:
+    return f"⟦`{effect}⟧" if effect and handling_of(effect) != "colour" else ""
+
+
 def spells(rules: RuleSet, settings: Settings) -> Table:
-    """Those with an effect. Versions of a spell share a row if they do the same."""
+    """Versions of a spell share a row if they do the same."""
     rows = []
-    with_effects = [spell for spell in rules.armoury.spells.values() if spell.effect]
-    for title, versions in grouped(with_effects, lambda spell: spell.title).items():
-        alike = len({spell.effect for spell in versions}) == 1
-        for spell in versions[:1] if alike else versions:
-            later = [f"from level {level}, ⟦`{effect}⟧" for level, effect in spell.from_level.items()]
-            rows.append([title if alike else spell.name, "; ".join([f"⟦`{spell.effect}⟧", *later])])
-    return Table({"Spell": "{}", "Effect": "{}"}, rows)
+    for alike in grouped(rules.armoury.spells.values(), lambda spell: (spell.title, spell.effect)).values():
+        spell, levels = alike[0], ", ".join(f"{name} {level}" for it in alike for name, level in it.levels.items())
+        later = [f"from level {level}, {_typed(effect)}" for level, effect in spell.from_level.items()]
+        rows.append([spell.title, levels, handling_of(spell.effect), "; ".join([_typed(spell.effect), *later])])
+    return Table({"Spell": "{}", "Level": "{}", "Kind": "{}", "Effect": "{}"}, rows)
 
 
 def items(rules: RuleSet, settings: Settings) -> Table:
-    rows = [[item.name, f"⟦`{item.effect}⟧"] for item in rules.armoury.items.values()]
-    return Table({"Item": "{}", "Effect": "{}"}, rows)
+    rows = [[item.name, handling_of(item.effect), _typed(item.effect)] for item in rules.armoury.items.values()]
+    return Table({"Item": "{}", "Kind": "{}", "Effect": "{}"}, rows)
+
+
+def _forms(heading: str, rows: Iterable[tuple[str, str]]) -> Table:
+    return Table({heading: "{}", "What it does": "{}"}, [[f"⟦`{form}⟧", about] for form, about in rows])
+
+
+def clauses(rules: RuleSet, settings: Settings) -> Table:
+    return _forms("Clause", ((each.form, each.about) for each in CLAUSES))
+
+
+def traits(rules: RuleSet, settings: Settings) -> Table:
+    return _forms("Trait", ((each.form, each.about) for each in TRAITS))
+
+
+def conditions(rules: RuleSet, settings: Settings) -> Table:
+    return _forms("Condition", ((name, kind_of(name).about) for name in known_conditions()))
+
+
+def actions(rules: RuleSet, settings: Settings) -> Table:
+    return _forms("Action", ((name, action.about) for name, action in rules.actions.items()))
+
+
+def natures(rules: RuleSet, settings: Settings) -> Table:
+    rows = [["Given by a trait", ", ".join(NATURES)], ["Worked out", ", ".join(STATES)]]
+    return Table({"Natures": "{}", "Words": "{}"}, rows)
 
 
 def classes(rules: RuleSet, settings: Settings) -> Table:

@@ -9,12 +9,15 @@ from msgspec import structs
 
 from bot.engine.actions.moving import WAYS
 from bot.engine.commands import declare
-from bot.engine.core import Action, Effect, Fight, Thing, parse_effect
+from bot.engine.core import Action, Effect, Fight, Thing, parse_effect, why_barred
+from bot.engine.core.natures import eyes_of
+from bot.engine.core.trait import handling_of
 from bot.engine.names import handle, roll_call
 from bot.engine.orders import legal
 from bot.engine.orders.within_reach import why_out_of_reach
 from bot.engine.state import Armoury, Figure, Order
 from bot.engine.state.armoury import spell_title
+from bot.engine.state.orders import Eyes
 from bot.grouping import grouped
 from bot.text import Refusal, capital, listed
 from bot.views.cards import carried
@@ -30,6 +33,11 @@ NOTHING = "*"  # Picked in place of a target.
 _ALL = "⟦all⟧"  # Tells a group from a figure of the same name, and is in no name.
 HITS_AT_ONCE = 24
 MOST_WHO = 10  # As many handles as fit in a button beside the rest of an order.
+_EYES: dict[Eyes, str] = {
+    "open": "open. You must save against a gaze that you meet.",
+    "averted": "averted. You are safe from a gaze, but at −4 to hit the gazer, which has +2 to hit you.",
+    "mirror": "on a mirror. You are safe from a gaze, at −1 to hit, and the gazer may see itself.",
+}
 
 
 def picked(value: str, candidates: Iterable[str]) -> str:
@@ -183,6 +191,8 @@ class Picker:
             lines.insert(
                 0, f"Now{', by the caller' if given.called_by else ''}: {first.name} {self._words(first, given)}"
             )
+        eyes = (given and given.eyes) or eyes_of(fight, first) if first.side in fight.gaze_seen else None
+        lines += [f"Eyes: {_EYES[eyes]}"] if eyes else []
         if repeat := None if weapon else declare.repeated(fight, first):
             repeat = structs.replace(repeat, called_by=self.viewer.user)  # So that the caller can read it.
         return replace(
@@ -191,6 +201,7 @@ class Picker:
             picking="weapon",
             options=self._weapons(first),
             actions=actions,
+            eyes=[each for each in _EYES if eyes and each != eyes],
             asks_way=fight.field is not None,
             alone=self._alone(figures),
             repeat=f"{first.name} {self._words(first, repeat)}" if repeat else None,
@@ -223,7 +234,7 @@ class Picker:
 
     def things(self, action: Action[Any], kind: Literal["spell", "item"]) -> Panel:
         figures, options, others = self.figures(), [], {}
-        things = self._things(action)
+        things = dict(sorted(self._things(action).items(), key=lambda each: handling_of(each[1].effect) == "colour"))
         versions = Counter(map(spell_title, things))
         # A group's members mostly have the same, and each kind need be asked only once.
         kinds = list({(it.klass, it.spells, it.special, *it.spent, *it.used.items()): it for it in figures}.values())
@@ -246,7 +257,9 @@ class Picker:
         first, targets = figures[0], self._targets(figures, action)
         kindly = effect is not None and not effect.harmful
         if effect:
-            targets = [each for each in targets if each.standing or (kindly and not _known_dead(each))]
+            raises = any(result.for_dead for result in effect.results)
+            targets = [each for each in targets if each.standing or (kindly and (raises or not _known_dead(each)))]
+            targets = [each for each in targets if not why_barred(self.fight, first, Order(action.name), each)]
         if kindly:
             targets.sort(key=lambda each: (each.side != first.side, _BY_NEED.index(each.wounds)))
         meant = [each for each in targets if (each.side == first.side) == kindly]
@@ -260,6 +273,7 @@ class Picker:
         else:
             many = effect.most(first.true_level) > 1 and not kindly
             options = [*_groups(meant), *sides, *singles] if many else [*singles, *_groups(meant), *sides]
+            options = [Option(NOTHING, "No target"), *options] if effect.optional else options
             lines.append(f"{capital(effect.in_words(first.true_level))}.")
         most = effect.most(first.true_level) if effect else len(options)
         return replace(self._panel(figures, ""), lines=lines, options=options, most=most)

@@ -8,6 +8,7 @@ from bot.engine.core.card import CardLine
 from bot.engine.core.ruleset import RuleSet
 from bot.engine.events.base import Event
 from bot.engine.names import handle
+from bot.engine.state.orders import Eyes
 from bot.views.fight import FightView, FigureView, StopView
 from bot.views.tally import Tally
 
@@ -49,6 +50,7 @@ class Offer:
         "move",
         "copy",
         "again",
+        "scene",
     ]
     draft: Draft
     stop: int = 0
@@ -106,6 +108,7 @@ class Panel:
     stop: int = 0
     back: Draft | None = None  # The step before.
     asks_way: bool = False  # Whether a move needs one.
+    eyes: list[Eyes] = field(default_factory=list)  # Those that its figures could change to.
     consent: str | None = None  # The label of a button that gives the order as it stands.
 
     def __post_init__(self) -> None:

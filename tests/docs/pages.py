@@ -8,9 +8,10 @@ from pathlib import Path
 
 from bot.rulesets import manual
 from bot.rulesets.registry import DEFAULT, RULE_SETS
+from tests.docs import book
 
 DOCS = Path(__file__).parents[2] / "docs"
-INDEX = "rules.md"
+INDEX, MONSTERS = "rules.md", "rules/monsters.md"
 NOTICE = "<!-- Made by `make docs` from the TOML files in bot/rulesets. Edit those, not this. -->"
 INTRODUCTION = (
     "The GM picks a rule set with `/init start rules:`. In Discord, `/rules` explains any topic with your table's "
@@ -110,6 +111,7 @@ def _opening(path, contents):
         for name, rules in RULE_SETS.items()
     ]
     more = [_link(each.title, path, _path(name)) for name, each in manual.common_pages().items() if name != "manual"]
+    more.append(_link("The standard monsters' abilities", path, MONSTERS))
     further = [_wrapped(f"These pages hold under every rule set too: {', '.join(more)}.")] if more else []
     grid = _grid(["Rule set", "In short", "Source"], rows)
     return ["# The rules", _wrapped(INTRODUCTION), grid, _wrapped(LEGEND), *further, f"## {title}"]
@@ -134,7 +136,7 @@ def generated():
             if links := [_link(contents[each][0], path, each, topic) for each in others]:
                 blocks.append(_wrapped(f"See also: {', '.join(links)}."))
         pages[path] = "\n\n".join(blocks) + "\n"
-    return pages
+    return pages | {MONSTERS: book.page(NOTICE, _grid)}
 
 
 def committed():

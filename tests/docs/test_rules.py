@@ -9,6 +9,7 @@ import pytest
 from bot.engine.state.settings import described
 from bot.rulesets import manual
 from bot.rulesets.registry import RULE_SETS
+from tests.docs import book
 from tests.docs.pages import DOCS, committed, generated
 
 every_rule_set = pytest.mark.parametrize("rules", RULE_SETS.values(), ids=list(RULE_SETS))
@@ -76,7 +77,7 @@ def test_topics_are_short_and_no_name_leads_to_two(rules):
 
 def test_a_further_common_file_reaches_every_rule_set_and_the_docs(monkeypatch):
     topics = {
-        "weather": manual.WrittenTopic([manual.Entry(ruling="Rain spoils bows.")], table="tables:casting_times"),
+        "weather": manual.WrittenTopic([manual.Entry(ruling="Rain spoils bows.")], table="tables:classes"),
         "hits": manual.WrittenTopic([manual.Entry(ruling="Fog is −1.")]),
     }
     pages = manual.common_pages() | {"sky": manual.Page(topics, title="The sky")}
@@ -87,7 +88,7 @@ def test_a_further_common_file_reaches_every_rule_set_and_the_docs(monkeypatch):
         assert manual.Line("Fog is −1.", "ruling") in found["hits"].lines[1:]
     docs = generated()
     assert "[The sky](rules/sky.md)" in docs["rules.md"]
-    assert "- **Ruling**: Rain spoils bows.\n\n| Casting time | Spells |" in docs["rules/sky.md"]
+    assert "- **Ruling**: Rain spoils bows.\n\n| Class | From level |" in docs["rules/sky.md"]
 
 
 @every_rule_set
@@ -110,3 +111,15 @@ async def test_the_tables_follow_the_rule_set_and_its_settings(table):
     assert "mace: 1d6 · melee\n" in weapons and "battle axe: 1d8 · melee · slow\n" in weapons
     assert "always misses · here off" in await table.do("ann: /rules topic:house rules")
     assert "A 1 or a 20 is only a number. (house rule)" in await table.do("ann: /rules topic:hits")
+
+
+def test_most_abilities_and_spells_are_played_and_not_asked():
+    assert book.share(book.monster_counts()) >= 0.9
+    assert book.share(book.spell_counts()) >= 0.85
+
+
+def test_the_open_game_licence_names_each_file_that_bears_its_notice():
+    root = DOCS.parent
+    marked = [each for each in (root / "bot").rglob("*.toml") if "Open Game Content" in each.read_text("utf-8")]
+    licence = (root / "LICENSE-OGL").read_text("utf-8")
+    assert marked and [each for each in marked if each.relative_to(root).as_posix() not in licence] == []

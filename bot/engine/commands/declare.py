@@ -14,6 +14,7 @@ from bot.engine.events.notices import Away, OrderGiven, TacticSet
 from bot.engine.orders import legal, workload
 from bot.engine.orders.within_reach import advice, settled_within_reach
 from bot.engine.state import Armoury, Figure, Order, whos
+from bot.engine.state.orders import Eyes
 from bot.engine.state.stats import Tactic
 from bot.grouping import grouped
 from bot.text import Refusal, limited
@@ -235,6 +236,17 @@ class SetTactic(ForFigures):
             play.tell(TacticSet(whos(own), self.tactic))
 
 
+@dataclass
+class SetEyes(ForFigures):
+    eyes: Eyes
+
+    def run(self, play: Play[Fight]) -> None:
+        for figure in self.named(play):
+            figure.eyes = self.eyes
+            if order := play.fight.orders.get(figure.id):
+                order.eyes = None
+
+
 def _given_again(fight: Fight, order: Order) -> Order:
     named = [fight.figures.get(ref.key) for ref in order.named if ref.kind == "figure"]
     if not all(each and not each.hidden for each in named):
@@ -258,7 +270,7 @@ class CarryOver(Command):
             if standing := was.figures[figure.id].standing_order:
                 ((_, standing),) = legal.settled(fight, [figure], _given_again(fight, standing))
             figure.standing_order = standing and replace(standing, targets=[])
-            figure.tactic = was.figures[figure.id].tactic
+            figure.tactic, figure.eyes = was.figures[figure.id].tactic, was.figures[figure.id].eyes
             return
         if fight.round != was.round or figure.id not in was.orders:
             raise Refusal("That was for another round.")

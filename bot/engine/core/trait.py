@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, ClassVar, Literal, TypeVar
 
 from bot.engine import limits
-from bot.engine.core.effect import Effect
+from bot.engine.core.effect import Effect, parse_effect
 from bot.engine.core.moments import Rule
 from bot.engine.names import closest, fold
 from bot.engine.state import Condition, Figure
@@ -148,3 +148,11 @@ def allow(figure: Figure, only: str | None = None) -> None:
     figure.allowed = [
         f"{key}: {text}" for key, text in effects if only in (None, key) or not needs_consent(figure, key)
     ]
+
+
+def handling_of(effect: str | None) -> Handling:
+    """Give how the bot handles a spell or an item that has this effect."""
+    parsed = parse_effect(effect) if effect else None
+    if parsed is None or parsed.question:
+        return "asked"
+    return "played" if parsed.results else "colour"

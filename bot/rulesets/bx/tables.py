@@ -1,4 +1,4 @@
-"""The manual's table of weapons, with those that are slow."""
+"""The manual's table of weapons, with their ranges and those that are slow."""
 
 from bot.engine.core.ruleset import RuleSet
 from bot.engine.state.settings import Settings
@@ -8,5 +8,6 @@ from bot.rulesets.bx.armoury import is_slow
 
 def weapons(rules: RuleSet, settings: Settings) -> tables.Table:
     table = tables.weapons(rules, settings)
-    rows = [[*row, "slow" if is_slow(rules.armoury.weapons[row[0]]) else ""] for row in table.rows]
-    return tables.Table(table.columns | {"Slow": "{}"}, rows)
+    found = ((row, rules.armoury.weapons[row[0]]) for row in table.rows)
+    rows = [[*row, "slow" if is_slow(weapon) else "", "/".join(map(str, weapon.ranges))] for row, weapon in found]
+    return tables.Table(table.columns | {"Slow": "{}", "Ranges": "{} ft"}, rows)

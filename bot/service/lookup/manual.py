@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+from bot.content.monsters import standard_monster
 from bot.engine import names
 from bot.engine.state.conditions import standard
-from bot.rulesets.manual import Topic, topics
+from bot.rulesets.manual import Line, Topic, topics
 from bot.service.core import defaults
 from bot.service.core.context import Caller, Context
 from bot.text import quote
+from bot.wording.abilities import ability_lines
 
 MOST_LINES = 15
 
@@ -36,6 +38,9 @@ async def topic(context: Context, caller: Caller, text: str | None) -> tuple[str
     title, found = await manual(context, caller)
     known = found | {word: each for each in found.values() for word in each.words}
     chosen = names.exactly(text or "overview", known)
+    if chosen is None and (monster := standard_monster(text or "")):
+        lines = ability_lines(monster.special or "") or ["It has only its blows."]
+        chosen = Topic(monster.name or "", [], [Line(each, "row") for each in lines], "book")
     if chosen is None and not names.starting(text or "", found):
         chosen = _mentions(text or "", list(found.values()))
     advice = f"The topics are {', '.join(found)}."

@@ -19,6 +19,7 @@ from bot.service.core.armouries import unknown_spells
 from bot.service.core.change import Change, changing, transaction
 from bot.service.core.context import Caller, Context
 from bot.service.core.open_fight import OpenFight, find, looking
+from bot.service.playing.offers import offered
 from bot.service.saved import characters, wounds
 from bot.service.saved.wounds import Character, Fighting
 from bot.storage.encounters import Label
@@ -210,4 +211,5 @@ async def card(context: Context, caller: Caller, who: str | None) -> Receipt:
         figures = own if own and who is None else lookup.commanded(who)
     one_of_each = list({figure.group: figure for figure in reversed(figures)}.values())[::-1]
     more = [f"These are the first {MOST_CARDS}. Name another in the who option."] if one_of_each[MOST_CARDS:] else []
-    return _with_cards(opened, opened.receipt(*more, done=False), one_of_each[:MOST_CARDS])
+    shown = one_of_each[:MOST_CARDS]
+    return _with_cards(opened, offered(opened, opened.receipt(*more, done=False), shown), shown)

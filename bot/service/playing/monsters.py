@@ -6,10 +6,12 @@ from bot.content.monsters import MONSTERS, changed, with_nature, with_stars
 from bot.engine import limits, names
 from bot.engine.commands import roster
 from bot.engine.commands.edit import SetField
+from bot.engine.commands.offers import TakeOffer, offers_of
 from bot.engine.commands.sheet import Sheet
+from bot.engine.core import traits_of
 from bot.engine.events.notices import FieldSet
-from bot.engine.names import roll_call
-from bot.engine.state import Figure
+from bot.engine.names import handle, roll_call
+from bot.engine.state import Figure, ids
 from bot.engine.state.book_numbers import both_acs
 from bot.engine.state.classes import saves_in_letters
 from bot.readers.fields import blocks
@@ -17,11 +19,12 @@ from bot.readers.statline import read_stat_line
 from bot.service.core import reading
 from bot.service.core.change import Change, changing
 from bot.service.core.context import Caller, Context
-from bot.service.core.open_fight import looking
+from bot.service.core.open_fight import for_draft, looking
 from bot.service.playing.figures import added, late_notes
+from bot.service.playing.offers import offered
 from bot.service.saved import bestiary
 from bot.text import Refusal, listed, quote, signed
-from bot.views.replies import Receipt
+from bot.views.replies import Draft, Receipt
 
 MOST_FAULTS = 10
 MOST_PASTED = 20
@@ -42,7 +45,7 @@ def _summary(change: Change, figures: list[Figure]) -> str:
         *([f"morale {first.morale}"] if first.morale else []),
         *([first.klass] if first.klass else []),
         *([f"saves {saves_in_letters(first.save_numbers)}"] if first.saves else []),
-        *([first.special] if first.special else []),
+        *filter(None, ["; ".join(each.text for each in traits_of(first).own if each.handling != "offered")]),
         *([f"spells {first.spells}"] if first.spells else []),
         *([f"{first.rank} rank"] if first.rank != "front" else []),
         *([f"tactic {tactic}"] if (tactic := fight.tactic_of(first)) != "none" else []),
@@ -136,7 +139,7 @@ async def add(context: Context, caller: Caller, given: Sheet, like: str | None =
         if like is None and prepared and prepared.field:
             notes += _lay_field(change, *prepared.field)
         lines = _record(change, groups)
-    return change.receipt(*lines, *notes)
+    return offered(change, change.receipt(*lines, *notes), [group[0] for group in groups])
 
 
 def _assumed(sheet: Sheet, figure: Figure) -> list[str]:
@@ -194,4 +197,25 @@ async def import_roster(context: Context, caller: Caller, filename: str, data: b
             more = [f"…and {len(faults) - MOST_FAULTS} more."] if faults[MOST_FAULTS:] else []
             raise Refusal("\n".join(["Nothing was imported.", *faults[:MOST_FAULTS], *more]))
         lines = _record(change, groups)
-    return change.receipt(*lines, *notes)
+    return offered(change, change.receipt(*lines, *notes), [group[0] for group in groups])
+
+
+async def _add_leader(change: Change, follower: Figure, name: str) -> list[Figure]:
+    model = await bestiary.monster(change.connection, change.caller, name)
+    if model is None:
+        raise Refusal(f"There is no monster called {quote(name)}. Add one with ⟦gm add⟧.")
+    sheet = model.but(side=follower.side, hidden=follower.hidden, tactic=follower.tactic)
+    return added(change, roster.Add(sheet, await change.armoury()))
+
+
+async def take_offer(context: Context, caller: Caller, draft: Draft) -> Receipt:
+    async with changing(context, for_draft(caller, draft), gm=True) as change:
+        group = [each for each in change.fight.present() if each.owner is None and handle(each.group) == draft.who]
+        offer = next((it for each in group for it in offers_of(each) if handle(it.name) == draft.spell), None)
+        if offer is None:
+            raise Refusal("That is on already, or its figures have gone. ⟦init card⟧ shows what can be turned on.")
+        change.apply(TakeOffer(ids(group), offer.name, await change.armoury()))
+        joined = await _add_leader(change, group[0], offer.monster) if offer.monster else []
+        change.record_about(f"turning on {offer.name} for", group)
+    done = f"{roll_call(joined)} joins them." if joined else f"{offer.name} is on for {roll_call(group)}."
+    return offered(change, change.receipt(done), group + joined)

@@ -3,9 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from bot.engine.commands.declare import AddNote, Repeat
+from msgspec import convert
+
+from bot.engine.commands.declare import AddNote, Repeat, SetEyes
 from bot.engine.orders import legal
 from bot.engine.state import ids
+from bot.engine.state.orders import Eyes
 from bot.service.core.change import Change, changing
 from bot.service.core.context import Caller, Context
 from bot.service.core.open_fight import OpenFight, for_draft, looking
@@ -55,6 +58,15 @@ async def give(context: Context, caller: Caller, draft: Draft, targets: list[str
         request = Request(action=draft.action, who=picker.names(draft.who), weapon=picker.weapon(), **typed)
         lines = await orders.declare_in(change, request)
     return _receipt(change, lines, draft)
+
+
+async def set_eyes(context: Context, caller: Caller, draft: Draft) -> Panel | Receipt:
+    """The button carries the choice in place of an action. The panel comes back, since the order is still to give."""
+    async with changing(context, for_draft(caller, draft)) as change:
+        figures = (await _picker(change, draft)).figures()
+        change.apply(SetEyes(ids(figures), convert(draft.action, Eyes)))
+        change.record_order("the eyes of", "standing", figures)
+    return await panel(context, caller, replace(draft, action=""))
 
 
 async def repeat(context: Context, caller: Caller, draft: Draft) -> Receipt:

@@ -15,6 +15,7 @@ from bot.storage.database import Connection
 from bot.storage.records import Shelf
 from bot.text import Refusal, counted, listed, quote
 from bot.views.replies import Receipt
+from bot.wording.abilities import ability_lines, without_abilities
 from bot.wording.sheets import sheet_words
 
 MOST_SAVED = 1000
@@ -225,6 +226,11 @@ async def chosen(connection: Connection, caller: Caller, text: str) -> Prepared:
     return names.choose(text, await saved(connection, caller), "entry of yours", _LISTED)
 
 
+def _described(title: str, sheet: Sheet) -> list[str]:
+    stats = sheet.but(special=without_abilities(sheet.special or "") or None)
+    return [f"{title}: {sheet_words(stats)}", *ability_lines(sheet.special or "")]
+
+
 async def show(context: Context, caller: Caller, text: str) -> Receipt:
     async with context.db.reading() as connection:
         own = await saved(connection, caller)
@@ -234,14 +240,21 @@ async def show(context: Context, caller: Caller, text: str) -> Receipt:
     if not (standard or names.starting(text, own)):
         standard = names.choose(text, MONSTERS | dict.fromkeys(own), "entry or standard monster", _LISTED)
     if standard:
-        line = f"{standard.name}, a standard monster: {sheet_words(standard)}"
-        return Receipt([line], f"In a fight, ⟦gm add⟧ with name:{standard.name}", done=False)
+        return Receipt(
+            _described(f"{standard.name}, a standard monster", standard),
+            f"In a fight, ⟦gm add⟧ with name:{standard.name}",
+            done=False,
+        )
     found = names.choose(text, own, "entry of yours", _LISTED)
     lines = [f"{label}: {sheet_words(found.sheets[place])}" for label, place in found.groups().items()]
     if found.field:
         lines.append(found.field_words())
     if not found.encounter:
-        return Receipt(lines, f"⟦gm add⟧ with name:{found.name}. ⟦bestiary save⟧ changes it.", done=False)
+        return Receipt(
+            _described(found.name, found.sheets[0]),
+            f"⟦gm add⟧ with name:{found.name}. ⟦bestiary save⟧ changes it.",
+            done=False,
+        )
     step = (
         f"⟦bestiary save⟧ with encounter:{found.name} changes a group, and ⟦bestiary delete⟧ with group removes one. "
         "⟦bestiary plan⟧ sets its field and tactics."
