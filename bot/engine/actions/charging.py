@@ -65,7 +65,7 @@ class Charge(Attack[F]):
 @common
 class SetWeapon(Action[F]):
     name, verb, icon = "set", "braces against", "🔱"
-    asks, timing, armed, thrusts = "nothing", "melee", True, True
+    asks, timing, armed, thrusts, answers = "nothing", "melee", True, True, True
     about = "Brace a spear or the like. The first foe to charge is struck first, for double damage."
 
     def applies(self, fight: F, figure: Figure) -> bool:

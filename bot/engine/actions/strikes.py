@@ -80,6 +80,8 @@ class Strike(Action[F]):
             raise Refusal(f"{figures[0].name} can {self.name} only {some} in this round. Name fewer.")
 
     def targets(self, naming: Naming[F], figure: Figure, order: Order) -> list[str]:
+        if len(order.named) == 1 and (able := naming.able_enemies(order.named[0], figure.side)):
+            return [able[0 if order.split else order.place % len(able)]]
         foes = [each for each in naming.pool(order) if each is not figure]
         foes = foes or [each for ref in order.named for each in naming.fight.members(ref) if can_rise(each)][:1]
         if not foes:
@@ -131,13 +133,15 @@ class Strike(Action[F]):
         return count * (1 + len(riders)), times * dice_in(damage) + count * rider_dice
 
     def scheduled_targets(self, fight: F, figure: Figure, order: Order) -> list[Who]:
+        if len(order.targets) == 1 and (only := fight.figures[order.targets[0]]).standing:
+            return [only.who]
         found = []
         for key in order.targets:
             named = fight.figures[key]
             there = named.standing or key in order.fallen
             foe = named if there else redirected(fight, figure, named, reach(fight, figure, order))
             found.append((foe or named).who)
-        return found if len(found) == 1 else list(dict.fromkeys(found))
+        return list(dict.fromkeys(found))
 
     def usual_blows(self, fight: F, figure: Figure, order: Order) -> Routine:
         """Give the blows that it makes at one moment, before traits and conditions have their say."""
@@ -156,25 +160,29 @@ class Strike(Action[F]):
         answer = play.fight.orders.get(target.id) if self.timing == "melee" else None
         return answer is not None and play.fight.action(answer).meets(play, target, figure, order)
 
+    def _target(self, play: Play[F], figure: Figure, order: Order, named: Figure) -> Found | None:
+        found = find_target(play, figure, order, named)
+        if found and (why := self.why_cannot_strike(play.fight, figure, order, found[0])):
+            play.tell_deed(Lapse(figure=figure.who, reason="cannot strike", fallen=found[0].who, fallen_why=why))
+            return None
+        return found
+
     def resolve(self, play: Play[F], figure: Figure, order: Order, number: int) -> None:
         """Every blow's target is settled before the first is rolled."""
-        fight, found = play.fight, []
+        fight = play.fight
+        found: list[Found] = []
         if figure.ruled and all(blow == "" for blow in self.routine_of(fight, figure, order)):
             return
         for key in order.targets[: len(self.routine_of(fight, figure, order))] if order.split else order.targets:
             named = fight.figures[key]
             # One that fell in this tie still meets the foe that was coming for it.
-            if not named.standing and self._met(play, figure, order, named):
+            if fight.braced and not named.standing and self._met(play, figure, order, named):
                 return
-            if target := find_target(play, figure, order, named):
-                if why := self.why_cannot_strike(fight, figure, order, target[0]):
-                    play.tell_deed(
-                        Lapse(figure=figure.who, reason="cannot strike", fallen=target[0].who, fallen_why=why)
-                    )
-                elif self._met(play, figure, order, target[0]):
+            plain = named.standing and not (fight.field or named.ruled or figure.ruled)
+            if target := (named, {}) if plain else self._target(play, figure, order, named):
+                if fight.braced and self._met(play, figure, order, target[0]):
                     return
-                else:
-                    found.append(target)
+                found.append(target)
         if found:
             self.strike(play, figure, order, found, number)
 
@@ -183,7 +191,7 @@ class Strike(Action[F]):
         if play.fight.settings.attacks == "players":
             blows.call_up(play, self.events[1], figure, order, _each_once(found), self.penalties, **found[0][1])
             return
-        routine = self.routine_of(play.fight, figure, order)
+        routine = (self.routine_of if figure.ruled else self.usual_blows)(play.fight, figure, order)
         each_time = len(routine) if len(routine) == 1 else len(Strike.usual_blows(self, play.fight, figure, order))
         kind, penalties = self.events[0], self.penalties
         number = order.late_blow - 1 if order.late_blow else (shot - 1) * len(routine)

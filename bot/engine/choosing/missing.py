@@ -65,7 +65,7 @@ def fill_in(play: Play[Fight], policies: Sequence[Policy]) -> None:
     fight, play.stop.moment = play.fight, "As the round begins"
     naming, given, fight.orders = Naming(fight, play), fight.orders, {}
     for key, figure in fight.figures.items():
-        if takes_order(fight, figure):
+        if figure.able and key not in fight.surprised:
             fight.orders[key] = given.get(key) or chosen(naming, figure, policies) or Order("hold", source="missing")
 
 

@@ -11,7 +11,7 @@ from bot.engine.events.deeds import Blow, Slaying, Subduing, Turn
 from bot.engine.field.lines import is_loose
 from bot.engine.state import Figure, Order, Weapon, whos
 from bot.engine.state.classes import ability_bonus
-from bot.engine.state.fight import OwedRoll
+from bot.engine.state.fight import Field, OwedRoll
 from bot.grouping import grouped
 
 
@@ -31,7 +31,9 @@ def _attempt(
     if order.to_hit or (weapon and weapon.plus):
         parts += terms(("weapon", weapon.plus if weapon else 0), ("declared", order.to_hit))
     follows = place > 1 and any(it.figure is figure and it.target is target and it.event.hit for it in play.swings)
-    return weighed(fight, Attempt(fight, figure, target, melee, parts, target.ac, weapon, place, follows))
+    attempt = Attempt(fight, figure, target, melee, parts, target.ac, weapon, place, follows)
+    has_say = figure.ruled or target.ruled or fight.braced or fight.field or figure.klass or target.klass
+    return weighed(fight, attempt) if has_say else attempt
 
 
 def _roll_damage(play: Play[Any], event: Blow, attempt: Attempt, order: Order, number: int, damage: str) -> None:
@@ -68,7 +70,7 @@ def roll_blow(
 ) -> None:
     """Fill in a blow that has only its figures, its action and its own terms. It lands with the others of its step."""
     fight = play.fight
-    action = fight.action(order)
+    action = fight.rules.actions[order.action]
     weapon, melee = fight.weapon_of(figure, order) if action.armed else None, action.timing == "melee"
     if weapon:
         event.weapon = weapon.name
@@ -104,11 +106,9 @@ def slays(play: Play[Any], figure: Figure, order: Order, target: Figure, more: d
     return True
 
 
-def _closes(fight: Fight, figure: Figure, foes: list[Figure]) -> None:
-    for foe in foes:
-        fight.engage(figure, foe)
-    if fight.field and is_loose(figure) and figure.id not in fight.field.struck:
-        fight.field.struck.append(figure.id)
+def _has_struck(field: Field, figure: Figure) -> None:
+    if is_loose(figure) and figure.id not in field.struck:
+        field.struck.append(figure.id)
 
 
 def call_up(
@@ -138,7 +138,10 @@ def call_up(
     play.tell_deed(turn)
     play.stop.up.append(OwedRoll(figure.id, in_tie=not figure.able))
     if action.timing != "missile":
-        _closes(fight, figure, foes)
+        for foe in foes:
+            fight.engage(figure, foe)
+        if fight.field:
+            _has_struck(fight.field, figure)
     return play.stop.up[-1]
 
 
@@ -170,16 +173,23 @@ def _follow_up(play: Play[Any], swings: list[Swing], hits: list[Swing]) -> None:
 def land(play: Play[Any]) -> None:
     """Apply together the blows that have been rolled, and then what they bring with them."""
     fight, swings, play.swings, ruled = play.fight, play.swings, [], False
-    if hits := [swing for swing in swings if swing.event.hit]:
-        were_standing = {swing.target.id: swing.target for swing in swings if swing.target.standing}
+    hits, were_standing = [], {}
+    for swing in swings:
+        if swing.target.standing:
+            were_standing[swing.target.id] = swing.target
+        if swing.event.hit:
+            hits.append(swing)
+    if hits:
         for swing in hits:
             _land_hit(play, swing)
         harm.tell_fallen(play, were_standing.values())
     for swing in swings:
         figure, target = swing.figure, swing.target
         ruled = ruled or figure.ruled or target.ruled
-        if swing.melee:
-            _closes(fight, figure, [target] if figure.standing and target.standing else [])
+        if swing.melee and figure.standing and target.standing:
+            fight.engage(figure, target)
+        if swing.melee and fight.field:
+            _has_struck(fight.field, figure)
     fight.landed(play, swings)
     if ruled:
         _follow_up(play, swings, hits)

@@ -57,7 +57,8 @@ def hurt(play: Play[Any], figure: Figure, damage: int, kind: str | None = None, 
         if by and not by.hidden and by.side != figure.side:
             by.dealt += damage
     figure.wound(damage)
-    figure.bound = False
+    if figure.bound:
+        figure.bound = False
     if kind in ("fire", "acid"):
         figure.burns += damage
     if figure.down:

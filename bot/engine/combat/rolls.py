@@ -42,9 +42,13 @@ def weighed(fight: Fight, attempt: Attempt) -> Attempt:
 
 def roll_to_hit(play: Play[Fight], blow: Blow, attempt: Attempt, number: int) -> None:
     """Fill in the blow's roll. Any terms that it has already come last."""
-    fight, die, parts = play.fight, play.die(f"attack/{attempt.figure.key}/{number}", 20), attempt.terms + blow.terms
+    fight, die, parts = (
+        play.fight,
+        play.die(f"attack/{attempt.figure.key}/{number}", 20),
+        attempt.terms + blow.terms if blow.terms else attempt.terms,
+    )
     face, ac = die.face, attempt.ac
-    total = face + total_of(parts)
+    total = face + total_of(parts) if parts else face
     hit = face == 20 if fight.settings.naturals and face in (1, 20) else total >= ac
     blow.dice, blow.die, blow.terms, blow.total, blow.ac = [die], face, parts, total, ac
     blow.hit, blow.natural = hit, hit != (total >= ac)

@@ -57,9 +57,8 @@ def apply(fight: Fight, command: Command, dice: Dice) -> list[Event]:
     if not command.is_order:
         fight.lingering = any([each.conditions for each in fight.figures.values()])  # noqa: C419  # A list is quicker.
         settle(play)
-        for figure in fight.by_ids(fight.engaged):
-            if not figure.standing:
-                fight.disengage(figure)
+        for key in [key for key in fight.engaged if not fight.figures[key].standing]:
+            fight.disengage(fight.figures[key])
         if fight.phase == "orders":
             fight.changed(play)
         if hidden := [each for each in fight.figures.values() if each.hidden]:

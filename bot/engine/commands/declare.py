@@ -28,7 +28,7 @@ def take_up(fight: Fight, armoury: Armoury, text: str) -> str:
 
 
 def described(fight: Fight, figure: Figure, order: Order, *, standing: bool = False) -> OrderGiven:
-    action = fight.action(order)
+    action = fight.rules.actions[order.action]
     weapon = fight.weapon_of(figure, order).name if action.armed or order.weapon else None
     targets = action.shown_targets(fight, order)
     return OrderGiven(
@@ -95,7 +95,8 @@ def _keep_ruling(fight: Fight, figure: Figure, order: Order) -> None:
 
 
 def _put(play: Play[Fight], figure: Figure, order: Order) -> None:
-    _keep_ruling(play.fight, figure, order)
+    if order.ruling or figure.id in play.fight.orders:
+        _keep_ruling(play.fight, figure, order)
     play.fight.orders[figure.id] = order
     play.tell(described(play.fight, figure, order))
 

@@ -154,19 +154,22 @@ class Add(Command):
     def _as_it_comes(self, fight: Fight, figure: Figure) -> None:
         if not figure.own_to_hit:
             figure.to_hit = figure.usual_to_hit
-        figure.allowed = list(self.allowed)
+        if self.allowed:
+            figure.allowed = list(self.allowed)
         if self.by_gm and self.owner is not None:
             allow(figure)
         if self.lasting:
             take_on(fight, figure, self.lasting)
-        figure.wound(self.wounds)
-        left = earlier_self(fight, figure.name, self.owner)
+        if self.wounds:
+            figure.wound(self.wounds)
+        left = earlier_self(fight, figure.name, self.owner) if self.owner else None
         # While they gather, a saved character may rest before it comes back.
         if left and not (self.lasting and fight.phase == "setup"):
             _resume(fight, figure, left)
         if self.hp_now is not None:
             figure.hp, figure.max_hp, figure.tally = self.hp_now, max(self.hp_now, figure.max_hp or 0), 0
-        figure.dead &= figure.down
+        if figure.dead and not figure.down:
+            figure.dead = False
         arrive(fight, figure)
 
     def run(self, play: Play[Fight]) -> None:
@@ -191,7 +194,7 @@ class Add(Command):
             fields["joined_as"], fields["kit"] = None if monster else name, dict(fields["kit"])
             figure = Figure(id=figure_names.new_id(fight, name), name=name, hp=hp, max_hp=hp, **fields)
             self._as_it_comes(fight, figure)
-            for rule in own_rules(figure, Rule.joins):
+            for rule in own_rules(figure, Rule.joins) if figure.ruled else ():
                 rule.joins(fight, figure)
             fight.figures[figure.id] = figure
             added.append(figure)

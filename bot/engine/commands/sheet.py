@@ -99,7 +99,7 @@ class Sheet(BaseModel):
     kit: Annotated[dict[str, str | None], Stat("carries")] = Field(default_factory=dict)  # Each with its own damage.
 
     def given(self) -> dict[str, Any]:
-        return {field: value for field, value in vars(self).items() if value is not None and value != {}}
+        return {field: value for field, value in vars(self).items() if value is not None and (value or field != "kit")}
 
     def stats(self) -> dict[str, Any]:
         return {field: value for field, value in self.given().items() if field in STATS}
@@ -117,7 +117,9 @@ class Sheet(BaseModel):
         return self.model_copy(update=changes)
 
     def checked(self) -> Self:
-        return self.but(**{field: checked(field, value) for field, value in self.given().items()})
+        given = self.given()
+        changes = {field: standard for field, value in given.items() if (standard := checked(field, value)) != value}
+        return self.but(**changes) if changes else self
 
     def under(self, other: "Sheet") -> Self:
         """These stats, with those of `other` in their place wherever it gives one."""

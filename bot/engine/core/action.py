@@ -1,6 +1,6 @@
 """An action is one definition: its name and words, whom it may name, what forbids it, and what it does."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from bot.engine.core.moments import Rule
@@ -29,6 +29,7 @@ class Naming(Generic[S]):
         self.fight = fight
         self.play = play  # For a policy that rolls dice. A preview has none.
         self._standing: dict[Ref, list[Figure]] = {}
+        self._enemies: dict[tuple[Ref, str], list[str]] = {}
 
     def standing(self, ref: Ref) -> list[Figure]:
         if (found := self._standing.get(ref)) is None:
@@ -38,6 +39,12 @@ class Naming(Generic[S]):
     def meant(self, ref: Ref) -> list[Figure]:
         """Those whom a name may mean. One that is named itself is kept even if it has fallen."""
         return self.fight.members(ref) if ref.kind == "figure" else self.standing(ref)
+
+    def able_enemies(self, ref: Ref, side: str) -> list[str]:
+        """Give the ids of those whom a name may mean who are able, and not of this side."""
+        if (found := self._enemies.get((ref, side))) is None:
+            found = self._enemies[ref, side] = [it.id for it in self.meant(ref) if it.able and it.side != side]
+        return found
 
     def pool(self, order: Order) -> list[Figure]:
         """Those whom an order's names may mean, each once."""
@@ -55,7 +62,7 @@ def common(action: type[A]) -> type[A]:
     return action
 
 
-class Action(Rule, ABC, Generic[S]):
+class Action(Rule, Generic[S]):
     """While a round is played, it answers the moments of the figure whose order it is."""
 
     name: ClassVar[str]
@@ -75,6 +82,7 @@ class Action(Rule, ABC, Generic[S]):
     idle: ClassVar[bool] = False  # It does nothing, so it has no place in the round's time.
     charges: ClassVar[bool] = False
     flees: ClassVar[bool] = False
+    answers: ClassVar[bool] = False  # It `meets` a foe that closes with its figure.
     guards: ClassVar[bool] = False
     friendly: ClassVar[bool] = False  # It is meant for an ally.
     has_way: ClassVar[bool] = False
@@ -138,6 +146,8 @@ class Action(Rule, ABC, Generic[S]):
         return 0, 0
 
     def shown_targets(self, fight: S, order: Order) -> list[Who]:
+        if len(order.targets) == 1:
+            return [fight.figures[order.targets[0]].who]
         if order.targets:
             return [fight.figures[each].who for each in order.targets]
         return [
@@ -158,7 +168,7 @@ class Action(Rule, ABC, Generic[S]):
     def play(self, play: Play[S], figure: Figure, order: Order, number: int) -> None:
         """The figure's moment has come, whether or not it can still act."""
         fight = play.fight
-        if not fight.in_time(figure):
+        if not (figure.able or fight.in_time(figure)):
             if figure.standing:
                 play.tell_deed(Lapse(figure=figure.who, reason=f"is {figure.stopped_by}"))
         elif figure.id in fight.thwarted:

@@ -107,7 +107,7 @@ class Fight(FightState, kw_only=True):
         return []
 
     def weigh(self, attempt: Attempt) -> None:
-        """Add whatever of these rules depends on the target of a roll to hit."""
+        """Add what these rules give a roll to hit for the field, or for the class of either figure."""
 
     def slays_sleeper(self, weapon: Weapon) -> bool:
         return True

@@ -29,7 +29,7 @@ def rules_of(fight: Fight, figure: Figure, moment: object) -> tuple[Rule, ...]:
     order = fight.orders.get(figure.id)
     if order and moment in (action := fight.rules.actions[order.action]).moments and fight.phase == "stopped":
         return action, *own_rules(figure, moment)
-    return own_rules(figure, moment)
+    return own_rules(figure, moment) if figure.ruled else ()
 
 
 def watching(fight: Fight, moment: object) -> list[tuple[Rule, Figure]]:
@@ -42,7 +42,7 @@ def settle(play: Play[Fight]) -> None:
     """Do whatever was put off, and let conditions follow what has changed."""
     while play.later:
         play.later.pop(0)()
-    for rule, figure in watching(play.fight, Rule.settles):
+    for rule, figure in watching(play.fight, Rule.settles) if play.fight.lingering else ():
         rule.settles(play, figure)
 
 

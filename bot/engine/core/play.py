@@ -50,21 +50,24 @@ class Play(Generic[S_co]):
 
     def _unused(self, key: str) -> str:
         """A name can pass to another figure within a round, and its dice must not pass with it."""
-        repeats, unused, times = self.fight.repeats, key, 1
-        while unused in repeats:
+        unused, times = key, 1
+        while unused in self.fight.repeats:
             times += 1
             unused = f"{key}/again {times}"
-        repeats[unused] = 1
-        return f"{self.fight.round}/{unused}"
+        return unused
 
     def die(self, key: str, sides: int) -> Die:
-        key = self._unused(key)
+        if key in self.fight.repeats:
+            key = self._unused(key)
+        self.fight.repeats[key] = 1
+        key = f"{self.fight.round}/{key}"
         return Die(key, sides, self.dice(key, sides))
 
     def roll(self, key: str, notation: str) -> tuple[Rolled, list[Die]]:
         key, expression, dice, faces = self._unused(key), parse(notation), [], []
+        self.fight.repeats[key] = 1
         for number, sides in enumerate(expression.sides, 1):
-            own = f"{key}/{number}"
+            own = f"{self.fight.round}/{key}/{number}"
             faces.append(self.dice(own, sides))
             dice.append(Die(own, sides, faces[-1]))
         return expression.add_up(faces), dice

@@ -63,7 +63,7 @@ def legal_orders(fight: Fight, figure: Figure, weapon: str | None = None) -> lis
 
 def why_forbidden(fight: Fight, figure: Figure, order: Order) -> str | None:
     """Why an order whose targets are settled cannot be carried out this round."""
-    action = fight.action(order)
+    action = fight.rules.actions[order.action]
     return _why_not(fight, figure, action, order) or action.why_not_now(fight, figure, order)
 
 
@@ -132,7 +132,7 @@ def require_orders_open(fight: Fight) -> None:
 def ready_to_act(fight: Fight, figures: list[Figure]) -> list[Figure]:
     """Those of `figures` that take an order now, so that a group can be ordered whatever befell some of it."""
     require_orders_open(fight)
-    ready = [figure for figure in figures if takes_order(fight, figure)]
+    ready = [figure for figure in figures if figure.able and figure.id not in fight.surprised]
     if not ready:
         raise Refusal(
             f"{figures[0].name} {why_no_order(fight, figures[0])}, and takes no order now. "

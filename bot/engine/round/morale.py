@@ -1,5 +1,7 @@
 """Morale is checked at a side's first loss, and when it falls to half."""
 
+from operator import attrgetter
+
 from bot.engine.core import Fight, Play, Rule, own_rules, traits_of
 from bot.engine.events.base import Term, total_of
 from bot.engine.events.deeds import Morale
@@ -57,14 +59,14 @@ def check_sides(play: Play[Fight], *, rolls: bool) -> None:
     """At a side's first loss, and at its falling to half. Only those in sight count, so that it tells of no others."""
     fight = play.fight
     done = [side for side, mark in fight.morale_marks.items() if mark == 2] + ([PARTY] if rolls else [])
-    seen = [each for each in fight.figures.values() if each.side not in done and not each.hidden]
-    for side, figures in grouped([each for each in seen if not each.removed or each.down], lambda it: it.side).items():
+    seen = [it for it in fight.figures.values() if not (it.side in done or it.hidden) and (it.down or not it.removed)]
+    for side, figures in grouped(seen, attrgetter("side")).items():
         marked = fight.morale_marks.get(side, 0)
         left = [figure for figure in figures if (figure.able if rolls else figure.standing)]
         lost = len(figures) - len(left)
         mark = 2 if lost * 2 >= len(figures) else min(lost, 1)
         new = mark > marked and any(figure.owner is None for figure in left)
-        groups = groups_of(fight, side) if rolls and (new or any(each.ruled for each in left)) else []
+        groups = groups_of(fight, side) if rolls and (new or [each for each in left if each.ruled]) else []
         for members in groups:
             fight.broken += ids(members) if (new or is_flighty(members)) and breaks(play, members) else []
         if new:

@@ -13,7 +13,7 @@ from bot.text import listed
 def slot(fight: Fight, figure: Figure, step: Step) -> Slot:
     """An order as the round's schedule shows it."""
     order = fight.orders[figure.id]
-    action = fight.action(order)
+    action = fight.rules.actions[order.action]
     return Slot(
         figure=figure.who,
         side=figure.side,

@@ -45,21 +45,23 @@ def roll_round(play: Play[Fight]) -> None:
     fight.plan, fight.phase = fight.schedule(play), "stopped"
     if fight.settings.bleeding:
         fight.down_at_roll = [figure.id for figure in fight.present() if figure.down]
+    fight.braced = False
     for key, order in fight.orders.items():
-        figure = fight.figures[key]
+        figure, action = fight.figures[key], fight.rules.actions[order.action]
         order.weapon = order.weapon or figure.weapon
         if order.eyes:
             figure.eyes = order.eyes
         if (order.effect or order.ruling or order.extra) and fight.engaged_at_roll is None:
             fight.engaged_at_roll = {each: list(foes) for each, foes in fight.engaged.items()}
-        if fight.rules.actions[order.action].charges:
+        if action.charges:
             fight.charges[key] = False
+        if action.answers or Rule.struck_at in action.moments:
+            fight.braced = True
         if order.weapon != figure.weapon:
             _take_in_hand(fight, figure, order, order.weapon)
     play.stop.moment = "As the round begins"
-    for figure in [
-        each for each in fight.figures.values() if (each.ruled or each.id in fight.charges) and each.standing
-    ]:
+    ruled = [each for each in fight.figures.values() if each.standing and (each.ruled or each.id in fight.charges)]
+    for figure in ruled:
         for rule in rules_of(fight, figure, Rule.round_rolled):
             rule.round_rolled(play, figure)
     settle(play)
@@ -106,7 +108,7 @@ def _play_step(play: Play[Fight]) -> None:
                 fight.action(order).update(fight, figure, order)
             if (figure.ruled or fight.lingering) and fight.in_time(figure):
                 order = _before_deed(play, figure, order, part.number)
-            fight.action(order).play(play, figure, order, part.number)
+            fight.rules.actions[order.action].play(play, figure, order, part.number)
     if play.swings or play.stop.up:
         blows.land(play)
     if play.later or fight.lingering:

@@ -24,7 +24,7 @@ class Part(Struct, frozen=True, array_like=True, gc=False):
     number: int = 1
 
 
-class Step(Struct, omit_defaults=True):
+class Step(Struct, omit_defaults=True, gc=False):
     """Things that happen at once: all are rolled before any lands."""
 
     moment: str
@@ -73,7 +73,7 @@ class Hold(Struct, omit_defaults=True):
     small_weapons: bool = False  # The swallowed have room for no others.
 
 
-class Stop(Struct, omit_defaults=True):
+class Stop(Struct, omit_defaults=True, gc=False):
     moment: str = ""
     segment: int | None = None
     rulings: list[Ruling] = []
@@ -133,6 +133,7 @@ class FightState(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
     field: Field | None = None
     charges: dict[str, bool] = {}  # This round's, and whether each has come.
     runs: list[str] = []  # Those whose charge this round began far enough off to do more damage.
+    braced: bool = True  # Some order of this round answers a blow at its figure. Without one, no blow need ask.
     steps_over: bool = False  # Only the last of the round's end is left.
     lingering: bool = False  # Some figure has a condition. Without one, no step need look for any.
     holds: list[Hold] = []
@@ -150,7 +151,7 @@ class FightState(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
         return [figure for figure in self.figures.values() if figure.able]
 
     def able_sides(self) -> list[str]:
-        return list({each.side: None for each in self.able() if not each.hidden})
+        return list({each.side: None for each in self.figures.values() if each.able and not each.hidden})
 
     def by_ids(self, ids: Iterable[str]) -> list[Figure]:
         return [self.figures[each] for each in ids]

@@ -21,8 +21,8 @@ from bot.engine.state.stats import Armor, Stats, Tactic, prepared_spells
 PARTY, FOES = "party", "foes"
 Wounds = Literal["unhurt", "hurt", "badly hurt", "down"]
 ARMOR_CLASS: dict[Armor, int] = {"none": 10, "light": 12, "medium": 14, "heavy": 16}
-# The fields that `Figure.__post_init__` reads.
-_SOURCES = {"name", "group", "owner", "hidden", "joined_as", "hp", "removed", "conditions", "special"}
+# The fields that `Figure.__post_init__` reads, besides `hp`.
+_SOURCES = {"name", "group", "owner", "hidden", "joined_as", "removed", "conditions", "special"}
 
 
 @lru_cache(maxsize=256)
@@ -105,7 +105,7 @@ class Figure(Stats, kw_only=True, dict=True):
 
     def __setattr__(self, name: str, value: object) -> None:
         force_setattr(self, name, value)
-        if name in _SOURCES:
+        if name in _SOURCES or (name == "hp" and self.down != (self.hp is not None and self.hp <= 0)):
             self.__post_init__()
 
     def has(self, condition: str) -> bool:
@@ -144,7 +144,7 @@ class Figure(Stats, kw_only=True, dict=True):
     @property
     def ac(self) -> int:
         if not self.conditions:
-            return self.base_ac
+            return self.own_ac or self.base_ac
         return max(self.base_ac + total_of(self.modifiers("ac")), *(each.least_ac or -99 for each in self.conditions))
 
     def modifiers(self, number: str) -> list[Term]:

@@ -21,6 +21,8 @@ _WATCHED_A_BLOW = 10  # Watching a foe is far less work than a blow.
 class SpeedFend(Fend[SpeedState]):
     """Its one step is at the round's end, and is given up if a foe sets it off."""
 
+    answers = True
+
     def most_targets(self, fight: SpeedState, figure: Figure, weapon: str | None = None) -> None:
         return None
 

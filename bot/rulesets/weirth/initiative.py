@@ -58,7 +58,7 @@ def _roll(play: Play[WeirthState], figure: Figure, action: Action[Any], weapon: 
     fight = play.fight
     parts = modifiers(figure, action, weapon, fight.settings)
     dice = [] if fight.all_caught and fight.round == 1 else [play.die(f"initiative/{figure.key}", SIDES)]
-    face, modifier = dice[0].face if dice else 1, total_of(parts)
+    face, modifier = dice[0].face if dice else 1, total_of(parts) if parts else 0
     score = segment_of(face, modifier)
     return FigureInitiative(figure.who, not dice, dice=dice, die=face, terms=parts, modifier=modifier, score=score)
 
@@ -97,8 +97,9 @@ def _slots(fight: WeirthState, rolls: dict[str, FigureInitiative]) -> list[Slot]
     for step in fight.plan:
         for part in step.parts:
             slots.append(slot := schedule.slot(fight, fight.figures[part.figure], step))
-            slot.shot = part.number
-            if rolls and part.number == 1:
+            if part.number > 1:
+                slot.shot = part.number
+            elif rolls:
                 roll = rolls[part.figure]
                 slot.die, slot.terms = roll.die, roll.terms
                 slot.start = roll.score if fight.orders[part.figure].spell or roll.score != step.segment else None
@@ -121,25 +122,26 @@ def plan_round(play: Play[WeirthState]) -> list[Step]:
     fight = play.fight
     rolls: dict[str, FigureInitiative] = {}
     parts: dict[tuple[int, int], list[Part]] = {}
-    paces = {key: pace for key in fight.orders if fight.figures[key].ruled and (pace := pace_of(fight.figures[key]))}
+    paced = False
     for key, order in fight.orders.items():
-        figure, action = fight.figures[key], fight.action(order)
+        figure, action = fight.figures[key], fight.rules.actions[order.action]
         segment, weapon = 0, fight.weapon_of(figure, order)
         phase = FENDS if isinstance(action, Fend) else _PHASES.get(action.timing, MELEE)
-        delays: tuple[int, ...] = (0,)  # How long after its figure's segment each part of the order comes.
+        later: tuple[int, ...] = ()  # How long after its figure's segment each further shot comes.
         if fight.round:
             roll = rolls[key] = _roll(play, figure, action, weapon)
             play.tell(roll)
-            segment = roll.score
-            delays = SHOTS[weapon.rate_of_fire] if phase == MISSILES else (order.casting_time or 0,)
-        if key in paces:
-            segment = _FIRST if paces[key] < 0 else _LAST
-        if phase == FENDS and key not in paces and fight.settings.fend_timing == "interrupt":
+            segment = roll.score + (order.casting_time or 0)
+            later = SHOTS[weapon.rate_of_fire][1:] if phase == MISSILES else ()
+        if figure.ruled and (pace := pace_of(figure)):
+            segment, paced = _FIRST if pace < 0 else _LAST, True
+        elif phase == FENDS and fight.settings.fend_timing == "interrupt":
             fight.latest[key] = segment
             continue
-        for shot, delay in enumerate(delays, 1):
+        parts.setdefault((segment, phase), []).append(Part(key))
+        for shot, delay in enumerate(later, 2) if later else ():
             parts.setdefault((segment + delay, phase), []).append(Part(key, shot))
-    if paces:
+    if paced:
         parts = _paced(fight, parts)
     fight.plan = [_step(segment, phase, parts[segment, phase]) for segment, phase in sorted(parts)]
     for fender in fight.latest:
