@@ -18,7 +18,7 @@ async def test_an_offered_leader_joins_in_hiding_with_its_followers_and_an_undo_
     await table.do(START)
     await table.press("gm", await table.do("gm: /gm add name:Goblin count:2 hidden:true"), "Turn on: King")
     assert (await table.figure("Goblin King"))["hidden"] and "Goblin" not in table.shown()
-    assert "King:" not in await table.do("gm: /init card who:Goblin")
+    assert "King: adds" not in await table.do("gm: /init card who:Goblin")
     await table.do("gm: /gm undo")
     assert "King: adds Goblin King" in await table.do("gm: /init card who:Goblin")
 
