@@ -36,6 +36,7 @@ def _read() -> tuple[dict[str, Sheet], dict[str, str]]:
         model = monsters[name] = Sheet(name=name, **row).checked()
         others |= dict.fromkeys([*also, f"{name} ({model.hd})"] if sizes else also, name)
         for hd, own in sizes.items():
+            others |= dict.fromkeys(own.pop("also", []), f"{name} ({hd})")
             monsters[f"{name} ({hd})"] = _with_hit_dice(model, hd).but(name=f"{name} ({hd})", **own)
     return monsters, others
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from bot.engine import limits, names
 from bot.engine.core import Fight
+from bot.engine.core.condition import obeys_gm
 from bot.engine.orders import legal
 from bot.engine.orders.caller import called_side, open_to_call
 from bot.engine.state import Figure, Ref
@@ -179,7 +180,10 @@ class Lookup:
         """
         if text is not None and self._called_side:
             return legal.ready_to_act(self.fight, self._called(text)), []
-        figures, orders = legal.ready_to_act(self.fight, self.commanded(text)), self.fight.orders
+        named = self.commanded(text)
+        if self.viewer.gm and text and all(map(obeys_gm, named)):
+            return named, []
+        figures, orders = legal.ready_to_act(self.fight, named), self.fight.orders
         others = (each.id for each in figures if not self.viewer.runs(each))
         spared = {each for each in others if each in orders and orders[each].by_player}
         for entry in self._find(text) if text and spared else ():

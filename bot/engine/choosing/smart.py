@@ -26,11 +26,12 @@ from bot.engine.core import (
 )
 from bot.engine.effects.area import Area
 from bot.engine.effects.conditions import Imposes
+from bot.engine.effects.limits import Only, Together
 from bot.engine.effects.ranges import Within
 from bot.engine.field.reach import can_reach
 from bot.engine.orders.legal import why_forbidden
 from bot.engine.state import Armoury, Figure, Order, PendingEffect, Ref, ids
-from bot.engine.traits.bonuses import DoubleDamage
+from bot.engine.traits.defences import seen_useless
 from bot.engine.traits.natures import Nature, Undead
 from bot.engine.traits.powers import Pattern, powers_of
 from bot.engine.traits.triggers import OnHit
@@ -68,11 +69,14 @@ def spells_and_powers(fight: Fight, figure: Figure) -> list[Order]:
 
 
 def _options(fight: Fight, figure: Figure) -> list[Option]:
-    """Leave out whatever would stop the round for the GM."""
+    """Leave out whatever would stop the round for the GM, or needs more of its group than are left."""
     options = []
     for order in spells_and_powers(fight, figure):
         effect = parse_effect(order.effect) if order.effect else None
-        if effect and effect.results and not effect.question and not why_forbidden(fight, figure, order):
+        if not (effect and effect.results) or effect.question or why_forbidden(fight, figure, order):
+            continue
+        together = effect.first(Together)
+        if together is None or sum(each.group == figure.group for each in fight.able()) >= together.count:
             options.append(
                 Option(order, effect, Origin(fight, figure, figure.true_level, "spell" if order.spell else "ability"))
             )
@@ -117,6 +121,8 @@ def _blow_worth(fight: Fight, figure: Figure, blow: Order) -> float:
     action, foes = fight.action(blow), fight.by_ids(blow.targets)
     if action.idle or not (action.charges or all(can_reach(fight, figure, blow, foe, now=True) for foe in foes)):
         return 0
+    if foes and all(seen_useless(fight, figure, foe) for foe in foes):
+        return 0
     origin, most = Origin(fight, figure, figure.true_level), max(map(_hp_seen, foes), default=limits.HP)
     riders = [each.effect for each in traits_of(figure).all(OnHit) if each.effect and each.effect.needs_target]
     more = sum(_worth(effect, origin, foe) for effect in riders for foe in foes if action.finishes)
@@ -133,7 +139,7 @@ def _seems_open(figure: Figure, option: Option, part: Effect, foe: Figure) -> bo
     fight, origin = option.origin.fight, option.origin
     if futility(figure, foe, option.effect) in fight.futile or why_barred(fight, figure, option.order, foe):
         return False
-    if foe.owner is not None or not foe.special:
+    if not foe.special:
         return bool(results_for(part, origin, foe))
     plain = [each.text for each in parse_traits(foe.special).own if isinstance(each, Nature | Undead)]
     return bool(results_for(part, origin, replace(foe, special="; ".join(plain))))
@@ -143,7 +149,9 @@ def _harming(figure: Figure, option: Option) -> tuple[float, Order]:
     """Give what it is worth at best, and the order for that. It is worth nothing if it would catch a friend."""
     fight, effect, level = option.origin.fight, option.effect, figure.true_level
     engaged, within = fight.engaged.get(figure.id, ()), effect.first(Within)
-    foes = sorted((it for it in enemies_of(fight, figure) if it.able), key=lambda each: each.id not in engaged)
+    wanted = [word for only in effect.all(Only) for word in only.natures.words]  # It may be for the unconscious.
+    foes = [each for each in enemies_of(fight, figure) if each.able or any(map(each.has, wanted))]
+    foes.sort(key=lambda each: each.id not in engaged)
     foes = [each for each in foes if within is None or fight.field is None or within.reaches(fight, figure, each)]
     if effect.first(Area):
         friends = {each.id for each in _friends(fight, figure) if each.standing and each is not figure}
@@ -191,7 +199,7 @@ def _by_pattern(
     harms = (_harming(figure, each) for each in options if each.order.item in names)
     worth, order = max(harms, key=lambda each: each[0], default=(0, blow))
     opens = pattern.first and not any(figure.used.get(power.pool) for power in pattern.powers(figure))
-    if not worth or (fight.action(blow).charges and fight.round <= 1 and traits_of(figure).first(DoubleDamage)):
+    if not worth:
         return None
     if pattern.odds and not (
         opens or (naming.play and naming.play.chance(figure, *pattern.odds, f"of {pattern.name}"))

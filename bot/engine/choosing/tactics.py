@@ -1,10 +1,14 @@
 """Figures that choose their own orders, from what their side can see."""
 
 from bot.engine.core import Fight, is_spared, traits_of, why_barred
+from bot.engine.core.natures import SIZES, size_of
 from bot.engine.field.reach import reach
 from bot.engine.orders.legal import legal_order
 from bot.engine.state import Figure, Order, Ref
+from bot.engine.traits.bodies import Divides
 from bot.engine.traits.bonuses import DoubleDamage
+from bot.engine.traits.defences import seen_useless
+from bot.engine.traits.tempers import GoesForLargest
 
 
 def _may(fight: Fight, figure: Figure, action: str) -> bool:
@@ -29,17 +33,31 @@ def _at(action: str, foe: Figure) -> Order:
     return Order(action, [Ref("figure", foe.id)], [foe.id], source="tactic")
 
 
+def _gains_by_charging(figure: Figure) -> bool:
+    return any(each.when == "on a charge" for each in traits_of(figure).all(DoubleDamage))
+
+
+def _best_foes(fight: Fight, figure: Figure, foes: list[Figure]) -> list[Figure]:
+    """It prefers those that its weapon may harm, never cuts up one that only divides, and may go for the largest."""
+    if fight.futile:
+        useless = {each.id for each in foes if seen_useless(fight, figure, each)}
+        foes = [each for each in foes if not (each.id in useless and traits_of(each).first(Divides))]
+        foes = [each for each in foes if each.able and each.id not in useless] or foes
+    if figure.ruled and traits_of(figure).first(GoesForLargest):
+        sizes = {each.id: (each.able, SIZES.index(size_of(each))) for each in foes}
+        return [each for each in foes if sizes[each.id] == max(sizes.values())]
+    return foes
+
+
 def _blow(fight: Fight, figure: Figure, enemies: list[Figure], *, smart: bool) -> Order | None:
     foes = list(filter(reach(fight, figure, Order("attack")), enemies))
     if smart and fight.lingering:
         foes = [each for each in foes if not why_barred(fight, figure, Order("attack"), each, now=True)] or foes
+    foes = _best_foes(fight, figure, foes) if smart else foes
     if not foes or not _may(fight, figure, "attack"):
         return None
-    wants_run = (
-        smart and not fight.field and any(it.when == "on a charge" for it in traits_of(figure).all(DoubleDamage))
-    )
-    charges = (wants_run or (fight.field and fight.field.distance)) and _may(fight, figure, "charge")
-    return _at("charge" if charges else "attack", _pick(fight, figure, foes))
+    runs = fight.field.distance if fight.field else smart and fight.round <= 1 and _gains_by_charging(figure)
+    return _at("charge" if runs and _may(fight, figure, "charge") else "attack", _pick(fight, figure, foes))
 
 
 def _shot(fight: Fight, figure: Figure, enemies: list[Figure], *, smart: bool) -> Order | None:
@@ -49,6 +67,7 @@ def _shot(fight: Fight, figure: Figure, enemies: list[Figure], *, smart: bool) -
     if fight.field or fight.lingering:
         shoot, near = fight.action(order), filter(reach(fight, figure, order), enemies)
         enemies = [each for each in near if not shoot.why_cannot_strike(fight, figure, order, each)]
+    enemies = _best_foes(fight, figure, enemies) if smart else enemies
     if not enemies:
         return None
     if fight.rules.actions["shoot"].asks != "group":

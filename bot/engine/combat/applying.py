@@ -98,17 +98,20 @@ def _dealt(first: Application) -> list[Application]:
         return [first]
     dealt = sorted(islice(cycle(first.targets), count), key=lambda each: each.hidden)
     if any(test.each_missile for test in first.effect.tests):
-        return [replace(first, targets=[each], rolled={}, number=number) for number, each in enumerate(dealt, 1)]
+        numbered = enumerate(dealt, first.number)
+        return [replace(first, targets=[each], rolled={}, number=number) for number, each in numbered]
     return [
         replace(first, targets=own[:1], rolled={}, times=len(own)) for own in grouped(dealt, attrgetter("id")).values()
     ]
 
 
-def apply_effect(play: Play[Any], pending: PendingEffect) -> None:
+def apply_effect(play: Play[Any], pending: PendingEffect, number: int = 1) -> None:
+    """`number` is that of its first roll to hit."""
     effect, targets = parse_effect(pending.effect), taken_by(play.fight, pending)
     standing = play.fight.standing() if len(effect.parts) > 1 else [each for each in targets if each.standing]
     first = Application(play, effect, Origin.of(play.fight, pending), pending, targets, len(play.events), {})
+    first.number = number
     for application in _dealt(first):
-        if application.number == 1 or not application.targets[0].dead:
+        if application.number == number or not application.targets[0].dead:
             _apply_once(application)
     harm.tell_fallen(play, standing)

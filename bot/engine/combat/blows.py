@@ -46,7 +46,7 @@ def _roll_damage(play: Play[Any], event: Blow, attempt: Attempt, order: Order, n
         event.damage_terms += figure.modifiers("damage")
         total += total_of(event.damage_terms)
     if attempt.doubled:
-        multiplier, event.doubled = 2 * multiplier, attempt.doubled
+        multiplier, event.doubled = attempt.times * multiplier, attempt.doubled
     event.dice += dice
     event.damage_dice, event.faces, event.multiplier = damage, rolled.faces, multiplier
     event.damage = harm.defended(max(1, total * multiplier), event.defence)

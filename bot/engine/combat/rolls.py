@@ -42,6 +42,9 @@ def weighed(fight: Fight, attempt: Attempt) -> Attempt:
 
 def roll_to_hit(play: Play[Fight], blow: Blow, attempt: Attempt, number: int) -> None:
     """Fill in the blow's roll. Any terms that it has already come last."""
+    if attempt.certain:
+        blow.hit, blow.terms = True, []
+        return
     fight, die, parts = play.fight, play.die(f"attack/{attempt.figure.key}/{number}", 20), attempt.terms + blow.terms
     face, ac = die.face, attempt.ac
     total = face + total_of(parts)

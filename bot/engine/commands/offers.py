@@ -52,4 +52,5 @@ class TakeOffer(ForFigures):
                 self._choose_spells(play, figure, offer.spells)
             elif offer.applies:
                 itself = [Ref("figure", figure.id)]
-                apply_effect(play, PendingEffect(figure.id, offer.applies.text, itself, level=figure.true_level))
+                pending = PendingEffect(figure.id, offer.applies.text, itself, [], figure.true_level, cause="the scene")
+                apply_effect(play, pending)

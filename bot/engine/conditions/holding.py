@@ -24,6 +24,8 @@ class Holding(ConditionKind):
 
     def _harm(self, play: Play[Fight], figure: Figure) -> None:
         fight = play.fight
+        if figure.has("petrified"):
+            return
         for hold in [each for each in fight.holds if each.holder == figure.id and each.round < fight.round]:
             hold.round, victim = fight.round, fight.figures.get(hold.victim or "")
             if victim and victim.standing and fight.settings.applies_effects and parse_effect(hold.effect).results:

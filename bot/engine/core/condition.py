@@ -54,3 +54,8 @@ def sleep_of(figure: Figure) -> str | None:
 
 def is_spared(figure: Figure) -> bool:
     return any(kind_of(each.name).spared for each in figure.conditions)
+
+
+def obeys_gm(figure: Figure) -> bool:
+    """Say whether all that stops it is a charm, so that the GM may turn it on its friends."""
+    return [kind_of(each.name).obeys for each in figure.conditions if each.stops] == [True]

@@ -253,6 +253,9 @@ class Application:
         elif length:
             condition = replace(condition, last_round=fight.round + length.more_rounds)
         own = fight.impose(target, condition, rounds)
+        if outcome.condition and not length:
+            outcome.also = own.name
+            return
         outcome.condition, outcome.last_round = own.name, own.last_round
         outcome.does = ", ".join(replace(own, stops=False).does()) or None
 

@@ -31,6 +31,8 @@ class Attempt(Struct, gc=False):
     more_dice: str = ""  # Such as +1d6.
     doubled: str | None = None  # Why its damage is.
     magical: bool = False
+    times: int = 2  # What `doubled` multiplies it by.
+    certain: bool = False  # It hits with no roll.
 
 
 class Throw(Struct, gc=False):

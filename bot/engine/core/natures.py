@@ -16,14 +16,15 @@ SIZES = ("small", "man-sized", "large", "huge")
 # A trait can give a figure any of these, and each brings those that it is mapped to.
 NATURES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys((*SIZES, "beast", "person", "mindless", "enchanted", "flier", "fiery", "icy", "mighty"), ()),
-    **dict.fromkeys(("giant", "leader", "vampire", "troglodyte"), ()),
-    **dict.fromkeys(("human", "elf"), ("person",)),
+    **dict.fromkeys(("giant", "leader", "vampire"), ()),
+    **dict.fromkeys(("human", "elf", "humanoid"), ("person",)),
     **dict.fromkeys(("dwarf", "halfling"), ("person", "small")),
     **dict.fromkeys(("animal", "dragon", "lycanthrope"), ("beast",)),
     **dict.fromkeys(("slime", "plant"), ("beast",)),
     "snake": ("beast", "animal"),
     "golem": ("beast", "enchanted", "mindless"),
 }
+KIND = "kind "  # It comes before a nature of the GM's own.
 # These follow from a figure's stats, or from how the fight stands.
 STATES = ("undead", "armoured", "arcane", "warrior", "surprised", "engaged", "looking", "parrying", "ally", "enemy")
 
@@ -89,6 +90,8 @@ class Natures:
 
     @staticmethod
     def _read(word: str, known: list[str]) -> str:
+        if word.startswith(KIND):
+            return word
         if word.startswith("condition "):
             return standard(word.removeprefix("condition "))
         if found := next((each for each in known if loosely(each) == loosely(standard(word))), None):

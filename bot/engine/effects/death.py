@@ -4,7 +4,7 @@ import re
 
 from bot.engine import limits
 from bot.engine.combat import harm
-from bot.engine.core import COUNT, LENGTH, Application, Origin, Result, read_length, read_number
+from bot.engine.core import COUNT, LENGTH, Application, Origin, Result, is_immune, read_length, read_number
 from bot.engine.events.deeds import Outcome
 from bot.engine.state import Condition, Figure
 from bot.text import counted
@@ -45,6 +45,9 @@ class Dies(Result):
 
     def words(self, level: int) -> str:
         return "death"
+
+    def touches(self, origin: Origin, target: Figure) -> bool:
+        return origin.source is None or origin.source is target or not is_immune(target, "death")
 
     def apply(self, application: Application, target: Figure, outcome: Outcome) -> None:
         harm.kill(target)

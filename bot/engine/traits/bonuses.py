@@ -2,6 +2,7 @@
 
 import re
 
+from bot.dice.notation import attacks_in, parse_damage
 from bot.engine.core import Attempt, Fight, Natures, Routine, Throw, Trait, read_number
 from bot.engine.events.base import terms
 from bot.engine.state import Figure, Order
@@ -9,12 +10,13 @@ from bot.engine.traits.dangers import Dangers
 
 LONG_CHARGE = 60  # Feet.
 _WHEN = (
-    r"(?: (?:against (?P<all_but>all but )?(?P<against>.+)|(?P<when>in melee|with weapons|on a charge"
-    r"|on its first attack|near its source)|with blow (?P<blow>[1-9][0-9]?) after a hit))?"
+    r"(?: (?:against (?P<all_but>all but )?(?P<against>.+)|(?P<when>in melee|with (?:other )?weapons|on a charge"
+    r"|on its first attack|near its source)|with blow (?P<blow>[1-9][0-9]?)(?P<follows> after a hit)?))?"
 )
 CIRCUMSTANCES = (
-    "⟦`against large or huge⟧, ⟦`against all but flier⟧, ⟦`in melee⟧, ⟦`with weapons⟧, ⟦`on a charge⟧, "
-    "⟦`on its first attack⟧, ⟦`with blow 3 after a hit⟧ or ⟦`near its source⟧"
+    "⟦`against large or huge⟧, ⟦`against all but flier⟧, ⟦`in melee⟧, ⟦`with weapons⟧, "
+    "⟦`with other weapons⟧ than the one that its damage was given for, ⟦`on a charge⟧, ⟦`on its first attack⟧, "
+    "⟦`with blow 3⟧, ⟦`with blow 3 after a hit⟧ or ⟦`near its source⟧"
 )
 
 
@@ -24,12 +26,12 @@ class Circumstantial(Trait):
     def __init__(self, found: re.Match[str]) -> None:
         self.key, self.when, self.blow = found[0].lower(), (found["when"] or "").lower(), int(found["blow"] or 0)
         self.against, self.all_but = Natures(found["against"]) if found["against"] else None, bool(found["all_but"])
-        self.needs_source = self.when == "near its source"
+        self.needs_source, self.follows = self.when == "near its source", bool(found["follows"])
 
     @property
     def label(self) -> str:
         against = self.against and f"against {'all but ' if self.all_but else ''}{self.against}"
-        own = against or self.when.removeprefix("on its ") or ("after a hit" if self.blow else "ability")
+        own = against or self.when.removeprefix("on its ") or ("after a hit" if self.follows else "ability")
         return self.condition.name if self.condition else own
 
     def _near_source(self, fight: Fight, figure: Figure) -> bool:
@@ -43,12 +45,15 @@ class Circumstantial(Trait):
         if self.against:
             return self.against.fit(fight, attempt.target, figure) != self.all_but
         if self.blow:
-            return attempt.place == self.blow and attempt.follows_hit
+            return attempt.place == self.blow and (attempt.follows_hit or not self.follows)
         match self.when:
             case "in melee":
                 return attempt.melee
-            case "with weapons":
-                return attempt.weapon is not None and attempt.weapon.plain_name not in ("fist", "natural")
+            case "with weapons" | "with other weapons":
+                weapon = attempt.weapon
+                if weapon is None or weapon.plain_name in ("fist", "natural"):
+                    return False
+                return self.when == "with weapons" or not figure.kit.get(weapon.name)
             case "on a charge":
                 return figure.id in fight.runs
             case "on its first attack":
@@ -72,7 +77,7 @@ class ToHit(Circumstantial):
 
 
 class MoreDamage(Circumstantial):
-    pattern, form = rf"(?P<dice>\+(?:[1-9]d)?[1-9][0-9]?) damage{_WHEN}", "+1d8 damage against flier"
+    pattern, form = rf"(?P<dice>\+(?:[1-9]d)?[1-9][0-9]?|-[1-9]) damage{_WHEN}", "+1d8 damage against flier"
     about = "Its blows do so much more: always, or in the same circumstances."
 
     def __init__(self, found: re.Match[str]) -> None:
@@ -84,11 +89,30 @@ class MoreDamage(Circumstantial):
 
 
 class DoubleDamage(Circumstantial):
-    pattern, form = f"double damage{_WHEN}", "double damage on a charge"
-    about = f"Its blows do double. A charge must be of {LONG_CHARGE} feet or more, if there is a field."
+    pattern, form = f"(?:double|[x×](?P<times>[2-9]|10)) damage{_WHEN}", "double damage on a charge"
+    about = (
+        f"Its blows do double, or with ⟦`x10 damage⟧ so many times as much. A charge must be of {LONG_CHARGE} feet or "
+        "more, if there is a field."
+    )
+
+    def __init__(self, found: re.Match[str]) -> None:
+        super().__init__(found)
+        self.times = int(found["times"] or 2)
 
     def striking(self, attempt: Attempt) -> None:
-        attempt.doubled = self.label if self.counts(attempt) else attempt.doubled
+        if self.counts(attempt):
+            attempt.doubled, attempt.times = self.label, self.times
+
+
+class OtherBlows(Trait):
+    pattern, form = r"strikes for ([0-9d+/-]{1,60})", "strikes for 1d6"
+    about = "It makes those melee blows in place of its own. It is for a condition to grant."
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.blows = attacks_in(parse_damage(found[1]))
+
+    def routine(self, fight: Fight, figure: Figure, order: Order, blows: Routine) -> Routine:
+        return self.blows if fight.action(order).finishes else blows
 
 
 class MagicBlows(Trait):
@@ -119,6 +143,14 @@ class ToBeHit(Trait):
     def struck_at(self, attempt: Attempt) -> None:
         usual = "easy to hit" if self.harmful else "hard to hit"
         attempt.terms += terms((self.condition.name if self.condition else usual, self.bonus))
+
+
+class AlwaysHit(Trait):
+    pattern, form, about = "always hit", "always hit", "Blows and shots hit it with no roll."
+    harmful = True
+
+    def struck_at(self, attempt: Attempt) -> None:
+        attempt.certain = True
 
 
 class AcAgainst(Trait):

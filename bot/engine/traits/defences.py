@@ -3,13 +3,24 @@
 import re
 
 from bot.engine.combat import harm
-from bot.engine.core import Fight, Natures, Play, Throw, Trait, Wound, known_conditions, traits_of
+from bot.engine.core import Fight, Natures, Play, Swing, Throw, Trait, Wound, known_conditions, traits_of
 from bot.engine.effects.hit_points import KINDS
+from bot.engine.names import token
 from bot.engine.state import Figure, Order
 from bot.engine.state.conditions import standard
 from bot.engine.traits.dangers import Dangers, split_list
 
 MIGHTY_MONSTER = 5  # Hit dice, from which a monster harms those that need silver or magic.
+
+
+def _futility(figure: Figure, weapon: str, foe: Figure) -> str:
+    """A player's plain sword is like any other, but one monster's claws are not like another's."""
+    return token(f"{figure.side}/{figure.group if figure.is_monster else ''}/{weapon}/{foe.group}")
+
+
+def seen_useless(fight: Fight, figure: Figure, foe: Figure) -> bool:
+    """Say whether its side has seen a weapon like the one in its hand do nothing to the foe's group."""
+    return bool(fight.futile) and _futility(figure, figure.weapon, foe) in fight.futile
 
 
 class Immune(Trait):
@@ -59,6 +70,11 @@ class Invulnerable(Trait):
 
     yields_to_monsters = True
 
+    def after_being_hit(self, play: Play[Fight], swing: Swing) -> None:
+        key = _futility(swing.figure, swing.event.weapon or "", swing.target)
+        if swing.event.defence == "none" and key not in play.fight.futile:
+            play.fight.futile.append(key)
+
     def overcome(self, wound: Wound) -> bool:
         source = wound.source
         if not (self.yields_to_monsters and source and source.is_monster and "item" not in wound.words):
@@ -84,11 +100,17 @@ class Needs(Invulnerable):
 
 class OnlyHarmed(Invulnerable):
     pattern, form = r"only harmed by (.+)", "only harmed by silver or magic"
-    about = "No other weapon or effect does it damage. Where the list has ⟦`magic⟧, any magical danger serves."
+    about = (
+        "No other weapon or effect does it damage. Where the list has ⟦`magic⟧, any magical danger serves. Where it "
+        "has not, no spell or poison slays it."
+    )
 
     def __init__(self, found: re.Match[str]) -> None:
         self.dangers = Dangers(re.sub(r"(?i)\bmagic\b", "magical", found[1]))
         self.yields_to_monsters = {"magical"} in self.dangers.each
+
+    def immune_to(self, what: str) -> bool:
+        return what == "death" and not self.yields_to_monsters
 
     def defending(self, wound: Wound) -> None:
         # The GM need not say that an effect of the GM's own is magical.

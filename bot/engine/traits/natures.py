@@ -3,7 +3,7 @@
 import re
 
 from bot.engine.core import Trait
-from bot.engine.core.natures import NATURES
+from bot.engine.core.natures import KIND, NATURES
 
 
 class Undead(Trait):
@@ -30,6 +30,14 @@ class Nature(Trait):
     def __init__(self, found: re.Match[str]) -> None:
         words = re.split(",? ", found[0].lower())
         self.natures = [nature for word in words for nature in (word, *NATURES[word])]
+
+
+class OwnKind(Nature):
+    pattern, form = r"kind:? ([a-z][a-z -]{0,30})", "kind orc"
+    about = "It is of a kind that you name, which an effect can take or spare: ⟦`not kind orc⟧."
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.natures = [f"{KIND}{found[1].lower()}"]
 
 
 class SeesInvisible(Trait):

@@ -8,7 +8,7 @@ from bot.dice.notation import parse
 from bot.engine.combat.applying import apply_effect
 from bot.engine.combat.targets import taken_by
 from bot.engine.core import Amount, Fight, Length, Play, Routine, Trait, traits_of
-from bot.engine.events.deeds import ItemUsed
+from bot.engine.events.deeds import Blow, ItemUsed
 from bot.engine.names import fold, valid_name
 from bot.engine.state import Figure, Order, PendingEffect, whos
 from bot.engine.traits.triggers import WithEffect, read_effect
@@ -86,11 +86,16 @@ class Pattern(Trait):
             pending = PendingEffect(
                 figure.id, power.effect.text, order.extra_on, [], figure.true_level, None, "ability"
             )
-            if taken := taken_by(fight, pending):
-                play.tell_deed(ItemUsed(power.name, whos(taken), figure=figure.who))
-                power.spend(fight, figure)
-                play.later.append(partial(apply_effect, play, pending))
+            play.later.append(partial(self._use, play, figure, power, pending))
         return None
+
+    def _use(self, play: Play[Fight], figure: Figure, power: Usable, pending: PendingEffect) -> None:
+        """It follows the blows, and any roll to hit counts on from theirs."""
+        if taken := taken_by(play.fight, pending):
+            blows = sum(isinstance(each, Blow) and each.figure.id == figure.id for each in play.events)
+            play.tell_deed(ItemUsed(power.name, whos(taken), figure=figure.who))
+            power.spend(play.fight, figure)
+            apply_effect(play, pending, blows + 1)
 
     def routine(self, fight: Fight, figure: Figure, order: Order, blows: Routine) -> Routine:
         if not self._chosen(figure, order):

@@ -30,11 +30,15 @@ class Presence(Triggered, Usable):
         self.cause, self.key = self.name.lower() or self.key, f"{self.key} {self.name}".strip()
         self.aside, self.plain = f"by its {self.cause}", parse_effect(found["effect"])
         own = {clause.slot for clause in self.plain.clauses}
-        added = [it for it in self.limits.split(", ") if own.isdisjoint(_slots(it)) or it.endswith("only")]
+        added = [it for it in self.limits.split(", ") if own.isdisjoint(_slots(it)) or _picks(it)]
         self.effect = parse_effect(", ".join([*added, self.plain.text]))
 
     def in_play(self, fight: Fight, figure: Figure) -> bool:
         return figure.able and fight.settings.applies_effects
+
+
+def _picks(clause: str) -> bool:
+    return clause.endswith(" only") or clause.startswith("not ")
 
 
 def _slots(clause: str) -> set[str]:
@@ -43,6 +47,10 @@ def _slots(clause: str) -> set[str]:
 
 def _enemies(fight: Fight, figure: Figure) -> list[Figure]:
     return [each for each in fight.standing() if each.side != figure.side and not each.has("swallowed")]
+
+
+def _can_look(figure: Figure) -> bool:
+    return not any(map(figure.has, ("asleep", "unconscious", "petrified")))
 
 
 class Gaze(Presence):
@@ -70,7 +78,7 @@ class Gaze(Presence):
         fight = play.fight
         if figure.hidden or not self.in_play(fight, figure):
             return
-        facing = [each for each in _enemies(fight, figure) if each.able and self._faces(fight, figure, each)]
+        facing = [each for each in _enemies(fight, figure) if _can_look(each) and self._faces(fight, figure, each)]
         for foe in facing:
             fight.gaze_seen.setdefault(foe.side, fight.round)
             self.fire(play, figure, [foe])
@@ -78,6 +86,13 @@ class Gaze(Presence):
         if mirrors and play.chance(figure, SEES_ITSELF, 6, "that it sees itself in a mirror", secret=False):
             itself = [Ref("figure", figure.id)]
             apply_effect(play, PendingEffect(figure.id, self.plain.text, itself, cause="its own reflection"))
+
+    def moment_comes(self, play: Play[Fight], figure: Figure, order: Order) -> Order | None:
+        """A gaze that is ordered by name is seen too."""
+        fight = play.fight
+        for foe in _enemies(fight, figure) if order.item == self.name and not figure.hidden else ():
+            fight.gaze_seen.setdefault(foe.side, fight.round)
+        return None
 
     def _eyes(self, attempt: Attempt, gazer: Figure, foe: Figure) -> Eyes:
         """Only one who would meet the gaze looks away without being told to."""
@@ -98,7 +113,7 @@ class Gaze(Presence):
 
 
 class Aura(Presence):
-    pattern, key, limits = f"aura{_NAME}", "aura", "once a round"
+    pattern, key, limits = f"aura{_NAME}", "aura", "up to 20, once a round"
     form, about = "aura Heat: 1d8 fire", "At the round's end it works on each enemy that is engaged with it."
 
     def after_steps(self, play: Play[Fight], figure: Figure) -> None:
@@ -109,7 +124,7 @@ class Aura(Presence):
 
 
 class OnSight(Presence):
-    pattern, key, limits = f"on sight{_NAME}", "sight", "enemies, once a fight"
+    pattern, key, limits = f"on sight{_NAME}", "sight", "enemies, not blinded, once a fight"
     form = "on sight Dread: paralysed, save paralysis negates"
     about = "It works once on each enemy, as the first round in which it is seen is rolled."
 

@@ -75,7 +75,8 @@ class EndsWithSource(Ending):
             self.sources(play.fight, group=self.group),
             self.condition and kind_of(self.condition.name).outlasts_rest,
         )
-        if sources and all(each.down or each.removed or (each.fled and not lasting) for each in sources):
+        # A source that has got away, even at 0 HP, is not slain.
+        if sources and all(each.removed or (not lasting if each.fled else each.down) for each in sources):
             self.end(play, figure, "its source is gone")
 
 

@@ -3,7 +3,14 @@
 import re
 
 from bot.engine.core import Fight, Play, Swing, Trait, traits_of
+from bot.engine.core.natures import KIND
 from bot.engine.state import FightState, Figure
+
+
+def _leads(leader: Figure, figure: Figure) -> bool:
+    natures = traits_of(leader).natures
+    kinds = {nature for nature in natures if nature.startswith(KIND)}
+    return "leader" in natures and (not kinds or not kinds.isdisjoint(traits_of(figure).natures))
 
 
 class MoraleWhen(Trait):
@@ -14,7 +21,7 @@ class MoraleWhen(Trait):
     form = "morale 8 with a leader"
     about = (
         "That is its score: always, or ⟦`with a leader⟧, ⟦`in melee⟧, ⟦`once burned⟧, ⟦`once blood is drawn⟧, or "
-        "⟦`in a pack of 4⟧ while half of the pack is left."
+        "⟦`in a pack of 4⟧ while half of the pack is left. A ⟦`leader⟧ that has a ⟦`kind⟧ leads only that kind."
     )
 
     def __init__(self, found: re.Match[str]) -> None:
@@ -24,9 +31,11 @@ class MoraleWhen(Trait):
     def _holds(self, fight: FightState, figure: Figure) -> bool:
         match self.when:
             case "with a leader":
-                return any(each.side == figure.side and "leader" in traits_of(each).natures for each in fight.able())
+                return any(
+                    each.side == figure.side and not each.hidden and _leads(each, figure) for each in fight.able()
+                )
             case "in melee":
-                return figure.id in fight.engaged
+                return any(each.group == figure.group for each in fight.by_ids(fight.engaged))
             case "once burned":
                 return figure.burns > 0
             case "once blood is drawn":
@@ -40,6 +49,11 @@ class MoraleWhen(Trait):
 
 class Flighty(Trait):
     pattern, form, about = "morale every round", "morale every round", "Its group checks morale in every round."
+
+
+class GoesForLargest(Trait):
+    pattern, form = "goes for the largest", "goes for the largest"
+    about = "Under ⟦`smart⟧ it attacks the largest foe that it can."
 
 
 class Pace(Trait):

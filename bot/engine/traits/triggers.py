@@ -169,7 +169,8 @@ class WhenHit(Triggered):
     pattern, key, repeats = r"when (hit|hurt)(?: by ([a-z ]+?))? ?: ?(.+)", "when hit", True
     form, cause, aside = "when hurt by edged: 2d6 fire, save death negates", "for striking it", "that struck it"
     about = (
-        "It works on whoever hits it in melee with such a weapon. ⟦`when hit:⟧ needs no damage, and takes any weapon."
+        "It works on whoever hits it in melee with such a weapon. ⟦`when hit:⟧ needs no damage, and takes any weapon. "
+        "With ⟦`up to 4⟧ it also takes others who are engaged with it."
     )
     follows_blow = False
 
@@ -183,7 +184,9 @@ class WhenHit(Triggered):
     def after_being_hit(self, play: Play[Fight], swing: Swing) -> None:
         enough = swing.wound and self.by.fit(swing.wound.words) and (swing.event.damage or not self.hurt)
         if swing.melee and enough and swing.figure.standing:
-            self.fire(play, swing.target, [swing.figure])
+            fight, room = play.fight, self.effect.most(swing.target.true_level) - 1 if self.effect else 0
+            near = [each for each in fight.by_ids(fight.engaged.get(swing.target.id, ())) if each is not swing.figure]
+            self.fire(play, swing.target, [swing.figure, *near[:room]])
 
 
 class OnBearer(Triggered):
