@@ -42,11 +42,11 @@ def weighed(fight: Fight, attempt: Attempt) -> Attempt:
 
 def roll_to_hit(play: Play[Fight], blow: Blow, attempt: Attempt, number: int) -> None:
     """Fill in the blow's roll. Any terms that it has already come last."""
-    fight, die, parts = (
-        play.fight,
-        play.die(f"attack/{attempt.figure.key}/{number}", 20),
-        attempt.terms + blow.terms if blow.terms else attempt.terms,
-    )
+    if attempt.certain:
+        blow.hit, blow.terms = True, []
+        return
+    fight, die = play.fight, play.die(f"attack/{attempt.figure.key}/{number}", 20)
+    parts = attempt.terms + blow.terms if blow.terms else attempt.terms
     face, ac = die.face, attempt.ac
     total = face + total_of(parts) if parts else face
     hit = face == 20 if fight.settings.naturals and face in (1, 20) else total >= ac
