@@ -23,7 +23,7 @@ from bot.engine.core import (
     why_barred,
 )
 from bot.engine.effects.area import Area
-from bot.engine.effects.conditions import Imposes
+from bot.engine.effects.conditions import Dispels, Imposes
 from bot.engine.effects.ranges import Within
 from bot.engine.events.base import NAMES, Remark, Ruling, Who
 from bot.engine.events.deeds import Lapse
@@ -50,12 +50,17 @@ def pending_effect(figure: Figure, order: Order) -> PendingEffect | None:
     return PendingEffect(figure.id, text, named, order.fallen, level, trait, comes_from)
 
 
+def _unkind(effect: Effect) -> bool:
+    """Say whether its own side might not want it, though it does no harm."""
+    return bool(effect.first(Area)) or any(result.for_dead for result in effect.results)
+
+
 def usual_targets(figure: Figure, order: Order, effect: Effect) -> list[Ref]:
     """With no target, a potion goes to its user, and help for several to the user's side."""
     if effect.for_user and order.item:
         return [Ref("figure", figure.id)]
     helps_several = effect.results and not (effect.harmful or effect.optional) and effect.most(figure.true_level) > 1
-    return [Ref("side", figure.side)] if helps_several and not figure.hidden else []
+    return [Ref("side", figure.side)] if helps_several and not (figure.hidden or _unkind(effect)) else []
 
 
 def _written_by_player(figure: Figure, order: Order, pending: PendingEffect) -> bool:
@@ -68,10 +73,24 @@ def require_few_enough(effect: Effect, level: int, named: list[Ref], what: str) 
         raise Refusal(f"{what} takes {counted(most, 'figure')}, and that names {singles}. Name fewer.")
 
 
+def _last_resort(fight: Fight, figure: Figure, order: Order) -> str | None:
+    """Give the question of an `else ask`, if no other use of the order's effect fits those that it names."""
+    effect = parse_effect(order.effect) if order.effect and not order.ruling else None
+    if effect is None or (last := effect.parts[-1]).joiner != "else" or last.results:
+        return None
+    if pending := pending_effect(figure, order):
+        origin, taken = Origin.of(fight, pending), taken_by(fight, pending)
+        if not taken or any(can_touch(effect.parts, origin, it) or not last.admits(origin, it) for it in taken):
+            return None
+    return last.question
+
+
 def leave_to_gm(play: Play[Any], figure: Figure, order: Order, targets: list[Who], aside: str | None = None) -> Ruling:
     ruling = Ruling(figure.who, figure.who, order.action, targets, order.spell or order.item, order.note, aside)
     if order.effect and (effect := parse_effect(order.effect)):
         ruling.effect, ruling.question = effect.in_words(figure.true_level) if effect.results else None, effect.question
+    if question := _last_resort(play.fight, figure, order):
+        ruling.effect, ruling.question = None, question
     ruling.notes = traits_of(figure).notes
     play.stop.rulings.append(ruling)
     return ruling
@@ -107,10 +126,10 @@ def _may_be_immune(fight: Fight, pending: PendingEffect) -> bool:
 
 
 def friends_caught(fight: Fight, figure: Figure, order: Order) -> list[Figure]:
-    """Those whom a harmful effect's area would take, though the order does not name them."""
+    """Those whom an effect's area would take, though the order does not name them."""
     pending = pending_effect(figure, order)
     effect = parse_effect(pending.effect) if pending and _applied(fight, order) else None
-    if not (pending and effect and effect.first(Area) and effect.harmful):
+    if not (pending and effect and effect.first(Area) and (effect.harmful or effect.first(Dispels))):
         return []
     named = {each.id for ref in pending.named for each in fight.members(ref)}
     caught = {each.id for each in taken_by(fight, pending)} - named
@@ -188,7 +207,7 @@ class EffectAction(Action[F]):
         asks = bool(order.effect and not order.ruling and parse_effect(order.effect).question)
         if _only_told(fight, figure, order):
             return
-        if not (pending and applied and parse_effect(pending.effect).results):
+        if not (pending and applied and parse_effect(pending.effect).results) or _last_resort(fight, figure, order):
             if order.ruling != PASSES and not (fight.passing and self.timing == "other"):
                 leave_to_gm(play, figure, order, targets, doubt)
         elif not order.ruling and (

@@ -43,7 +43,8 @@ def _roll_damage(play: Play[Any], event: Blow, attempt: Attempt, order: Order, n
     if figure.klass or figure.conditions:
         strong = figure.fights_by_class and attempt.melee and weapon and not figure.kit.get(weapon.name)
         event.damage_terms = terms(("STR", ability_bonus(figure.strength_now) if strong else 0))
-        event.damage_terms += figure.modifiers("damage")
+        outdone = {each.name for each in figure.conditions if attempt.spell_adds and each.overlaps and each.damage > 0}
+        event.damage_terms += [term for term in figure.modifiers("damage") if term.label not in outdone]
         total += total_of(event.damage_terms)
     if attempt.doubled:
         multiplier, event.doubled = 2 * multiplier, attempt.doubled

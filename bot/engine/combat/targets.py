@@ -1,24 +1,38 @@
 """Whom an effect takes is settled when it goes off."""
 
-from bot.engine.core import Effect, Fight, Origin, Result, is_immune, parse_effect
-from bot.engine.state import Figure, PendingEffect, Ref
+from bot.engine.core import Effect, Fight, Origin, Result, is_immune, parse_effect, why_barred
+from bot.engine.state import Figure, Order, PendingEffect, Ref
 
 
-def _of_group(fight: Fight, effect: Effect, ref: Ref, source: Figure) -> list[Figure]:
+def _of_group(origin: Origin, effect: Effect, ref: Ref, source: Figure) -> list[Figure]:
     """Of a group that is on both sides, harm is for the enemies and help for the friends."""
-    members = fight.members(ref)
+    members = origin.fight.members(ref)
     members = [each for each in members if (each.side != source.side) == effect.harmful] or members
     if not effect.heals:
-        return [each for each in members if each.standing]
+        raises = any(result.for_dead for result in effect.results)
+        found = [each for each in members if each.standing or (raises and each.dead and not each.removed)]
+        if effect.harmful or effect.most(origin.level) > 1:
+            return found
+        # Help for one goes to one who can use it.
+        return sorted(found, key=lambda each: not can_touch(effect.parts, origin, each))
     living = [each for each in members if not (each.removed or each.dead or each.fled or is_immune(each, "healing"))]
     return sorted(living, key=lambda each: -each.lacks)
 
 
-def _named(fight: Fight, effect: Effect, pending: PendingEffect, source: Figure) -> list[Figure]:
-    taken: dict[str, Figure] = {}
+def _in_sight(origin: Origin, effect: Effect, source: Figure, named: list[Figure]) -> list[Figure]:
+    """A spell must see its targets, unless it fills an area or rolls to hit."""
+    if origin.comes_from != "spell" or not origin.fight.lingering:
+        return named
+    if any(it.widens and it.several for it in effect.clauses) or any(it.each_missile for it in effect.tests):
+        return named
+    return [each for each in named if not why_barred(origin.fight, source, Order("cast"), each)]
+
+
+def _named(origin: Origin, effect: Effect, pending: PendingEffect, source: Figure) -> list[Figure]:
+    fight, taken = origin.fight, dict[str, Figure]()
     singles = {ref.key for ref in pending.named if ref.kind == "figure"}
     for ref in pending.named:
-        found = _of_group(fight, effect, ref, source) if ref.kind != "figure" else fight.members(ref)
+        found = _of_group(origin, effect, ref, source) if ref.kind != "figure" else fight.members(ref)
         if ref.kind == "figure" and not (named := found[0]).standing:
             if effect.harmful and named.id not in pending.fallen:
                 group = (each for each in fight.members(Ref("group", named.group)) if each.side == named.side)
@@ -26,7 +40,7 @@ def _named(fight: Fight, effect: Effect, pending: PendingEffect, source: Figure)
             elif named.removed or (named.fled and not pending.cause):
                 found = []
         taken |= {each.id: each for each in found}
-    return list(taken.values())
+    return _in_sight(origin, effect, source, list(taken.values()))
 
 
 def taken_by(fight: Fight, pending: PendingEffect) -> list[Figure]:
@@ -35,7 +49,7 @@ def taken_by(fight: Fight, pending: PendingEffect) -> list[Figure]:
     if origin.source is None:
         taken = fight.by_ids(ref.key for ref in pending.named)
     else:
-        taken = _named(fight, effect, pending, origin.source)[: effect.most(pending.level)]
+        taken = _named(origin, effect, pending, origin.source)[: effect.most(pending.level)]
     for clause in effect.clauses:
         taken = clause.widen(origin, taken)
     return taken

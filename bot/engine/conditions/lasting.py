@@ -1,8 +1,14 @@
 """The book ends these only by magic or by their own time, so no rest does."""
 
 from bot.engine import limits
-from bot.engine.core import ConditionKind, Fight
+from bot.engine.core import ConditionKind, Fight, parse_effect
 from bot.engine.state import Condition, Figure, Order
+
+
+def is_attack(fight: Fight, order: Order) -> bool:
+    """Say whether it is a blow or a shot, or aims a harmful effect at someone."""
+    action, effect = fight.action(order), parse_effect(order.effect) if order.effect and order.named else None
+    return action.strikes or action.armed or bool(effect and effect.harmful and effect.needs_target)
 
 
 class Affliction(ConditionKind):
@@ -17,12 +23,11 @@ class Poisoned(Affliction):
 
 
 class Blinded(Affliction):
-    name, spellings, about = "blinded", ("blind",), "It makes no attack, and meets no gaze."
+    name, spellings, about = "blinded", ("blind",), "It makes no attack, aims nothing harmful, and meets no gaze."
     disables = True
 
     def forbids(self, fight: Fight, figure: Figure, order: Order) -> str | None:
-        action = fight.action(order)
-        return "is blinded, and cannot attack" if action.strikes or action.armed else None
+        return "is blinded, and cannot attack" if is_attack(fight, order) else None
 
 
 class Cursed(Affliction):
@@ -31,3 +36,23 @@ class Cursed(Affliction):
 
 class Diseased(Affliction):
     name, spellings, about = "diseased", ("disease",), "Cure Disease ends it."
+
+
+class Feebleminded(Affliction):
+    name = "feebleminded"
+
+
+class Polymorphed(Affliction):
+    name = "polymorphed"
+
+
+class Geased(Affliction):
+    name = "geased"
+
+
+class Questing(Affliction):
+    name = "on a quest"
+
+
+class Frail(Affliction):
+    name = "frail"

@@ -21,7 +21,7 @@ from bot.text import Refusal, counted, limited, listed, plain_dashes, quote
 
 CLAUSES: list[type["Clause"]] = []
 C = TypeVar("C", bound="Clause")
-JOINERS = ("also", "if so", "else")
+JOINERS = {"also": "also", "if so": "if so", "else": "or else"}  # Each with its words for a player.
 _EXAMPLE = (
     "Write clauses with commas between, as in: 3d6 fire, save breath half, up to 4. ⟦rules⟧ effects has them all."
 )
@@ -170,7 +170,7 @@ class Effect:
         return max(clause.most(level) for clause in self.clauses) if self.results else limits.FIGURES
 
     def most(self, level: int) -> int:
-        return max(part.own_most(level) for part in self.parts)
+        return max((part.own_most(level) for part in self.parts if part.results), default=limits.FIGURES)
 
     def missiles(self, level: int) -> int:
         return max(clause.missiles(level) for clause in self.clauses)
@@ -179,7 +179,7 @@ class Effect:
         """Give the words by which traits guard against it."""
         words = {"everything", *filter(None, (self.kind, origin.comes_from))}
         words.update(word for clause in self.clauses for word in clause.dangers)
-        innate = origin.comes_from == "ability" and self.kind not in (None, "missile")
+        innate = origin.comes_from == "ability" and "item" not in words and self.kind not in (None, "missile")
         magical = innate or not words.isdisjoint(("magical", "spell", "wand", "breath", "magic", "holy"))
         return frozenset({*words, "magical" if magical else "mundane"})
 
@@ -197,7 +197,8 @@ class Effect:
         for part in self.parts:
             results = listed(filter(None, (result.words(level) for result in part.results)))
             others = (clause.words(level) for clause in part.clauses if not isinstance(clause, Result))
-            texts.append(" ".join(filter(None, (part.joiner, ", ".join(filter(None, (results, *others)))))))
+            words = ", ".join(filter(None, (results, *others)))
+            texts.append(" ".join(filter(None, (JOINERS.get(part.joiner or ""), words))))
         return "; ".join(texts)
 
 

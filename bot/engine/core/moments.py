@@ -31,6 +31,7 @@ class Attempt(Struct, gc=False):
     more_dice: str = ""  # Such as +1d6.
     doubled: str | None = None  # Why its damage is.
     magical: bool = False
+    spell_adds: bool = False  # A spell adds dice or doubles, under rules where only the best spell counts.
 
 
 class Throw(Struct, gc=False):

@@ -21,11 +21,15 @@ NATURES: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("dwarf", "halfling"), ("person", "small")),
     **dict.fromkeys(("animal", "dragon", "lycanthrope"), ("beast",)),
     **dict.fromkeys(("slime", "plant"), ("beast",)),
+    "conjured": ("enchanted",),
     "snake": ("beast", "animal"),
     "golem": ("beast", "enchanted", "mindless"),
 }
 # These follow from a figure's stats, or from how the fight stands.
-STATES = ("undead", "armoured", "arcane", "warrior", "surprised", "engaged", "looking", "parrying", "ally", "enemy")
+STATES = (
+    "undead", "armoured", "arcane", "warrior", "surprised", "engaged", "attacking", "looking", "parrying", "ally",
+    "enemy",
+)  # fmt: skip
 
 
 def size_of(figure: Figure) -> str:
@@ -47,6 +51,11 @@ def _is_person(figure: Figure, natures: set[str]) -> bool:
     return "person" in natures or (human_sized and natures.isdisjoint(("undead", "beast")))
 
 
+def _attacks(fight: Fight, figure: Figure) -> bool:
+    order = fight.orders.get(figure.id) if fight.phase == "stopped" else None
+    return figure.id in fight.engaged or (order is not None and fight.action(order).strikes)
+
+
 def has_nature(fight: Fight, figure: Figure, word: str, seen_by: Figure | None = None) -> bool:
     """A condition's name serves as one too. `seen_by` is whose ally or enemy it may be."""
     natures = traits_of(figure).natures
@@ -58,7 +67,7 @@ def has_nature(fight: Fight, figure: Figure, word: str, seen_by: Figure | None =
         case "person":
             return _is_person(figure, natures)
         case "human":
-            folk = figure.owner is not None or bool(figure.klass)
+            folk = figure.owner is not None or bool(figure.klass) or (not natures and _is_person(figure, natures))
             return folk and not any(has_nature(fight, figure, it) for it in ("elf", "dwarf", "halfling", "undead"))
         case "armoured":
             return figure.armor != "none" or (figure.owner is not None and figure.base_ac > 13)  # DEX gives 13 at best.
@@ -70,6 +79,8 @@ def has_nature(fight: Fight, figure: Figure, word: str, seen_by: Figure | None =
             return figure.id in fight.surprised
         case "engaged":
             return figure.id in fight.engaged
+        case "attacking":
+            return any(_attacks(fight, each) for each in fight.able() if each.side == figure.side)
         case "looking":
             return eyes_of(fight, figure) == "open" and not figure.has("blinded")
         case "parrying":

@@ -52,7 +52,7 @@ class GainsLevels(Result):
             "heroic", to_hit=to_hit - had[0], saves=(had[1] if level else target.save_numbers)[0] - saves[0]
         )
         application.impose(target, replace(heroic, potion=drunk), self.length, outcome)
-        application.play.fight.impose(target, Condition(Bolstered.name, outcome.last_round, amount=hp))
+        application.play.fight.impose(target, Condition(Bolstered.name, outcome.last_round, amount=hp, potion=drunk))
         outcome.also = f"{hp} temporary HP"
 
 

@@ -39,7 +39,7 @@ from bot.text import Refusal, listed, quote
 
 class Lifts(Result):
     pattern, form = r"lifts? (?:condition )?(.+)", "lifts paralysed"
-    about = "That condition ends. ⟦`lifts paralysed or held⟧ ends both."
+    about = "That condition ends. ⟦`lifts paralysed or held⟧ ends both, and ⟦`lifts blinded by darkness⟧ just that."
 
     def __init__(self, found: re.Match[str]) -> None:
         self.names = [standard(valid_name(each, "A condition")) for each in found[1].split(" or ")]
@@ -47,11 +47,16 @@ class Lifts(Result):
     def words(self, level: int) -> str:
         return f"ends {listed(self.names, last='or')}"
 
+    def _ended(self, target: Figure) -> list[str]:
+        had = {name: standard(it.name) for it in target.conditions for name in (it.name, f"{it.name} by {it.by}")}
+        found = {standard(name): plain for name, plain in had.items()}
+        return [found[name] for name in self.names if name in found]
+
     def touches(self, origin: Origin, target: Figure) -> bool:
-        return any(map(target.has, self.names))
+        return bool(self._ended(target))
 
     def apply(self, application: Application, target: Figure, outcome: Outcome) -> None:
-        outcome.lifted = listed([name for name in self.names if harm.lift(target, name)], last="or")
+        outcome.lifted = listed([name for name in self._ended(target) if harm.lift(target, name)], last="or")
 
     def needed_by(self, friend: Figure) -> bool:
         return friend.standing and any(each.stops or each.name == "poisoned" for each in friend.conditions)
@@ -120,14 +125,13 @@ class Imposes(Result):
         )
 
     def words(self, level: int) -> str:
-        does = ", ".join(
-            replace(self.condition, stops=self.condition.stops > kind_of(self.condition.name).stops).does()
-        )
-        length = f" {self.length.words(level)}" if self.length else ""
-        return f"{self.condition.name}{length}{f' ({does})' if does else ''}"
+        own = replace(self.condition, stops=self.condition.stops > kind_of(self.condition.name).stops, grants=())
+        granted = (each.granted_words(level) for each in self.details if isinstance(each, Grants))
+        does, length = ", ".join([*own.does(), *granted]), f" {self.length.words(level)}" if self.length else ""
+        return f"{'gone from the fight' if own.name == FLED else own.name}{length}{f' ({does})' if does else ''}"
 
     def touches(self, origin: Origin, target: Figure) -> bool:
-        return not is_immune(target, self.condition.name)
+        return not is_immune(target, self.condition.name) and all(it.touches(origin, target) for it in self.details)
 
     def adds_nothing(self, target: Figure) -> bool:
         """Say whether the target has it already, and would be no worse for a second."""
@@ -157,6 +161,9 @@ class Detail(Clause):
 
     def added_to(self, condition: Condition, effect: Effect) -> Condition:
         return replace(condition, **{self.slot: self.value})
+
+    def touches(self, origin: Origin, target: Figure) -> bool:
+        return True
 
     def length_for(self, fight: Fight, target: Figure) -> Length | None:
         """Give how long the condition lasts for this figure, if not as long as for others."""
@@ -197,12 +204,23 @@ class Stacks(Detail):
     pattern, slot, form, about = "stacks", "stacks", "stacks", "A second of the condition does not replace the first."
 
 
+class BroughtOnBy(Detail):
+    pattern, slot, form = "by ([a-z]{1,20})", "by", "by darkness"
+    about = "That brought the condition on, so that ⟦`lifts blinded by darkness⟧ ends it."
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.value = found[1]
+
+
 class Grants(Detail):
     pattern, form, repeats, keeps_case = r"\((.+)\)", "(double attacks)", True, True
     about = "The condition gives its figure that trait. Any trait will do."
 
     def __init__(self, found: re.Match[str]) -> None:
         self.trait = read_trait(found[1].strip()).text
+
+    def granted_words(self, level: int) -> str:
+        return self.trait
 
     def added_to(self, condition: Condition, effect: Effect) -> Condition:
         return replace(condition, grants=(*condition.grants, self.trait))
@@ -214,6 +232,17 @@ class Then(Grants):
 
     def __init__(self, found: re.Match[str]) -> None:
         self.next = parse_effect(found[1] or found[2])
+
+    def granted_words(self, level: int) -> str:
+        return f"then {self.next.in_words(level)}"
+
+    def complete(self, effect: Effect, typed: str) -> None:
+        super().complete(effect, typed)
+        self.again = [each for each in effect.all(Result) if each.halves and each.kind and each.kind == self.next.kind]
+
+    def touches(self, origin: Origin, target: Figure) -> bool:
+        """One that the effect's own damage does not harm is spared more of the same."""
+        return all(each.touches(origin, target) for each in self.again)
 
     def added_to(self, condition: Condition, effect: Effect) -> Condition:
         poison = ", as poison" if effect.kind == "poison" and not self.next.kind else ""

@@ -129,6 +129,17 @@ class Missiles(Clause):
         return f"for each of {self.missiles(level)} missiles" if self.missiles(level) > 1 else None
 
 
+class AndSelf(Clause):
+    pattern, form, about = "and self", "and self", "It takes its source as well as those named."
+    needs_source, widens = True, True
+
+    def words(self, level: int) -> str:
+        return "itself among them"
+
+    def widen(self, origin: Origin, taken: list[Figure]) -> list[Figure]:
+        return taken if origin.source is None or origin.source.id in ids(taken) else [origin.source, *taken]
+
+
 class OnSelf(Clause):
     pattern, slot, form, about = "self", "reach", "self", "It takes its source, and needs no target."
     needs_target, needs_source, widens = False, True, True

@@ -2,22 +2,31 @@
 
 import re
 
-from bot.engine.core import Clause
+from bot.engine.core import Clause, Effect, Result
 
 _QUOTED = '["“”]([^"“”]+)["“”]'
 
 
 class Reason(Clause):
     pattern, form, keeps_case = _QUOTED, '"both paws hit: it hugs"', True
-    about = "The post gives those words as the reason for what happens."
+    about = "The post gives those words as the reason for what happens. With no result, they say what the effect is."
 
     def __init__(self, found: re.Match[str]) -> None:
         self.cause = found[1]
 
+    def complete(self, effect: Effect, typed: str) -> None:
+        self.stands_alone = not effect.all(Result)
+
+    def words(self, level: int) -> str | None:
+        return self.cause if self.stands_alone else None
+
 
 class Ask(Clause):
     pattern, form, keeps_case, optional = f"ask:? {_QUOTED}", 'ask "Is it raining?"', True, True
-    about = "The round stops, and the GM reads that. Continue applies the rest of the effect, if there is any."
+    about = (
+        "The round stops, and the GM reads that. Continue applies the rest of the effect, if there is any. After "
+        "⟦`else⟧, it stops only if no other use fits."
+    )
 
     def __init__(self, found: re.Match[str]) -> None:
         self.question = found[1]
@@ -40,8 +49,9 @@ class TargetOptional(Clause):
 
 
 class CountsAs(Clause):
-    pattern, form = "as (poison|magic)", "as poison"
-    about = "It is poison, or with ⟦`as magic⟧ it is magical, though nothing else in it says so."
+    pattern, form = "as (poison|magic|an item)", "as poison"
+    about = "It is poison, though nothing else in it says so. Also ⟦`as magic⟧, and ⟦`as an item⟧ for plain fire."
 
     def __init__(self, found: re.Match[str]) -> None:
-        self.kind, self.dangers = ("poison", ()) if found[1] == "poison" else (None, ("magical",))
+        self.kind = "poison" if found[1] == "poison" else None
+        self.dangers = {"magic": ["magical"], "an item": ["item"]}.get(found[1], [])

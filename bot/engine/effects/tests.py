@@ -109,12 +109,12 @@ class SavingThrow(Test):
     pattern = (
         r"save (?:vs\.? |versus |against )?(?P<kind>[a-z]+)"
         r"(?: (?:at )?(?P<bonus>[+-] ?[0-9]{1,6})(?P<per> per level)?)?"
-        r"(?: (?:for )?(?P<result>half|halves|negates|needed))?"
+        r"(?: (?:for )?(?P<result>half|halves|negates|needed))?(?P<unwilling> if unwilling)?"
     )
     form = "save poison +2 negates"
     about = (
         "A save ⟦`negates⟧ it, or takes ⟦`half⟧ the damage and none of the rest, or is ⟦`needed⟧ for it to work. "
-        "One against poison makes it poison."
+        "One against poison makes it poison. With ⟦`if unwilling⟧ after it, the source's side makes none."
     )
 
     def __init__(self, found: re.Match[str]) -> None:
@@ -124,6 +124,7 @@ class SavingThrow(Test):
         self.against, self.bonus, self.per_level = found["kind"], read_number(found["bonus"]), bool(found["per"])
         self.half, self.is_cure = found["result"].startswith("hal"), found["result"] == "needed"
         self.kind, self.harmful = "poison" if self.against == "poison" else None, not self.is_cure
+        self.if_unwilling = bool(found["unwilling"])
         save = SAVES[SAVE_WORDS[self.against]]
         self.dangers = {"spells": ["magical"], "wands": ["wand"], "breath": ["breath"]}.get(save, [])
 
@@ -137,13 +138,15 @@ class SavingThrow(Test):
         bonuses = f" at {signed(self._bonus(level))}" if self.bonus else ""
         bonuses += "".join(f" ({signed(it.bonus)} {'if alone' if it.count == 1 else it.slot})" for it in self.few)
         outcome = "half on" if self.half else "on" if self.is_cure else "negated by"
-        return f"{outcome} a save against {self.against}{bonuses}"
+        return f"{outcome} a save against {self.against}{bonuses}{' if unwilling' * self.if_unwilling}"
 
     def chance(self, effect: Effect) -> float:
         return 0.75 if self.half and any(result.halves for result in effect.results) else 0.5
 
-    def saved(self, application: Application, target: Figure) -> Literal["half", "negates", "fails"]:
+    def saved(self, application: Application, target: Figure) -> Literal["half", "negates", "fails"] | None:
         origin, few = application.origin, [it for it in self.few if it.count == len(application.targets)]
+        if self.if_unwilling and origin.source and origin.source.side == target.side:
+            return None
         parts = terms(("modifier", self._bonus(origin.level)), *((each.slot, each.bonus) for each in few))
         if roll_save(application.play, target, self.against, parts, application.effect.dangers(origin)) == self.is_cure:
             return "fails"

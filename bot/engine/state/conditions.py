@@ -35,6 +35,7 @@ class Condition(Struct, frozen=True, omit_defaults=True):
     overlaps: bool = False  # Of those that do, only the best and the worst count on each number.
     stacks: bool = False  # A second of its name does not replace it.
     potion: bool = False
+    by: str = ""  # What brought it on, such as darkness, for an effect that lifts only that.
 
     @property
     def harmful(self) -> bool:

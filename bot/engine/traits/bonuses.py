@@ -32,6 +32,10 @@ class Circumstantial(Trait):
         own = against or self.when.removeprefix("on its ") or ("after a hit" if self.blow else "ability")
         return self.condition.name if self.condition else own
 
+    @property
+    def overlaps(self) -> bool:
+        return self.condition is not None and self.condition.overlaps
+
     def _near_source(self, fight: Fight, figure: Figure) -> bool:
         """Any figure with the same traits will do."""
         source = fight.figures.get(self.condition.source or "") if self.condition else None
@@ -81,6 +85,7 @@ class MoreDamage(Circumstantial):
 
     def striking(self, attempt: Attempt) -> None:
         attempt.more_dice += self.dice * self.counts(attempt)
+        attempt.spell_adds |= self.overlaps and self.counts(attempt)
 
 
 class DoubleDamage(Circumstantial):
@@ -89,6 +94,7 @@ class DoubleDamage(Circumstantial):
 
     def striking(self, attempt: Attempt) -> None:
         attempt.doubled = self.label if self.counts(attempt) else attempt.doubled
+        attempt.spell_adds |= self.overlaps and self.counts(attempt)
 
 
 class MagicBlows(Trait):
@@ -135,7 +141,7 @@ class AcAgainst(Trait):
 
 
 class SaveBonus(Trait):
-    pattern, form = r"([+-][0-9]{1,2}) saves(?: against (.+))?", "+2 saves against fire"
+    pattern, form, repeats = r"([+-][0-9]{1,2}) saves(?: against (.+))?", "+2 saves against fire", True
     about = "It adds that to its saves against those dangers, or to all."
 
     def __init__(self, found: re.Match[str]) -> None:

@@ -44,7 +44,7 @@ class Resists(Trait):
 
 
 class EachDie(Trait):
-    pattern, form = r"([+-][1-9]) a die from (.+)", "-1 a die from fire"
+    pattern, form, repeats = r"([+-][1-9]) a die from (.+)", "-1 a die from fire", True
     about = "Each die of such an effect's damage changes by that, but does at least 1."
 
     def __init__(self, found: re.Match[str]) -> None:

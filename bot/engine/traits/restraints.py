@@ -3,6 +3,7 @@
 import re
 
 from bot.engine.combat import harm
+from bot.engine.conditions.lasting import is_attack
 from bot.engine.core import Fight, Play, Trait, kind_of, parse_effect
 from bot.engine.state import Figure, Order
 
@@ -15,11 +16,11 @@ class Restraint(Trait):
 
 
 class NoAttack(Restraint):
-    pattern, form, about = "makes no attacks?", "makes no attack", "It cannot be ordered to strike or shoot."
+    pattern, form = "makes no attacks?", "makes no attack"
+    about = "It cannot be ordered to strike, to shoot, or to use an item or a power that harms."
 
     def forbids(self, fight: Fight, figure: Figure, order: Order) -> str | None:
-        action = fight.action(order)
-        return self.because("cannot attack") if action.strikes or action.armed else None
+        return self.because("cannot attack") if is_attack(fight, order) and not order.spell else None
 
 
 class NoSpells(Restraint):

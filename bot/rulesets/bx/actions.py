@@ -37,7 +37,8 @@ class Retreat(Flee[F]):
 
     def struck_at(self, attempt: Attempt) -> None:
         attempt.terms += terms(("fleeing", RETREATING))
-        attempt.ac -= attempt.target.shield
+        # A spell's AC owes nothing to the shield.
+        attempt.ac -= attempt.target.shield and all(it.least_ac < attempt.target.ac for it in attempt.target.conditions)
 
 
 class Subdue(Attack[F]):
