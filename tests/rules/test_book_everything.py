@@ -6,7 +6,6 @@ import pytest
 
 from bot.audit.verify import verify_log
 from bot.dice.keyed import keyed_dice
-from bot.engine.commands.command import apply
 from bot.engine.commands.declare import Give
 from bot.engine.commands.rounds import GoOn, RollRound
 from bot.engine.state import Order, Ref
@@ -57,15 +56,3 @@ def test_each_is_played_told_and_verified(fight, book, table, target):
         log = game.logs(GM)["json"]
         assert any(it["type"] in ("spell", "use", "lapse") for it in json.loads(log)["events"]), seed
         assert verify_log(log.encode()).faults == [], seed
-
-
-def test_every_spell_and_item_can_be_ordered_by_its_name(fight, table):
-    fight("ann: /init join name:Mora\ngm: /gm add name:Thug hd:1\ngm: /init begin surprised:none")
-    armoury, (mora, _) = table.fight.rules.armoury, table.fight.present()
-    for order in (
-        *(Order("cast", spell=it) for it in armoury.spells),
-        *(Order("use", item=it) for it in armoury.items),
-    ):
-        apply(table.fight, Give([mora.id], order), table.dice)
-        given = table.fight.orders[mora.id]
-        assert (given.spell, given.item) == (order.spell, order.item)

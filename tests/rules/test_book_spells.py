@@ -194,6 +194,9 @@ EVERYWHERE = {
         roll
         count 2 attack name:Brand
         count 2 attack name:Cuth
+        Brand does aim weapon:sling > Thug 1
+        roll
+        count 2 attack round:3 name:Brand
     """,
     "an image takes each roll to hit, and no spell": """
         Mora casts Mirror Image
@@ -313,8 +316,8 @@ EVERYWHERE = {
     "a ward of 10 feet takes its caster too": """
         Mora casts Protection from Evil 10' Radius > Brand
         roll
-        count 2 effect condition:warded
-        figure name:Mora conditions:warded
+        count 2 effect condition:in a warding circle
+        figure name:Mora conditions:in a warding circle
     """,
     "a friend makes no save against being sent away": """
         Mora casts Teleport > Brand
@@ -441,6 +444,13 @@ EVERYWHERE = {
         Brand uses Potion of Control Human > Thug 1
         roll
         figure name:Thug 1 conditions:charmed
+    """,
+    "dispel magic sends the conjured away": """
+        gm: /gm add name:Imp hd:2 hp:9 special:conjured
+        Mora casts Dispel Magic > foes
+        roll
+        figure name:Imp conditions:fled
+        count 1 effect condition:fled
     """,
     "a bolt starts within 180 feet, and a touch needs reach": """
         gm: /gm field distance:190
@@ -613,6 +623,17 @@ FIRST_EDITION = {
         roll
         expect save name:Mora total:2
     """,
+    "two wards add, and one blow breaks both": """
+        gm: /gm add name:Bone Golem hp:30
+        Cuth casts Protection from Evil > Cuth
+        Mora casts Protection from Evil 10' Radius
+        Bone_Golem does attack > Cuth
+        roll
+        count 0 attack
+        Cuth does attack > Bone Golem
+        roll
+        expect attack name:Bone Golem ac:13
+    """,
     "a reverse takes the same dice": """
         Cuth casts Cause Serious Wounds > Thug 1
         dice */attack/*=15, */effect/*=max
@@ -638,6 +659,15 @@ FIRST_EDITION = {
 @pytest.mark.parametrize("name", FIRST_EDITION)
 def test_in_first_edition_form(scene, name):
     scene(FIRST_EDITION[name])
+
+
+def test_a_players_own_summary_hides_nothing_from_the_gm(scene):
+    scene("""
+        Mora casts Knock effect:dies, says "a small bang" > Thug 1
+        replied A small bang.
+        roll
+        shown If it works: death.
+    """)
 
 
 def test_a_turn_is_60_rounds_under_the_basic_rules_and_else_10(scene, table, rules):

@@ -25,6 +25,7 @@ from bot.engine.core import (
 from bot.engine.effects.area import Area
 from bot.engine.effects.conditions import Dispels, Imposes
 from bot.engine.effects.ranges import Within
+from bot.engine.effects.remarks import Says
 from bot.engine.events.base import NAMES, Remark, Ruling, Who
 from bot.engine.events.deeds import Lapse
 from bot.engine.state import Figure, Order, PendingEffect, Ref, whos
@@ -88,7 +89,7 @@ def _last_resort(fight: Fight, figure: Figure, order: Order) -> str | None:
 def leave_to_gm(play: Play[Any], figure: Figure, order: Order, targets: list[Who], aside: str | None = None) -> Ruling:
     ruling = Ruling(figure.who, figure.who, order.action, targets, order.spell or order.item, order.note, aside)
     if order.effect and (effect := parse_effect(order.effect)):
-        ruling.effect, ruling.question = effect.in_words(figure.true_level) if effect.results else None, effect.question
+        ruling.effect, ruling.question = effect.in_full(figure.true_level) if effect.results else None, effect.question
     if question := _last_resort(play.fight, figure, order):
         ruling.effect, ruling.question = None, question
     ruling.notes = traits_of(figure).notes
@@ -173,7 +174,8 @@ class EffectAction(Action[F]):
         pending = pending_effect(figure, order)
         typed = parse_effect(order.effect) if order.effect else None
         if typed and typed.question:
-            return [Remark("The round will stop for the GM's ruling.")]
+            does = [Remark(f"{capital(typed.in_words(figure.true_level))}.")] if typed.first(Says) else []
+            return [*does, Remark("The round will stop for the GM's ruling.")]
         if _only_told(fight, figure, order):
             return [Remark("It will be told, and changes nothing in the fight.")]
         if pending is None:

@@ -63,6 +63,7 @@ class Clause:
     dangers: Collection[str] = ()  # More words for the effect, as in a `Wound`.
     question: str | None = None  # What the GM must decide before the effect works.
     cause: str | None = None  # The post's reason for what comes of the effect.
+    summary: str | None = None  # Words for a player that stand for the whole effect.
 
     def __init_subclass__(cls) -> None:
         if "pattern" in vars(cls):
@@ -192,6 +193,11 @@ class Effect:
         return sum(len(parse(amount.at(level)).sides) for amount in amounts) * (self.missiles(level) or 1)
 
     def in_words(self, level: int) -> str:
+        """Tell a player what it would do."""
+        summaries = (clause.summary for part in self.parts for clause in part.clauses)
+        return next(filter(None, summaries), None) or self.in_full(level)
+
+    def in_full(self, level: int) -> str:
         """Say what it would do for a source of this level: `5d6 fire, half on a save against spells`."""
         texts = []
         for part in self.parts:

@@ -234,7 +234,7 @@ class Then(Grants):
         self.next = parse_effect(found[1] or found[2])
 
     def granted_words(self, level: int) -> str:
-        return f"then {self.next.in_words(level)}"
+        return f"then {self.next.in_full(level)}"
 
     def complete(self, effect: Effect, typed: str) -> None:
         super().complete(effect, typed)

@@ -23,7 +23,7 @@ class HoldsOn(Result):
         self.found, self.harm = found.groupdict(), parse_effect(found["effect"])
 
     def words(self, level: int) -> str:
-        return f"{self.condition}, for {self.harm.in_words(level)} each round" if self.harm.results else self.condition
+        return f"{self.condition}, for {self.harm.in_full(level)} each round" if self.harm.results else self.condition
 
     def touches(self, origin: Origin, target: Figure) -> bool:
         return origin.source is not None and origin.source.standing and not target.has(Swallowed.name)

@@ -2,23 +2,25 @@
 
 import re
 
-from bot.engine.core import Clause, Effect, Result
+from bot.engine.core import Clause
 
 _QUOTED = '["“”]([^"“”]+)["“”]'
 
 
 class Reason(Clause):
     pattern, form, keeps_case = _QUOTED, '"both paws hit: it hugs"', True
-    about = "The post gives those words as the reason for what happens. With no result, they say what the effect is."
+    about = "The post gives those words as the reason for what happens."
 
     def __init__(self, found: re.Match[str]) -> None:
         self.cause = found[1]
 
-    def complete(self, effect: Effect, typed: str) -> None:
-        self.stands_alone = not effect.all(Result)
 
-    def words(self, level: int) -> str | None:
-        return self.cause if self.stands_alone else None
+class Says(Clause):
+    pattern, form, keeps_case = f"says {_QUOTED}", 'says "a wall of flame"', True
+    about = "Declare gives those words for the whole effect. A stop still shows the GM all that it does."
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.summary = found[1]
 
 
 class Ask(Clause):

@@ -113,7 +113,7 @@ class ProofAgainst(Trait):
 
 
 class KeepsOff(Trait):
-    pattern, form = r"keeps off (.+)", "keeps off enchanted"
+    pattern, form, repeats = r"keeps off (.+)", "keeps off enchanted", True
     about = "Melee blows of such creatures lapse, until anyone under the same spell attacks one in melee."
 
     def __init__(self, found: re.Match[str]) -> None:

@@ -77,7 +77,7 @@ class Triggered(WithEffect):
             figure.who, targets[0].who, action, whos(targets), aside=self.aside, notes=traits_of(figure).notes
         )
         if effect:
-            ruling.effect, ruling.question = effect.in_words(level) if effect.results else None, effect.question
+            ruling.effect, ruling.question = effect.in_full(level) if effect.results else None, effect.question
             ruling.waits = applies and bool(effect.results)
         if ruling not in play.stop.rulings:
             play.stop.rulings.append(ruling)
