@@ -123,7 +123,7 @@ EVERYWHERE = {
         dice 1/save/Brand/1=7
         roll
         expect save name:Brand total:16 saved:true
-        figure name:Brand conditions:!afraid
+        figure name:Brand conditions:[]
     """,
     "cloudkill works in two rounds, and is poison": """
         gm: /gm add name:Zombie hp:9

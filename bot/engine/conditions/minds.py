@@ -3,7 +3,7 @@
 from bot.engine.combat.rolls import roll_save
 from bot.engine.core import ConditionKind, Fight, Play
 from bot.engine.events.deeds import Behaviour
-from bot.engine.state import Figure, Order, Ref
+from bot.engine.state import FightState, Figure, Order, Ref
 
 
 class Afraid(ConditionKind):
@@ -18,6 +18,16 @@ class Afraid(ConditionKind):
         takes_order = order or (fight.phase == "orders" and figure.id not in fight.surprised)
         if figure.able and takes_order and not (order and fight.action(order).flees):
             fight.orders[figure.id] = Order("flee", source="morale")
+            figure.noted[self.name] = fight.round
+
+    def cured(self, fight: FightState, figure: Figure) -> None:
+        """One whom the fear set running stands its ground, though its order is lost."""
+        if figure.noted.pop(self.name, None) != fight.round or figure.id not in fight.orders:
+            return
+        if fight.phase == "orders":
+            del fight.orders[figure.id]
+        else:
+            fight.orders[figure.id] = Order("hold", source="missing")
 
 
 class Confused(ConditionKind):

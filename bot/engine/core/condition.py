@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from bot.engine.core.moments import Rule
-from bot.engine.state import Condition, Figure
+from bot.engine.state import Condition, FightState, Figure
 from bot.engine.state.conditions import SPELLINGS, standard
 
 
@@ -26,6 +26,9 @@ class ConditionKind(Rule):
         if "name" in vars(cls):
             CONDITIONS[cls.name] = cls()
             SPELLINGS.update(dict.fromkeys(cls.spellings, cls.name))
+
+    def cured(self, fight: FightState, figure: Figure) -> None:
+        """An effect has lifted or dispelled it."""
 
     def worse(self, had: Condition, new: Condition) -> Condition:
         """Give the one that a figure keeps when it gets this condition again."""

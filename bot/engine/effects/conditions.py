@@ -37,6 +37,12 @@ from bot.engine.state.conditions import FLED, standard
 from bot.text import Refusal, listed, quote
 
 
+def _cure(application: Application, target: Figure, name: str) -> bool:
+    if lifted := harm.lift(target, name):
+        kind_of(name).cured(application.play.fight, target)
+    return lifted
+
+
 class Lifts(Result):
     pattern, form = r"lifts? (?:condition )?(.+)", "lifts paralysed"
     about = "That condition ends. ⟦`lifts paralysed or held⟧ ends both, and ⟦`lifts blinded by darkness⟧ just that."
@@ -56,7 +62,7 @@ class Lifts(Result):
         return bool(self._ended(target))
 
     def apply(self, application: Application, target: Figure, outcome: Outcome) -> None:
-        outcome.lifted = listed([name for name in self._ended(target) if harm.lift(target, name)], last="or")
+        outcome.lifted = listed([name for name in self._ended(target) if _cure(application, target, name)], last="or")
 
     def needed_by(self, friend: Figure) -> bool:
         return friend.standing and any(each.stops or each.name == "poisoned" for each in friend.conditions)
@@ -89,7 +95,7 @@ class Dispels(Result):
             if over > 0 and play.chance(roller, 5 * over, 100, f"that {spell.name} stays"):
                 stayed.append(spell.name)
             else:
-                harm.lift(target, standard(spell.name))
+                _cure(application, target, standard(spell.name))
                 ended.append(spell.name)
         outcome.lifted, outcome.also = listed(ended, last="or") or None, f"still {listed(stayed)}" if stayed else None
 
