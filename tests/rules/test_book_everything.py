@@ -56,3 +56,23 @@ def test_each_is_played_told_and_verified(fight, book, table, target):
         log = game.logs(GM)["json"]
         assert any(it["type"] in ("spell", "use", "lapse") for it in json.loads(log)["events"]), seed
         assert verify_log(log.encode()).faults == [], seed
+
+
+@pytest.mark.parametrize(
+    "effect",
+    ["stunned for 1d4 rounds, holds on (1d3)", "stunned for 1d4 turns, also enemies, stunned for 1d4 turns"],
+)
+@pytest.mark.parametrize("target", ["Brand", "Ghost"])
+def test_a_rolled_length_is_verified_beside_a_hold_or_after_a_hidden_target(fight, table, effect, target):
+    table.dice = keyed_dice(table.seed)
+    fight(f"""
+        ann: /init join name:Brand hp:20
+        gm: /gm add name:Blob hp:20
+        gm: /gm add name:Ghost hp:20 hidden:true
+        gm: /init begin surprised:none
+        gm: /init declare who:Blob action:use item:ooze target:{target} effect:{effect}
+        gm: /init roll
+        expect effect target:{target} condition:stunned
+    """)
+    for user in ("gm", "ann"):
+        assert verify_log(table.logs(table.viewer(user))["json"].encode()).faults == []

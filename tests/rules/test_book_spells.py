@@ -478,6 +478,16 @@ BASIC = {
         roll
         expect attack total:11 damage:6
     """,
+    "growth doubles an animal's damage, and outdoes a blessing": """
+        gm: /gm add name:Wolf hp:9 side:party
+        Cuth casts Bless
+        roll
+        Cuth casts Growth of Animal > Wolf
+        Wolf does attack > Thug 1
+        dice */attack/*=15, */damage/*=3
+        roll
+        expect attack name:Wolf damage:6
+    """,
     "an item adds to a spell": """
         Cuth casts Protection from Evil
         roll

@@ -15,6 +15,13 @@ from bot.engine.state.fight import OwedRoll
 from bot.grouping import grouped
 
 
+def _damage_modifiers(attempt: Attempt) -> list[Term]:
+    """Where only the best spell counts, one that adds dice or doubles outdoes one that adds a number."""
+    spells = {each.name for each in attempt.figure.conditions if each.overlaps}
+    outdone = spells if attempt.spell_dice or attempt.doubled in spells else ()
+    return [term for term in attempt.figure.modifiers("damage") if term.value < 0 or term.label not in outdone]
+
+
 def _take_note(order: Order) -> str | None:
     """An order's note is told once, with its first deed."""
     note, order.note = order.note, None
@@ -43,8 +50,7 @@ def _roll_damage(play: Play[Any], event: Blow, attempt: Attempt, order: Order, n
     if figure.klass or figure.conditions:
         strong = figure.fights_by_class and attempt.melee and weapon and not figure.kit.get(weapon.name)
         event.damage_terms = terms(("STR", ability_bonus(figure.strength_now) if strong else 0))
-        outdone = {each.name for each in figure.conditions if attempt.spell_adds and each.overlaps and each.damage > 0}
-        event.damage_terms += [term for term in figure.modifiers("damage") if term.label not in outdone]
+        event.damage_terms += _damage_modifiers(attempt)
         total += total_of(event.damage_terms)
     if attempt.doubled:
         multiplier, event.doubled = 2 * multiplier, attempt.doubled

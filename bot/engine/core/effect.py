@@ -242,6 +242,11 @@ class Application:
                 )
                 play.events.insert(self.rolls_at, play.events.pop())
                 self.rolls_at += 1
+        elif self.effect.joiner and amount.dice.pools:
+            # What was rolled for a hidden figure must be shown once it serves for one in sight.
+            rolls = (it for it in reversed(play.events) if isinstance(it, EffectRoll) and it.figure == self.who)
+            if (told := next((it for it in rolls if it.amount == name), None)) and told.among.hidden:
+                told.among = one_in_sight(self.targets)
         return self.rolled[name, notation]
 
     def roll(self, name: str, amount: Amount, outcome: Outcome | None = None) -> int:
@@ -260,6 +265,9 @@ class Application:
         elif length:
             condition = replace(condition, last_round=fight.round + length.more_rounds)
         own = fight.impose(target, condition, rounds)
+        if outcome.last_round is not None and length is None:
+            outcome.also = own.name  # An outcome has room for one condition, and the timed one keeps it.
+            return
         outcome.condition, outcome.last_round = own.name, own.last_round
         outcome.does = ", ".join(replace(own, stops=False).does()) or None
 

@@ -28,10 +28,10 @@ class Attempt(Struct, gc=False):
     weapon: Weapon | None = None
     place: int = 1  # In its figure's routine.
     follows_hit: bool = False  # An earlier blow of the routine has hit the same target.
+    spell_dice: bool = False  # A spell adds dice, under rules where only the best spell counts.
     more_dice: str = ""  # Such as +1d6.
     doubled: str | None = None  # Why its damage is.
     magical: bool = False
-    spell_adds: bool = False  # A spell adds dice or doubles, under rules where only the best spell counts.
 
 
 class Throw(Struct, gc=False):

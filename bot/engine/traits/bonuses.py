@@ -32,10 +32,6 @@ class Circumstantial(Trait):
         own = against or self.when.removeprefix("on its ") or ("after a hit" if self.blow else "ability")
         return self.condition.name if self.condition else own
 
-    @property
-    def overlaps(self) -> bool:
-        return self.condition is not None and self.condition.overlaps
-
     def _near_source(self, fight: Fight, figure: Figure) -> bool:
         """Any figure with the same traits will do."""
         source = fight.figures.get(self.condition.source or "") if self.condition else None
@@ -84,8 +80,8 @@ class MoreDamage(Circumstantial):
         self.dice = found["dice"].lower()
 
     def striking(self, attempt: Attempt) -> None:
+        attempt.spell_dice |= bool(self.condition and self.condition.overlaps) and self.counts(attempt)
         attempt.more_dice += self.dice * self.counts(attempt)
-        attempt.spell_adds |= self.overlaps and self.counts(attempt)
 
 
 class DoubleDamage(Circumstantial):
@@ -94,7 +90,6 @@ class DoubleDamage(Circumstantial):
 
     def striking(self, attempt: Attempt) -> None:
         attempt.doubled = self.label if self.counts(attempt) else attempt.doubled
-        attempt.spell_adds |= self.overlaps and self.counts(attempt)
 
 
 class MagicBlows(Trait):
