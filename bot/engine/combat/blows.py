@@ -15,6 +15,13 @@ from bot.engine.state.fight import Field, OwedRoll
 from bot.grouping import grouped
 
 
+def _damage_modifiers(attempt: Attempt) -> list[Term]:
+    """Where only the best spell counts, one that adds dice or doubles outdoes one that adds a number."""
+    spells = {each.name for each in attempt.figure.conditions if each.overlaps}
+    outdone = spells if attempt.spell_dice or attempt.doubled in spells else ()
+    return [term for term in attempt.figure.modifiers("damage") if term.value < 0 or term.label not in outdone]
+
+
 def _take_note(order: Order) -> str | None:
     """An order's note is told once, with its first deed."""
     note, order.note = order.note, None
@@ -45,7 +52,7 @@ def _roll_damage(play: Play[Any], event: Blow, attempt: Attempt, order: Order, n
     if figure.klass or figure.conditions:
         strong = figure.fights_by_class and attempt.melee and weapon and not figure.kit.get(weapon.name)
         event.damage_terms = terms(("STR", ability_bonus(figure.strength_now) if strong else 0))
-        event.damage_terms += figure.modifiers("damage")
+        event.damage_terms += _damage_modifiers(attempt)
         total += total_of(event.damage_terms)
     if attempt.doubled:
         multiplier, event.doubled = attempt.times * multiplier, attempt.doubled

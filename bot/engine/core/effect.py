@@ -21,7 +21,7 @@ from bot.text import Refusal, counted, limited, listed, plain_dashes, quote
 
 CLAUSES: list[type["Clause"]] = []
 C = TypeVar("C", bound="Clause")
-JOINERS = ("also", "if so", "else")
+JOINERS = {"also": "also", "if so": "if so", "else": "or else"}  # Each with its words for a player.
 _EXAMPLE = (
     "Write clauses with commas between, as in: 3d6 fire, save breath half, up to 4. ⟦rules⟧ effects has them all."
 )
@@ -63,6 +63,7 @@ class Clause:
     dangers: Collection[str] = ()  # More words for the effect, as in a `Wound`.
     question: str | None = None  # What the GM must decide before the effect works.
     cause: str | None = None  # The post's reason for what comes of the effect.
+    summary: str | None = None  # Words for a player that stand for the whole effect.
 
     def __init_subclass__(cls) -> None:
         if "pattern" in vars(cls):
@@ -170,7 +171,7 @@ class Effect:
         return max(clause.most(level) for clause in self.clauses) if self.results else limits.FIGURES
 
     def most(self, level: int) -> int:
-        return max(part.own_most(level) for part in self.parts)
+        return max((part.own_most(level) for part in self.parts if part.results), default=limits.FIGURES)
 
     def missiles(self, level: int) -> int:
         return max(clause.missiles(level) for clause in self.clauses)
@@ -179,7 +180,7 @@ class Effect:
         """Give the words by which traits guard against it."""
         words = {"everything", *filter(None, (self.kind, origin.comes_from))}
         words.update(word for clause in self.clauses for word in clause.dangers)
-        innate = origin.comes_from == "ability" and self.kind not in (None, "missile")
+        innate = origin.comes_from == "ability" and "item" not in words and self.kind not in (None, "missile")
         magical = innate or not words.isdisjoint(("magical", "spell", "wand", "breath", "magic", "holy"))
         return frozenset({*words, "magical" if magical else "mundane"})
 
@@ -192,12 +193,18 @@ class Effect:
         return sum(len(parse(amount.at(level)).sides) for amount in amounts) * (self.missiles(level) or 1)
 
     def in_words(self, level: int) -> str:
+        """Tell a player what it would do."""
+        summaries = (clause.summary for part in self.parts for clause in part.clauses)
+        return next(filter(None, summaries), None) or self.in_full(level)
+
+    def in_full(self, level: int) -> str:
         """Say what it would do for a source of this level: `5d6 fire, half on a save against spells`."""
         texts = []
         for part in self.parts:
             results = listed(filter(None, (result.words(level) for result in part.results)))
             others = (clause.words(level) for clause in part.clauses if not isinstance(clause, Result))
-            texts.append(" ".join(filter(None, (part.joiner, ", ".join(filter(None, (results, *others)))))))
+            words = ", ".join(filter(None, (results, *others)))
+            texts.append(" ".join(filter(None, (JOINERS.get(part.joiner or ""), words))))
         return "; ".join(texts)
 
 
@@ -235,6 +242,11 @@ class Application:
                 )
                 play.events.insert(self.rolls_at, play.events.pop())
                 self.rolls_at += 1
+        elif self.effect.joiner and amount.dice.pools:
+            # What was rolled for a hidden figure must be shown once it serves for one in sight.
+            rolls = (it for it in reversed(play.events) if isinstance(it, EffectRoll) and it.figure == self.who)
+            if (told := next((it for it in rolls if it.amount == name), None)) and told.among.hidden:
+                told.among = one_in_sight(self.targets)
         return self.rolled[name, notation]
 
     def roll(self, name: str, amount: Amount, outcome: Outcome | None = None) -> int:
@@ -253,8 +265,8 @@ class Application:
         elif length:
             condition = replace(condition, last_round=fight.round + length.more_rounds)
         own = fight.impose(target, condition, rounds)
-        if outcome.condition and not length:
-            outcome.also = own.name
+        if outcome.last_round is not None and length is None:
+            outcome.also = own.name  # An outcome has room for one condition, and the timed one keeps it.
             return
         outcome.condition, outcome.last_round = own.name, own.last_round
         outcome.does = ", ".join(replace(own, stops=False).does()) or None

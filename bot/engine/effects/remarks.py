@@ -15,9 +15,20 @@ class Reason(Clause):
         self.cause = found[1]
 
 
+class Says(Clause):
+    pattern, form, keeps_case = f"says {_QUOTED}", 'says "a wall of flame"', True
+    about = "Declare gives those words for the whole effect. A stop still shows the GM all that it does."
+
+    def __init__(self, found: re.Match[str]) -> None:
+        self.summary = found[1]
+
+
 class Ask(Clause):
     pattern, form, keeps_case, optional = f"ask:? {_QUOTED}", 'ask "Is it raining?"', True, True
-    about = "The round stops, and the GM reads that. Continue applies the rest of the effect, if there is any."
+    about = (
+        "The round stops, and the GM reads that. Continue applies the rest of the effect, if there is any. After "
+        "⟦`else⟧, it stops only if no other use fits."
+    )
 
     def __init__(self, found: re.Match[str]) -> None:
         self.question = found[1]
@@ -40,8 +51,9 @@ class TargetOptional(Clause):
 
 
 class CountsAs(Clause):
-    pattern, form = "as (poison|magic)", "as poison"
-    about = "It is poison, or with ⟦`as magic⟧ it is magical, though nothing else in it says so."
+    pattern, form = "as (poison|magic|an item)", "as poison"
+    about = "It is poison, though nothing else in it says so. Also ⟦`as magic⟧, and ⟦`as an item⟧ for plain fire."
 
     def __init__(self, found: re.Match[str]) -> None:
-        self.kind, self.dangers = ("poison", ()) if found[1] == "poison" else (None, ("magical",))
+        self.kind = "poison" if found[1] == "poison" else None
+        self.dangers = {"magic": ["magical"], "an item": ["item"]}.get(found[1], [])

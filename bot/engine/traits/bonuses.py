@@ -85,6 +85,7 @@ class MoreDamage(Circumstantial):
         self.dice = found["dice"].lower()
 
     def striking(self, attempt: Attempt) -> None:
+        attempt.spell_dice |= bool(self.condition and self.condition.overlaps) and self.counts(attempt)
         attempt.more_dice += self.dice * self.counts(attempt)
 
 
@@ -167,7 +168,7 @@ class AcAgainst(Trait):
 
 
 class SaveBonus(Trait):
-    pattern, form = r"([+-][0-9]{1,2}) saves(?: against (.+))?", "+2 saves against fire"
+    pattern, form, repeats = r"([+-][0-9]{1,2}) saves(?: against (.+))?", "+2 saves against fire", True
     about = "It adds that to its saves against those dangers, or to all."
 
     def __init__(self, found: re.Match[str]) -> None:

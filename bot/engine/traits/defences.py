@@ -55,7 +55,7 @@ class Resists(Trait):
 
 
 class EachDie(Trait):
-    pattern, form = r"([+-][1-9]) a die from (.+)", "-1 a die from fire"
+    pattern, form, repeats = r"([+-][1-9]) a die from (.+)", "-1 a die from fire", True
     about = "Each die of such an effect's damage changes by that, but does at least 1."
 
     def __init__(self, found: re.Match[str]) -> None:
@@ -135,7 +135,7 @@ class ProofAgainst(Trait):
 
 
 class KeepsOff(Trait):
-    pattern, form = r"keeps off (.+)", "keeps off enchanted"
+    pattern, form, repeats = r"keeps off (.+)", "keeps off enchanted", True
     about = "Melee blows of such creatures lapse, until anyone under the same spell attacks one in melee."
 
     def __init__(self, found: re.Match[str]) -> None:
