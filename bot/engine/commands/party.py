@@ -40,10 +40,8 @@ class Return(Command):
         for old in self.figures:
             figure = deepcopy(old)
             figure.joined_as = old.joined_as and old.name
-            figure.conditions, figure.standing_order = (
-                tuple(lasting_of(old, self.rounds_over, ended=True).conditions),
-                None,
-            )
+            figure.conditions = tuple(lasting_of(old, self.rounds_over, fight.rules.turn).conditions)
+            figure.standing_order = None
             figure.first_side = FOES  # A namesake in this fight is a new one, and no friend of the party's.
             figure.used, figure.failed_turning, figure.dealt, figure.taken = {}, False, 0, 0
             figure.noted, figure.eyes, figure.subdual = {}, None, 0

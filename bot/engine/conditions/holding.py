@@ -16,7 +16,7 @@ def holds_on(fight: FightState, victim: Figure) -> list[Hold]:
 
 def take_hold(fight: Fight, hold: Hold) -> None:
     fight.holds.append(hold)
-    fight.impose(fight.figures[hold.holder], Condition(Holding.name))
+    fight.impose(fight.figures[hold.holder], Condition(Holding.name, source=hold.holder))
 
 
 class Holding(ConditionKind):
@@ -50,7 +50,9 @@ class Holding(ConditionKind):
     def settles(self, play: Play[Fight], figure: Figure) -> None:
         fight = play.fight
         fight.holds = [hold for hold in fight.holds if _still_holds(fight, hold)]
-        if not any(hold.holder == figure.id for hold in fight.holds):
+        condition = figure.condition(self.name)
+        # One with no source is a label that the GM gave.
+        if condition and condition.source and not any(hold.holder == figure.id for hold in fight.holds):
             harm.lift(figure, self.name)
 
 

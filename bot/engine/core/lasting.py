@@ -26,12 +26,12 @@ def _outlasts_fight(condition: Condition) -> bool:
     return kind.outlasts_fight and (kind.outlasts_rest or not any(it.needs_source for it in granted_by(condition)))
 
 
-def lasting_of(figure: Figure, rounds_over: int, *, ended: bool = False) -> Lasting:
-    """Give what it would take away after so many rounds. Of timed conditions, only afflictions outlast the fight."""
+def lasting_of(figure: Figure, rounds_over: int, afterwards: int = 0) -> Lasting:
+    """Give what it would take away after so many rounds. The rounds `afterwards` end all but afflictions."""
     kept = []
     for each in filter(_outlasts_fight, figure.conditions):
         if each.last_round is None:
             kept.append(replace(each, source=None))
-        elif each.last_round > rounds_over and (not ended or kind_of(each.name).outlasts_rest):
+        elif each.last_round > rounds_over + (0 if kind_of(each.name).outlasts_rest else afterwards):
             kept.append(replace(each, source=None, last_round=each.last_round - rounds_over))
     return Lasting(list(figure.spent), kept, figure.drained, figure.drained_hp, figure.dead)

@@ -94,7 +94,7 @@ class Character(BaseModel):
         return new
 
     def take_wounds(self, fight: Fight, figure: Figure) -> None:
-        self.lasting = lasting_of(figure, fight.rounds_over, ended=fight.phase == "ended")
+        self.lasting = lasting_of(figure, fight.rounds_over, fight.rules.turn if fight.phase == "ended" else 0)
         full = self.full_hp or figure.max_hp or 0
         self.wounds = figure.tally if figure.hp is None else max(0, full - figure.hp)
 
