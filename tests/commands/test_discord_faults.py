@@ -173,6 +173,12 @@ async def test_the_round_has_a_timeline_with_alt_text_and_posts_without_it_if_dr
     assert errors.pop().exc_info[0] is ZeroDivisionError
 
 
+async def test_a_round_is_posted_without_a_timeline_that_is_late(fight, monkeypatch):
+    monkeypatch.setattr("bot.delivery.outbox.DRAWING_SECONDS", 0)
+    await fight.do(ATTACK + "\n gm: /init roll")
+    assert fight.posts()[-1].attachments == [] and "Able attacks Troll" in fight.last_post()
+
+
 async def test_a_rejected_closing_post_still_gives_the_seed(fight, errors):
     fight.env.inject_error(*SENDS, status=400, code=200000)
     await fight.end()
