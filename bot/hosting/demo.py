@@ -17,7 +17,8 @@ from bot.dice.keyed import Dice
 from bot.hosting.serve import stop_signal
 from bot.odds.questions import SEARCH_SECONDS
 
-# Seconds that the page waits for a command. It would also wait out any timer that is due sooner, such as a reminder.
+# Seconds that the page waits for a command. The simulated clock stands still, so a search is not stopped at its limit.
+# The page would also wait out any timer that is due sooner, such as a reminder.
 PATIENCE = 2 * SEARCH_SECONDS
 
 _PARTY: dict[str, dict[str, Any]] = {
