@@ -22,7 +22,7 @@ SPECIAL = "; ".join(
     [
         "on hit: 1d4 poison, save poison half",
         "regenerates 1",
-        *(f"power {title('Gaze', number)} x3: {EFFECT}" for number in range(limits.TRAITS - 3)),
+        *(f"power Gaze {number}th x3: 2d6 fire" for number in range(limits.TRAITS - 3)),
         f"note: {'It has a long history. ' * 15}",
     ]
 )
