@@ -123,12 +123,23 @@ def test_only_a_long_weapon_reaches_from_behind_and_only_the_line(corridor):
 
 def test_missiles_and_spells_need_no_reach(corridor):
     corridor("""
-        gm: /gm field distance:900
+        gm: /gm field distance:150
+        bob: /init edit weapon:long bow
         bob: /init declare action:aim target:Goblin 4
         cat: /init declare action:cast spell:Magic Missile target:Goblin 3
         gm: /init roll
         count 1 attack name:Nob target:Goblin 4
         count 1 effect target:Goblin 3
+    """)
+
+
+def test_a_spell_goes_no_further_than_its_range(corridor):
+    corridor("""
+        gm: /gm field distance:160
+        cat: /init declare action:cast spell:Magic Missile target:Goblin 3
+        replied out of its range
+        gm: /init roll
+        count 0 effect
     """)
 
 

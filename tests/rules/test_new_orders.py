@@ -113,7 +113,7 @@ def test_binding_stops_bleeding_or_wakes(fight):
 
 
 @pytest.mark.parametrize("effects", ["bot", "gm"])
-def test_one_who_flees_is_easier_to_strike_and_has_fled_if_able_at_the_end(fight, effects):
+def test_one_who_flees_is_easier_to_strike_and_has_fled_if_able_at_the_end(fight, rules, effects):
     fight(f"""{BAND}
         gm: /gm settings effects:{effects}
         gm: /gm add name:Rat count:2
@@ -124,7 +124,7 @@ def test_one_who_flees_is_easier_to_strike_and_has_fled_if_able_at_the_end(fight
         bob: /init declare action:attack target:Orc
         gm: /init roll
         count 1 attack name:Able total:3
-        count 0 attack name:Cuth total:3
+        count {int(rules == "bx")} attack name:Cuth total:3
         count 1 effect condition:fled
         refused bob: /init declare action:attack target:Orc
         gm: /gm condition who:Orc name:fled lift:true

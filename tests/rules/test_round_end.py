@@ -102,7 +102,7 @@ def test_what_is_never_regenerated(fight, effect, hp):
     """)
 
 
-def test_the_order_is_fleeing_then_each_figures_hp_then_expiry_then_morale(fight):
+def test_the_order_is_fleeing_then_each_figures_hp_then_expiry_then_morale(fight, rules):
     fight(f"""{TROLL}
         gm: /gm effect who:Troll effect:condition sick for 1 round, -4 HP a round
         gm: /init declare who:Orc 6 action:flee
@@ -111,10 +111,11 @@ def test_the_order_is_fleeing_then_each_figures_hp_then_expiry_then_morale(fight
         expect effect target:Troll damage:4
         expect effect target:Troll healed:3
         expect condition
-        expect morale name:Orc
+        {"count 0 morale" if rules == "bx" else "expect morale name:Orc"}
     """)
 
 
+@pytest.mark.parametrize("rules", ["weirth", "speed"])
 def test_morale_is_rolled_once_at_each_mark_and_a_broken_group_flees_unless_told_otherwise(fight):
     fight(f"""{BAND}
         gm: /gm condition who:Orc 6 name:asleep
@@ -132,6 +133,26 @@ def test_morale_is_rolled_once_at_each_mark_and_a_broken_group_flees_unless_told
         {ROLL}
         count 2 effect condition:fled
         count 2 morale
+    """)
+
+
+@pytest.mark.parametrize("rules", ["bx"])
+def test_under_bx_morale_is_rolled_at_the_first_death_and_at_half_and_a_broken_group_flees_at_once(fight):
+    fight(f"""{BAND}
+        gm: /gm condition who:Orc 6 name:asleep
+        {ROLL}
+        count 0 morale
+        gm: /gm hp who:Orc 5 change:=0
+        dice 2/morale/Orc/1/1=6, 4/morale/Orc/1/1=6, 4/morale/Orc/1/2=2
+        {ROLL}
+        expect morale total:7 holds:true
+        {ROLL}
+        count 1 morale
+        gm: /gm condition who:Orc 4 name:asleep
+        gm: /init declare who:Orc 1 action:hold
+        {ROLL}
+        expect morale total:8 holds:false
+        count 3 effect round:4 condition:fled
     """)
 
 

@@ -4,37 +4,33 @@ import pytest
 
 from bot.rulesets.registry import RULE_SETS
 
-# The effect, and the one under bx if it differs.
+# What comes of each at level 3 when every die is a 1, and for how many rounds; then the same under bx, if it differs.
 SPELLS = {
-    "Magic Missile": ["1d4+1 per 2 levels magic", "1d6+1 magic"],
-    "Burning Hands": ["1 per level fire, up to 3"],
-    "Shocking Grasp": ["hit roll, 1d8 plus 1 per level lightning"],
-    "Sleep": ["asleep for 5 per level rounds, 4d4 hit dice, at most 4 HD", "asleep, 2d8 hit dice, at most 4 HD"],
-    "Charm Person": ["charmed, save spells negates, persons"],
-    "Shield": ["self, condition shielded for 5 per level rounds, AC 16", "self, condition shielded, AC 15"],
-    "Web": ["webbed, save spells -2 negates, up to 8, area", "webbed, up to 4, area"],
-    "Stinking Cloud": ["stunned for 1d4+1 rounds, save poison negates, up to 12, area"],
-    "Fireball": ["1d6 per level fire, save spells half, up to 20, area"],
-    "Lightning Bolt": ["1d6 per level lightning, save spells half, up to 6"],
-    "Cone of Cold": ["1d4+1 per level cold, save spells half, up to 8"],
-    "Hold Person (cleric)": [
-        "held for 4 plus 1 per level rounds, save spells negates, -2 alone, persons, up to 3",
-        "held, save spells negates, -2 alone, persons, up to 3",
-    ],
-    "Hold Person (magic-user)": [
-        "held for 2 per level rounds, save spells negates, -2 alone, persons, up to 4",
-        "held, save spells negates, -2 alone, persons, up to 3",
-    ],
-    "Cure Light Wounds (cleric)": ["heal 1d8", "heal 1d6+1, lifts paralysed"],
-    "Cure Serious Wounds": ["heal 2d8+1", "heal 2d6+2"],
-    "Cure Critical Wounds": ["heal 3d8+3"],
-    "Flame Strike": ["6d8 fire, save spells half, up to 2"],
-    "Bless": ["allies, condition blessed for 6 rounds, +1 to hit", "allies, condition blessed, +1 to hit, +1 damage"],
-    "Prayer": ["allies, condition prayer for 1 per level rounds, +1 to hit, +1 damage, +1 saves"],
-    "Protection from Evil (cleric)": [
-        "condition warded for 3 per level rounds, +2 AC, +2 saves",
-        "self, condition warded, +1 AC, +1 saves",
-    ],
+    "magic-user": {
+        "Magic Missile": [("damage:4", None), ("damage:2", None)],
+        "Burning Hands": [("damage:3", None)],
+        "Shocking Grasp": [("damage:4", None)],
+        "Sleep": [("condition:asleep", 15), ("condition:asleep", 240)],
+        "Charm Person": [("condition:charmed", None)],
+        "Shield": [("condition:shielded", 15), ("condition:shielded", 120)],
+        "Web": [("condition:webbed", None), ("condition:webbed", 120)],
+        "Stinking Cloud": [("condition:stunned", 2)],
+        "Fireball": [("damage:3", None)],
+        "Lightning Bolt": [("damage:3", None)],
+        "Cone of Cold": [("damage:6", None)],
+        "Hold Person": [("condition:held", 6), ("condition:held", 180)],
+        "Protection from Evil": [("condition:warded", 6), ("condition:warded", 360)],
+    },
+    "cleric": {
+        "Hold Person": [("condition:held", 7), ("condition:held", 540)],
+        "Cure Light Wounds": [("healed:1", None), ("healed:2", None)],
+        "Cure Serious Wounds": [("healed:3", None), ("healed:4", None)],
+        "Cure Critical Wounds": [("healed:6", None)],
+        "Flame Strike": [("damage:6", None)],
+        "Bless": [("condition:blessed", 6), ("condition:blessed", 360)],
+        "Prayer": [("condition:prayer", 3)],
+        "Protection from Evil": [("condition:warded", 9), ("condition:warded", 720)],
+    },
 }
 BAND = """
     ann: /init join name:Mora hp:30 class:magic-user
@@ -45,14 +41,21 @@ MISSILE = "ann: /init declare action:cast spell:Magic Missile target:Orc 1"
 DISTURBED = f"{MISSILE}\n gm: /init declare who:Orc 2 action:attack target:Mora\n gm: /init roll"
 
 
-@pytest.mark.parametrize("spell", SPELLS)
-def test_a_standard_spell_has_its_effect_and_the_round_goes_on(fight, table, rules, spell):
-    title, _, klass = spell.removesuffix(")").partition(" (")
-    fight(
-        f"{BAND}\n ann: /init edit class:{klass or 'elf'}\n ann: /init declare action:cast spell:{title} target:Orc 1"
-    )
-    assert [order.effect for order in table.fight.orders.values()] == [SPELLS[spell][-1 if rules == "bx" else 0]]
-    fight("dice ?1/attack/Mora/1=20\n gm: /init roll\n expect spell\n expect effect name:Mora\n now 2 orders")
+@pytest.mark.parametrize(("klass", "spell"), [(klass, spell) for klass, own in SPELLS.items() for spell in own])
+def test_a_standard_spell_has_its_effect_and_the_round_goes_on(fight, table, rules, klass, spell):
+    outcome, rounds = SPELLS[klass][spell][-1 if rules == "bx" else 0]
+    fight(f"""{BAND}
+        ann: /init edit class:{klass} level:3
+        gm: /gm hp who:Orc 1 change:-9
+        ann: /init declare action:cast spell:{spell} target:Orc 1
+        dice ?1/attack/Mora/1=20
+        gm: /init roll
+        expect spell
+        expect effect name:Mora {outcome}
+        now 2 orders
+    """)
+    # A length starts in this round or the next.
+    assert table.events("effect")[0].get("last_round") in ((rounds, rounds + 1) if rounds else (None,))
 
 
 def test_the_longer_spells_casting_times():
@@ -67,7 +70,7 @@ def test_more_missiles_come_with_levels(fight, level, missiles):
     fight(f"{BAND}\n ann: /init edit level:{level}\n {MISSILE}\n gm: /init roll\n expect effect damage:{2 * missiles}")
 
 
-@pytest.mark.parametrize("order", ["spell:Knock target:Orc 1", "spell:Magic Missile"])
+@pytest.mark.parametrize("order", ["spell:Enlarge target:Orc 1", "spell:Magic Missile"])
 def test_a_spell_with_no_effect_or_no_target_stops_and_the_reply_says_so(fight, order):
     fight(f"""{BAND}
         ann: /init declare action:cast {order}
@@ -76,6 +79,17 @@ def test_a_spell_with_no_effect_or_no_target_stops_and_the_reply_says_so(fight, 
         now 1 stopped
         gm: /init next
         count 0 effect
+    """)
+
+
+def test_a_spell_with_no_bearing_on_a_fight_is_told_and_spent_with_no_stop(fight):
+    fight(f"""{BAND}
+        ann: /init edit spells:Knock, Sleep
+        ann: /init declare action:cast spell:Knock
+        gm: /init roll
+        expect spell spell:Knock
+        now 2 orders
+        refused ann: /init declare action:cast spell:Knock
     """)
 
 

@@ -61,7 +61,7 @@ def test_speed_stops_straight_after_each_figure(speed):
     speed(f"""{BAND}
         dice 1/initiative/party=9
         gm: /init begin
-        gm: /init declare who:party action:cast spell:Haste
+        gm: /init declare who:party action:cast spell:Enlarge
         gm: /init roll
         count 1 spell
         gm: /init next

@@ -53,7 +53,9 @@ def test_a_given_order_wins_and_is_not_read(band, table):
 
 def test_broken_morale_wins(band, table):
     band("gm: /gm hp who:Orc 3 change:=0 \n dice 1/morale/Orc/1/1=6, 1/morale/Orc/1/2=6 \n gm: /init roll")
-    assert chosen(table) == {} and table.figure("Orc 1")["conditions"] == ["fled"]
+    # Under bx they flee in the turn in which they break.
+    assert table.events("attack") == [] if table.fight.rules.morale_in_turn else chosen(table) == {}
+    assert table.figure("Orc 1")["conditions"] == ["fled"]
 
 
 def test_the_able_come_before_those_who_only_stand(band, table):

@@ -170,7 +170,7 @@ def test_halving_rounds_down_to_at_least_1_for_a_save_and_a_resistance(fight, da
 
 
 def test_a_trait_that_cannot_be_read_is_refused_with_the_forms(fight):
-    fight("refused gm: /gm add name:It special:flies\n replied regenerates 3")
+    fight("refused gm: /gm add name:It special:regenerating\n replied regenerates 3")
 
 
 @pytest.mark.parametrize(
@@ -194,7 +194,7 @@ def test_a_melee_attack_hits_the_helpless_with_no_roll(fight, condition, helples
 
 def test_a_gms_sleeper_loses_all_its_hp_to_the_first_blow(fight):
     fight(f"""
-        {ABLE} attacks:2
+        {ABLE} attacks:2 weapon:dagger
         gm: /gm add name:Ogre hp:4321
         {BEGIN}
         gm: /gm effect who:Ogre effect:asleep

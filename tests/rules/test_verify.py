@@ -10,7 +10,7 @@ from bot.dice.keyed import keyed_dice
 FIGHT = """
     ann: /init join name:Cuth class:cleric level:9 hp:900
     bob: /init join name:Sly class:thief level:13 str:18 hp:900 weapon:dagger +1
-    cat: /init join name:Able hp:900 to_hit:30 attacks:2
+    cat: /init join name:Able hp:900 to_hit:30 attacks:2 weapon:dagger
     gm: /gm add name:Ogre count:2 hp:900 ac:[0] saves:1 special:resists edged, fire morale:7
     gm: /gm add name:Rat hp:7
     gm: /gm add name:Bones count:2 special:undead
@@ -170,7 +170,7 @@ def test_a_players_copy_of_a_turning_has_no_more_figures_than_levels(weirth, tab
 def test_one_who_is_slain_was_asleep_and_loses_the_hp_that_it_had(fight, table, user, kind, change):
     table.dice = keyed_dice(table.seed)
     fight("""
-        ann: /init join name:Able
+        ann: /init join name:Able weapon:dagger
         gm: /gm add name:Rat hp:9
         gm: /init begin surprised:none
         gm: /gm effect who:Rat effect:2, asleep
