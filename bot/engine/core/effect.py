@@ -243,6 +243,8 @@ class Application:
     def impose(self, target: Figure, condition: Condition, length: Length | None, outcome: Outcome) -> None:
         """Give the target a condition that knows where it came from, and tell that in the outcome."""
         fight, origin, rounds = self.play.fight, self.origin, None
+        if outcome.condition:  # An outcome has room for one.
+            self.play.tell_deed(outcome := Outcome(figure=outcome.figure, target=outcome.target, cause=outcome.cause))
         level = origin.level if origin.comes_from == "spell" else 0
         condition = replace(condition, spell_level=level, overlaps=bool(level) and fight.rules.spells_overlap)
         condition = replace(condition, source=origin.source.id if origin.source else None)
