@@ -83,7 +83,10 @@ class RollToHit(Test):
         # The hidden come last, so that the numbers in the others' dice keys do not count them.
         for number, target in enumerate(sorted(targets, key=lambda each: each.hidden), application.number):
             blow = HitRoll(figure=source.who, action=order.action if order else "use", target=target.who, hit=False)
-            roll_to_hit(play, blow, self._attempt(play.fight, source, target), number)
+            # One that comes beside other rolls to hit counts on from them.
+            while f"attack/{source.key}/{blow.number or number}" in play.fight.repeats:
+                blow.number = (blow.number or number) + 1
+            roll_to_hit(play, blow, self._attempt(play.fight, source, target), blow.number or number)
             play.tell_deed(blow)
             application.rolls_at = len(play.events)
             if blow.hit:
