@@ -89,7 +89,10 @@ class Volley(Shoot[WeirthState]):
         return [Remark("Each shot picks its target at random. A friend who closes with them first can be hit.")]
 
     def resolve(self, play: Play[WeirthState], figure: Figure, order: Order, number: int) -> None:
-        arc, first_event = _arc(play.fight, figure, order), len(play.events)
+        fight, first_event = play.fight, len(play.events)
+        if all(blow == "" for blow in self.routine_of(fight, figure, order)):
+            return
+        arc = [each for each in _arc(fight, figure, order) if not self.why_cannot_strike(fight, figure, order, each)]
         if not arc:
             play.tell_deed(Lapse(figure=figure.who, reason="has no one to shoot at"))
             return
