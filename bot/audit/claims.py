@@ -40,6 +40,7 @@ class RoundKeys:
         self.blows = Counter((each["type"], each["name"], each.get("segment")) for each in events if "hit" in each)
         # A name may have passed from one figure to another, or out of hiding, and then the log cannot show its count.
         self.renamed = any(event["type"] in ("edit", "reveal", "leave") for event in events)
+        self.rollers = {each.get("name") for each in events if each["dice"] and each["type"] != "morale"}
         self.counts: Counter[object] = Counter()
 
     def names(self, name: str) -> list[str]:
@@ -87,6 +88,8 @@ class RoundKeys:
 
     def claims(self, event: Record) -> list[Claim]:
         self.kept.update(event.get("keys", {}))
+        # A newcomer may have taken the name that a renamed figure still rolls under.
+        self.renamed |= any(new != key and {new, key} <= self.rollers for new, key in self.kept.items())
         match event:
             case {"type": kind, "die": die} if kind in self.side_dice and not event.get("fixed"):
                 names = [event["side"]] if "side" in event else self.names(event["name"])
