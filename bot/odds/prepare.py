@@ -12,7 +12,8 @@ from bot.engine.commands.command import Command, apply
 from bot.engine.commands.edit import ChangeSettings, SetField
 from bot.engine.commands.party import party_of
 from bot.engine.commands.unattended import FightUnattended, ForgetOrders, LearnSpells, ShareSurprise
-from bot.engine.core import Fight, parse_effect, traits_of
+from bot.engine.core import Effect, Fight, kind_of, parse_effect, traits_of
+from bot.engine.effects.conditions import Imposes
 from bot.engine.names import roll_call
 from bot.engine.orders.legal import action_named, legal_order
 from bot.engine.state import Armoury, Figure, Order, ids
@@ -97,6 +98,15 @@ def _leave_out_untracked(fight: Fight) -> list[str]:
     return []
 
 
+def _is_only_a_name(effect: Effect) -> bool:
+    """Say whether all that it gives is a condition whose meaning is left to the GM."""
+    results = [result for part in effect.parts for result in part.results]
+    return bool(results) and all(
+        isinstance(each, Imposes) and not (each.condition.does() or kind_of(each.condition.name).about)
+        for each in results
+    )
+
+
 def _unplayed(fight: Fight, figure: Figure) -> list[str]:
     """Give what it has that needs a GM, and so is left out."""
     unplayed = []
@@ -104,6 +114,8 @@ def _unplayed(fight: Fight, figure: Figure) -> list[str]:
         effect = parse_effect(order.effect) if order.effect else None
         if effect is None or effect.question:
             unplayed.append(f"{order.spell or order.item} ({'no effect' if order.spell and not effect else 'ask'})")
+        elif _is_only_a_name(effect):
+            unplayed.append(f"{order.spell or order.item} (no effect)")
     asked = (each for each in traits_of(figure).all(Triggered) if each.handling == "asked")
     unplayed += [f"{each.text.partition(':')[0]}: ask" for each in asked]
     if traits_of(figure).first(Starred):
