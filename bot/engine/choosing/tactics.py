@@ -53,7 +53,7 @@ def _shot(fight: Fight, figure: Figure, enemies: list[Figure], *, smart: bool) -
         return None
     if fight.rules.actions["shoot"].asks != "group":
         return _at("shoot", _pick(fight, figure, enemies))
-    # A volley may stray to any friend who closes with the foe.
+    # A shot into a group may stray to any friend who closes with the foe.
     if smart and any(each.side == figure.side and each is not figure for each in fight.standing()):
         return _at("aim", _pick(fight, figure, enemies))
     sides = {each.side for each in enemies if each.able} or {each.side for each in enemies}
