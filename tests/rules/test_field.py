@@ -124,7 +124,7 @@ def test_only_a_long_weapon_reaches_from_behind_and_only_the_line(corridor):
 def test_missiles_and_spells_need_no_reach(corridor):
     corridor("""
         gm: /gm field distance:150
-        bob: /init edit weapon:long bow
+        bob: /init edit weapon:sling
         bob: /init declare action:aim target:Goblin 4
         cat: /init declare action:cast spell:Magic Missile target:Goblin 3
         gm: /init roll
