@@ -4,8 +4,9 @@ from bot.content.monsters import MONSTERS, standard_monster, with_nature
 from bot.engine.commands import roster
 from bot.engine.commands.sheet import Sheet
 from bot.engine.core import parse_traits
-from bot.engine.traits.facts import Experience, Movement
-from bot.engine.traits.triggers import Power
+from bot.engine.traits.facts import Movement
+from bot.engine.traits.powers import Power
+from bot.engine.traits.restraints import NoAttack
 from tests.support.engine_table import EngineTable
 
 
@@ -14,13 +15,14 @@ def test_every_standard_monster_hits_and_uses_its_powers(name):
     sheet, table = MONSTERS[name], EngineTable()
     traits = parse_traits(sheet.special)
     powers = [power.name for power in traits.all(Power)]
-    assert traits.first(Experience).number and traits.first(Movement) and standard_monster(name) == sheet
+    assert traits.first(Movement) and standard_monster(name) == sheet
     table.do("gm: /init start auto_roll:false")
     table.do("ann: /init join name:Rook hp:900 level:40 ac:[0]")
     table.apply(roster.Add(sheet.but(name="Foe", count=1 + len(powers), to_hit=20)))
     table.do("gm: /init begin surprised:none")
     attacker, *others = (each["name"] for each in table.figures() if each["side"] == "foes")
-    table.do(f"gm: /init declare who:{attacker} action:attack target:Rook")
+    _, refused = table.attempt(f"gm: /init declare who:{attacker} action:attack target:Rook")
+    assert refused == bool(traits.first(NoAttack))
     table.faces |= {f"1/initiative/{other}": 9 for other in others}
     for other, power in zip(others, powers, strict=True):
         table.do(f"gm: /init declare who:{other} action:use item:{power} target:Rook")
@@ -28,7 +30,7 @@ def test_every_standard_monster_hits_and_uses_its_powers(name):
     while not table.attempt("gm: /init next")[1] and table.fight.round == 1:
         pass
     hurt = [each["damage"] > 0 for each in table.events("attack", name=attacker, hit=True)]
-    assert hurt == [dice != "0" for dice in sheet.damage.split("/")]
+    assert hurt == [dice != "0" for dice in sheet.damage.split("/") if not refused]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +71,7 @@ async def test_like_lends_stats_and_the_bestiary_wins(table):
     await table.do("gm: /gm add name:Grum like:ogre \n gm: /gm add name:Tall Shape like:Wight hp:20")
     assert [(await table.figure(name))["hd"] for name in ("Ogre", "Grum", "Tall Shape")] == ["9", "9", "3"]
     await table.do("gm: /gm add name:Elder like:Ghoul hd:7 special:regenerates 1")
-    wanted = {"to_hit": 7, "saves": [8, 9, 10, 10, 12], "special": "undead; regenerates 1"}
+    wanted = {"to_hit": 6, "saves": [8, 9, 10, 10, 12], "special": "undead; regenerates 1"}
     assert wanted.items() <= (await table.figure("Elder")).items()
     assert "Did you mean Wight" in await table.refused("gm: /gm add name:X like:Wihgt")
     assert "Wight" not in await table.log_text("ann")

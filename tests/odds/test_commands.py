@@ -18,7 +18,7 @@ from tests.commands.test_concurrency import deliver, reply_to
 FIGHT = """
 gm: /init start deadline:2d auto_roll:false rules:{}
 ann: /init join name:Brand class:fighter level:3 hp:20 armor:medium weapon:long sword
-bob: /init join name:Mora class:magic-user level:3 hp:9 weapon:dagger spells:Magic Missile x2, Knock
+bob: /init join name:Mora class:magic-user level:3 hp:9 weapon:dagger spells:Magic Missile x2, Enlarge
 gm: /gm add name:Goblin count:4 hd:1-1 ac:6 morale:7
 """
 
@@ -43,7 +43,7 @@ async def test_the_gm_alone_is_told_and_nothing_changes(fight):
     reply = await fight.do("gm: /gm odds fights:100")
     assert reply.private and 50 < wins(reply) < 100 and "from 100 fights" in reply
     rounds, days = re.search(r"About (\d+) rounds, or (\d+) days at a deadline of 2d", reply.text).groups()
-    assert int(days) == 2 * int(rounds) and "Mora: down" in reply and "Mora: Knock (no effect)" in reply
+    assert int(days) == 2 * int(rounds) and "Mora: down" in reply and "Mora: Enlarge (no effect)" in reply
     low, high, *in_days = map(
         int, re.search(r"take (\d+) to (\d+) rounds, or (\d+) to (\d+) days", reply.text).groups()
     )
@@ -165,10 +165,12 @@ async def test_a_simulated_fight_replayed_through_the_bot_gives_the_same_log(tab
 async def test_a_log_and_a_second_question_do_not_wait_for_the_odds(fight, monkeypatch):
     monkeypatch.setattr(questions, "WORK", 1)
     async with fight.bot.context.odds.turn(server=0):
-        odds, again, log = (deliver(fight, "gm", command)[0] for command in ("gm odds", "gm odds", "init log"))
+        *both, log = (deliver(fight, "gm", command)[0] for command in ("gm odds", "gm odds", "init log"))
         async with asyncio.timeout(60):
-            while not (reply_to(fight, again).text and reply_to(fight, log).text):  # noqa: ASYNC110
+            while not (any(reply_to(fight, it).text for it in both) and reply_to(fight, log).text):  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
+        # Either question may be the first to reach the queue.
+        odds, again = sorted(both, key=lambda each: bool(reply_to(fight, each).text))
         assert "already working" in reply_to(fight, again) and reply_to(fight, log).message.attachments
         assert "party wins" not in reply_to(fight, odds)
     await fight.env.settle()

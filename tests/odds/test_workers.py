@@ -160,10 +160,10 @@ def test_stat_blocks_are_read_as_they_are_when_pasted(odds, tmp_path):
 
 
 def test_a_roster_gives_spells_and_ranks(odds, tmp_path):
-    rows = 'name,hp,ac,spells,rank\nMora,1,9,"Sleep x2, Knock",Rear\nWall,900,[40],,\n'
+    rows = 'name,hp,ac,spells,rank\nMora,1,9,"Sleep x2, Enlarge",Rear\nWall,900,[40],,\n'
     (tmp_path / "party.csv").write_text(rows)
     answer = json.loads(odds("foes.txt --fights 20 --json --width 1").stdout)
-    assert answer["not_played"] == ["Mora: Knock (no effect)"] and answer["characters"][0]["down"] == 0
+    assert answer["not_played"] == ["Mora: Enlarge (no effect)"] and answer["characters"][0]["down"] == 0
 
 
 def test_a_corridor_can_be_compared_with_the_open(odds, tmp_path):

@@ -105,8 +105,8 @@ def test_a_list_has_no_counts_and_names_the_rows_that_it_leaves_out():
         ({"Saves": "D10 W11 P12 B13 S14 (6)"}, {"saves": "10 11 12 13 14"}),
         ({"Damage": "1d4 + poison"}, {"damage": "1d4", "special": "on hit: dies, save poison negates"}),
         ({"Special": "Regenerates 3 hp per round", "Traits": "beast"}, {"special": "regenerates 3; beast"}),
-        ({"HD": "2*"}, {"hd": "2", "special": "starred"}),
-        ({"HD": "2*", "Traits": "beast"}, {"hd": "2", "special": "starred; beast"}),
+        ({"HD": "2*"}, {"hd": "2", "special": "starred; stars 1"}),
+        ({"HD": "2*", "Traits": "beast"}, {"hd": "2", "special": "starred; stars 1; beast"}),
     ],
 )
 def test_cells_in_a_books_words(save, cells, expected):
