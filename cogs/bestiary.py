@@ -13,6 +13,7 @@ from bot.service.core import reading
 from bot.service.core.context import Caller, Context
 from bot.service.saved import bestiary, encounter_plans
 from bot.views.replies import Receipt
+from cogs import forms, stats_form
 from cogs.gm import FIELD, download
 from cogs.odds import ABOUT, ask
 from cogs.options import MONSTER_STATS, options
@@ -39,6 +40,15 @@ class Bestiary(AnsweringGroup, group_name="bestiary", group_description="Your ow
         self, interaction: Interaction, name: str, line: str | None = None, encounter: str | None = None, **stats: Any
     ) -> None:
         await self.answer(interaction, bestiary.save, Sheet(name=name, **stats), line, encounter)
+
+    @app_commands.command(description="Save or change a monster in a form, which takes any stat by name")
+    @options(
+        {"name": "prepared", "encounter": "prepared"},
+        name="The monster's name",
+        encounter="Add it to this prepared encounter, or change it there",
+    )
+    async def edit(self, interaction: Interaction, name: str, encounter: str | None = None) -> None:
+        await forms.show(interaction, stats_form.form("monster", name=name, encounter=encounter))
 
     @app_commands.command(name="import", description="Save a spreadsheet as a list of monsters, or an encounter")
     @options(

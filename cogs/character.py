@@ -6,7 +6,8 @@ from discord import Interaction, app_commands
 
 from bot.engine.commands.sheet import Sheet
 from bot.service.saved import characters
-from cogs.options import CHARACTER_STATS, options
+from cogs import forms, stats_form
+from cogs.options import CHARACTER_STATS, given, options
 from cogs.responder import AnsweringGroup
 
 _WHICH = "One of your saved characters"
@@ -20,7 +21,7 @@ class CharacterCommands(
     async def save(self, interaction: Interaction, name: str, *, weapons: str | None = None, **stats: Any) -> None:
         await self.answer(interaction, characters.save, Sheet(name=name, **stats), weapons)
 
-    @app_commands.command(description="Change a saved character")
+    @app_commands.command(description="Change a saved character. With no stat, a form opens")
     @options({"name": "character"}, CHARACTER_STATS, name=_WHICH, hp="Hit points when unhurt", rename="A new name")
     async def edit(
         self,
@@ -31,7 +32,10 @@ class CharacterCommands(
         rename: str | None = None,
         **stats: Any,
     ) -> None:
-        await self.answer(interaction, characters.edit, name, Sheet(name=rename, **stats), weapons)
+        if given(weapons=weapons, rename=rename, **stats):
+            await self.answer(interaction, characters.edit, name, Sheet(name=rename, **stats), weapons)
+        else:
+            await forms.show(interaction, stats_form.form("character", name=name))
 
     @app_commands.command(description="See a saved character's card")
     @options({"name": "character"}, name=_WHICH)

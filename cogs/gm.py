@@ -13,7 +13,7 @@ from bot.service.core.context import Caller, Context
 from bot.service.playing import clock, field, figures, gm, monsters, party, undo
 from bot.text import Refusal
 from bot.views.replies import Receipt
-from cogs import paste
+from cogs import forms, paste
 from cogs.odds import ABOUT, ask
 from cogs.options import MONSTER_STATS, WEAPON_NUMBERS, given, options
 from cogs.responder import AnsweringGroup
@@ -75,7 +75,7 @@ class Gm(AnsweringGroup, group_name="gm", group_description="The GM's commands")
     )
     async def paste(self, interaction: Interaction, line: str | None = None, **stats: Any) -> None:
         if line is None:
-            await interaction.response.send_modal(paste.form(Sheet(**stats)))
+            await forms.show(interaction, paste.form(Sheet(**stats)))
         else:
             await self.answer(interaction, monsters.paste, line, Sheet(**stats))
 

@@ -13,7 +13,7 @@ from bot.rulesets.registry import ACTIONS
 from bot.service.lookup import status
 from bot.service.playing import field, figures, lifecycle, orders
 from bot.service.playing.orders import Request
-from cogs import access
+from cogs import access, forms, stats_form
 from cogs.gm import name_caller
 from cogs.options import CHARACTER_STATS, More, given, options
 from cogs.responder import AnsweringGroup
@@ -75,7 +75,7 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
     async def leave(self, interaction: Interaction, who: str | None = None) -> None:
         await self.answer(interaction, figures.remove, who, gm=False)
 
-    @app_commands.command(description="Correct a figure's stats. The table is told")
+    @app_commands.command(description="Correct a figure's stats. The table is told. With no stat, a form opens")
     @options(
         stats=("hp", "max_hp", *CHARACTER_STATS, "hd", "morale", "side", "name"),
         name="A new name",
@@ -85,7 +85,10 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         hp="Hit points now",
     )
     async def edit(self, interaction: Interaction, who: str | None = None, **stats: Any) -> None:
-        await self.answer(interaction, figures.edit, who, Sheet(**stats))
+        if given(**stats):
+            await self.answer(interaction, figures.edit, who, Sheet(**stats))
+        else:
+            await forms.show(interaction, stats_form.form("figure", who=who))
 
     @app_commands.command(description="GM: settle surprise, and call for the first orders")
     @options(

@@ -4,13 +4,13 @@ import discord
 from discord import TextStyle, ui
 
 from bot.engine.commands.sheet import Sheet
-from bot.render import replies
 from bot.render.markup import Markup
 from bot.render.pages import Message
 from bot.service.core.context import Caller, Context
 from bot.service.playing import monsters
 from bot.text import Refusal
 from bot.views.replies import Receipt
+from cogs import forms
 
 PREFIX = "paste:"
 _HIDDEN = {"True": True, "False": False}
@@ -36,33 +36,16 @@ def _given(custom_id: str, typed: dict[str, str]) -> Sheet:
     return Sheet(count=int(count) if count else None, hidden=_HIDDEN.get(hidden), **names)
 
 
-def _fenced(text: str) -> str:
-    """In a code block nothing formats or links. The reader drops backticks too."""
-    return f"```\n{text.replace('`', '')}\n```"
-
-
-def _unfenced(text: str | None) -> str:
-    return (text or "").strip("`\n")
-
-
 async def submitted(
     context: Context, caller: Caller, markup: Markup, custom_id: str, typed: dict[str, str]
 ) -> Receipt | list[Message]:
-    """A form is gone once it is sent, so a refusal holds what was typed, for its button to bring back."""
+    blocks, names = typed.get("blocks", ""), {field: typed.get(field, "") for field in _NAMES}
     try:
-        return await monsters.paste(context, caller, typed.get("blocks", ""), _given(custom_id, typed))
+        return await monsters.paste(context, caller, blocks, _given(custom_id, names))
     except Refusal as refusal:
-        message, embed = replies.refusal(markup, str(refusal)), discord.Embed()
-    embed.description = _fenced(typed.get("blocks", ""))
-    for field in filter(typed.get, _NAMES):
-        embed.add_field(name=field, value=_fenced(typed[field]))
-    message.embeds, message.buttons = [embed], ui.View(timeout=None)
-    message.buttons.add_item(ui.Button(label="Correct it", custom_id=custom_id))
-    message.buttons.stop()
-    return [message]
+        return [forms.refusal_to_correct(markup, refusal, custom_id, blocks, names)]
 
 
 def reopened(custom_id: str, refusal: discord.Message | None) -> ui.Modal:
-    embed = refusal.embeds[0] if refusal and refusal.embeds else discord.Embed()
-    names = {str(field.name): _unfenced(field.value) for field in embed.fields}
-    return form(_given(custom_id, names), _unfenced(embed.description) or None)
+    blocks, names = forms.kept_in(refusal)
+    return form(_given(custom_id, names), blocks)

@@ -1,6 +1,5 @@
 """Buttons, lists and forms, routed by their ids."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -9,7 +8,6 @@ import discord
 from discord import Interaction
 from discord.ext import commands
 
-from bot.delivery import discord_api
 from bot.render import declare
 from bot.render.buttons import Press
 from bot.rulesets.registry import ACTIONS
@@ -20,10 +18,10 @@ from bot.service.playing import field, figures, lifecycle, orders, picking
 from bot.service.upkeep import privacy
 from bot.text import Refusal, clean, quote
 from bot.views.replies import Receipt
-from cogs import access, paste
+from cogs import access, forms, paste, stats_form
 from cogs.responder import Answer, Answering
 
-log = logging.getLogger(__name__)
+_TEXT_FORMS = {paste.PREFIX: paste, stats_form.PREFIX: stats_form}
 
 
 def _typed(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
@@ -95,13 +93,6 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
     return await picking.panel(context, caller, draft)
 
 
-async def _open(interaction: Interaction, form: discord.ui.Modal) -> None:
-    try:
-        await interaction.response.send_modal(form)
-    except discord_api.FAILURES as error:
-        log.warning("A form could not be opened: %r", error)
-
-
 async def _unknown(*_: object) -> Answer:
     raise Refusal("That button no longer works. ⟦init status⟧ shows the next step.")
 
@@ -115,12 +106,12 @@ class Presses(Answering):
             return
         data: dict[str, Any] = dict(interaction.data or {})
         press, values = Press.parse(data.get("custom_id", "")), data.get("values", [])
-        pasting = data.get("custom_id", "").startswith(paste.PREFIX)
-        if pasting and interaction.type is discord.InteractionType.component:
-            await _open(interaction, paste.reopened(data["custom_id"], interaction.message))
-        elif pasting:
+        text_form = _TEXT_FORMS.get(data.get("custom_id", "").partition(":")[0] + ":")
+        if text_form and interaction.type is discord.InteractionType.component:
+            await forms.show(interaction, text_form.reopened(data["custom_id"], interaction.message))
+        elif text_form:
             typed = dict(_typed(data["components"]))
-            await self.answer(interaction, paste.submitted, self.answer.markup, data["custom_id"], typed)
+            await self.answer(interaction, text_form.submitted, self.answer.markup, data["custom_id"], typed)
         elif press is None:
             await self.answer(interaction, _unknown)
         elif interaction.type is discord.InteractionType.modal_submit:
@@ -128,6 +119,6 @@ class Presses(Answering):
         elif press.kind == "again":
             await self.answer(interaction, access.start, interaction, None, party=True, after=press.draft.encounter)
         elif form := _form_for(press):
-            await _open(interaction, form)
+            await forms.show(interaction, form)
         else:
             await self.answer(interaction, _pressed, press, values, in_place=press.kind not in ("declare", "done"))

@@ -44,6 +44,8 @@ async def test_every_command_of_a_fight_needs_one_and_every_gm_command_needs_the
         values = {each.name: each.choices[0].value if each.choices else samples[each.type.name] for each in required}
         if name == "gm paste":
             values["line"] = "Orc: HD 1"  # Without it a form opens, which is checked when it is sent.
+        if name == "init edit":
+            values["dex"] = 9  # The same is true of this.
         return await table.attempt(f"ann: /{name}", **values | ({"time": "1h"} if "time" in values else {}))
 
     names = [name for name in table.commands() if name.split()[0] in ("init", "fend", "gm") and name != "init start"]
@@ -90,7 +92,6 @@ async def test_every_command_of_a_fight_needs_one_and_every_gm_command_needs_the
         ("gm: /gm hp who:Goblin change:5", "which way"),
         ("gm: /init declare action:hold", "Say which in the who option"),
         ("gm: /init next", "not stopped"),
-        ("ann: /init edit", "changes nothing"),
     ],
 )
 async def test_bad_input_is_refused_with_its_cause_and_changes_nothing(table, line, cause):

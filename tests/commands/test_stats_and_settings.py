@@ -9,6 +9,7 @@ from bot.engine.state.settings import described
 from bot.engine.state.stats import Stats, spelled
 from bot.readers.roster import read_roster
 from bot.rulesets.registry import DEFAULT, RULE_SETS
+from cogs.options import CHARACTER_STATS, MONSTER_STATS
 
 SETTINGS = [(rules, name) for rules, each in RULE_SETS.items() for name in described(type(each.settings))]
 HEADINGS = [
@@ -55,16 +56,23 @@ def taking(table, stat, *commands):
     return [name for name in commands if option_name(stat) in [each.display_name for each in offered[name].parameters]]
 
 
+async def edit_orc(table, stat, *, by_form):
+    if by_form or not taking(table, stat, "init edit"):
+        await table.submit("gm", await table.do("gm: /init edit"), who="Orc", stats=typed(stat, unusual(stat)))
+    else:
+        await table.do(f"gm: /init edit who:Orc {typed(stat, unusual(stat))}")
+
+
 @pytest.mark.parametrize("stat", STATS)
 async def test_a_stat_can_be_edited_and_is_in_the_log_of_the_gm_alone(table, stat):
     await table.do("gm: /init start \n gm: /gm add name:Orc")
     assert logged(await table.figure("Orc"), stat) != unusual(stat)
-    await table.do(f"gm: /init edit who:Orc {typed(stat, unusual(stat))}")
+    await edit_orc(table, stat, by_form=False)
     assert logged(await table.figure("Orc"), stat) == unusual(stat)
     assert logged(await table.figure("Orc", "ann"), stat) is None
 
 
-@pytest.mark.parametrize("stat", STATS)
+@pytest.mark.parametrize("stat", [stat for stat in STATS if stat in (*CHARACTER_STATS, *MONSTER_STATS)])
 async def test_a_figure_can_come_with_a_stat_and_a_saved_one_keeps_it(table, stat):
     saving = {"init join": "character save", "gm add": "bestiary save"}
     commands, option = taking(table, stat, *saving), typed(stat, unusual(stat))
@@ -78,7 +86,8 @@ async def test_a_figure_can_come_with_a_stat_and_a_saved_one_keeps_it(table, sta
 
 @pytest.mark.parametrize("stat", STATS)
 async def test_a_stat_goes_from_a_fight_into_a_prepared_encounter(table, stat):
-    await table.do(f"gm: /init start \n gm: /gm add name:Orc \n gm: /init edit who:Orc {typed(stat, unusual(stat))}")
+    await table.do("gm: /init start \n gm: /gm add name:Orc")
+    await edit_orc(table, stat, by_form=True)
     await table.do("gm: /bestiary keep name:Ambush")
     await table.end()
     await table.do("gm: /init start \n gm: /gm add name:Ambush")

@@ -133,8 +133,6 @@ async def save(context: Context, caller: Caller, sheet: Sheet, weapons: str | No
 
 async def edit(context: Context, caller: Caller, text: str, changes: Sheet, weapons: str | None) -> Receipt:
     changes = changes.checked()
-    if not changes.given() and weapons is None:
-        raise Refusal("That changes nothing. Give a stat as well, such as level:4 or hp:22.")
     async with context.db.writing() as connection:
         old = await _named(connection, caller, text, lock=True)
         armoury = await armouries.of_guild(connection, caller.guild)
