@@ -2,7 +2,7 @@ PYTHON ?= python3
 RULES ?= weirth
 BIN := .venv/bin
 
-.PHONY: run demo test lint docs bench soak
+.PHONY: run demo test lint docs bench soak mutants
 
 run: .venv/.run
 	@$(BIN)/firstswing
@@ -28,6 +28,9 @@ bench: .venv/.dev
 soak: .venv/.dev
 	$(BIN)/python -m tests.soak
 
+mutants: .venv/.mutants
+	$(BIN)/python -m tests.mutants $(ARGS)
+
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "First Swing needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
@@ -36,6 +39,6 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
 	@touch $@
 
-.venv/.demo .venv/.dev: .venv/.%: pyproject.toml | $(BIN)/python
+.venv/.demo .venv/.dev .venv/.mutants: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[$*]"
 	@touch $@
