@@ -1,1 +1,1 @@
-"""Slash commands, buttons and forms. Each parses, calls the service, and replies."""
+"""Each slash command, button and form parses its input, calls the service, and replies."""

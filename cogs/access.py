@@ -1,4 +1,4 @@
-"""Starting a fight only where the bot can post."""
+"""A fight starts only where the bot can post."""
 
 from dataclasses import replace
 

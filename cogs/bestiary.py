@@ -1,4 +1,4 @@
-"""`/bestiary`: a GM's saved monsters and prepared encounters."""
+"""`/bestiary` keeps a GM's saved monsters and prepared encounters."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""`/campaign`: a server's defaults, weapons, spells and items."""
+"""`/campaign` keeps a server's defaults, weapons, spells and items."""
 
 from typing import Any
 

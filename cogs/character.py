@@ -1,4 +1,4 @@
-"""`/character`: players' saved characters."""
+"""`/character` keeps players' saved characters."""
 
 from typing import Any
 

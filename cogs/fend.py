@@ -1,4 +1,4 @@
-"""`/fend`."""
+"""`/fend` is a short way to give the order to fend."""
 
 from discord import Interaction, app_commands
 

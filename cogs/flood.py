@@ -1,4 +1,4 @@
-"""Keeping one person's flood of commands from slowing other tables."""
+"""One person's flood of commands must not slow other tables."""
 
 import asyncio
 from weakref import WeakValueDictionary
@@ -7,7 +7,7 @@ WINDOW = 60
 
 
 class FloodGate:
-    """Counts each person's commands in the current minute, and lets them through one at a time."""
+    """This counts each person's commands in the current minute, and lets them through one at a time."""
 
     def __init__(self, per_minute: int) -> None:
         self.per_minute = per_minute

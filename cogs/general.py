@@ -1,4 +1,4 @@
-"""`/roll`, `/rules`, `/help` and `/privacy`."""
+"""`/roll`, `/rules`, `/help` and `/privacy` work with or without a fight."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""`/gm`: the GM's figures, rulings and clock."""
+"""`/gm` handles the GM's figures, rulings and clock."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""`/init`: a fight from its start to its end."""
+"""`/init` runs a fight from its start to its end."""
 
 from typing import Any
 

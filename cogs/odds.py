@@ -1,4 +1,4 @@
-"""What `/gm odds` and `/bestiary odds` share."""
+"""`/gm odds` and `/bestiary odds` share their options and their way of answering."""
 
 import asyncio
 from collections.abc import AsyncIterator

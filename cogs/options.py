@@ -1,4 +1,4 @@
-"""Options that several commands share: their types, descriptions, choices and autocomplete."""
+"""Several commands share these options, with their types, descriptions, choices and autocomplete."""
 
 import inspect
 import logging
@@ -100,7 +100,7 @@ _SUGGESTED: dict[str, suggestions.Kind] = {
 
 
 def _order_so_far(interaction: discord.Interaction) -> tuple[str, str | None, str | None] | None:
-    """The action, figures and weapon of an order for this round that is being typed."""
+    """Give the action, figures and weapon of an order for this round that is being typed."""
     command, filled = getattr(interaction.command, "name", ""), interaction.namespace
     action = filled.action if command == "declare" else command  # A rule set may give an action its own command.
     return (action, filled.who or None, filled.weapon or None) if action in ACTIONS else None
@@ -175,5 +175,5 @@ def options(
 
 
 def given(**values: Any) -> dict[str, Any]:
-    """The options that were filled in."""
+    """Give the options that were filled in."""
     return {name: value for name, value in values.items() if value is not None}

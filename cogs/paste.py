@@ -1,4 +1,4 @@
-"""The form of `/gm paste`, which keeps the line breaks that a command's option loses."""
+"""The form of `/gm paste` keeps the line breaks that a command's option loses."""
 
 import discord
 from discord import TextStyle, ui

@@ -1,4 +1,4 @@
-"""Buttons, lists and forms, routed by their ids."""
+"""Buttons, lists and forms are routed by their ids."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Getting an interaction's answer to Discord in time, or saying why Discord would not take it."""
+"""A reply gets an interaction's answer to Discord in time, or says why Discord would not take it."""
 
 import asyncio
 import logging
@@ -22,7 +22,7 @@ _BAD_CONTENT = (50035, 200000, 240000)  # A malformed message, AutoMod and the l
 
 
 def _why_rejected(error: discord.HTTPException) -> str | None:
-    """None if a plainer message would fare no better."""
+    """Say why Discord refused the answer, or give None if a plainer message would fare no better."""
     if error.code == _UPLOADS_LIMITED:
         return (
             "Discord has limited uploads in this server, so I could not send the file. Nothing is lost. "
@@ -39,7 +39,7 @@ def _why_rejected(error: discord.HTTPException) -> str | None:
 
 
 class Reply:
-    """Tells Discord to wait if nothing is sent in time. With `update`, it replaces the message that was pressed."""
+    """This tells Discord to wait if nothing is sent in time. With `update`, it replaces the pressed message."""
 
     def __init__(self, interaction: discord.Interaction, markup: Markup, *, update: bool, at_once: bool) -> None:
         self._interaction, self._markup, self._update = interaction, markup, update
@@ -55,7 +55,7 @@ class Reply:
             self._deferral = asyncio.create_task(deferring)
 
     async def send(self, messages: list[Message], *, refusal: bool = False) -> bool:
-        """Whether Discord took them all. If it did not, the user has been told."""
+        """Send the messages, and say whether Discord took them all. If it did not, the user has been told."""
         self._alarm.cancel()
         if sum(len(file.data) for file in messages[0].files) > QUICK_UPLOAD:
             self._defer()

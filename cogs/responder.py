@@ -1,4 +1,4 @@
-"""The one way from an interaction to the service and back: in time, privately, and with every error answered."""
+"""Every interaction goes through the responder, which answers it in time, privately, and even after an error."""
 
 import asyncio
 import logging
@@ -145,11 +145,11 @@ class Responder:
 
 
 class Answering(commands.Cog):
-    """A cog whose commands answer through the responder."""
+    """This cog's commands answer through the responder."""
 
     def __init__(self, answer: Responder) -> None:
         self.answer = answer
 
 
 class AnsweringGroup(Answering, commands.GroupCog):
-    """The same, with its commands under one name."""
+    """This cog's commands answer through the responder, and are grouped under one name."""

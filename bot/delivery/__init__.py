@@ -1,1 +1,1 @@
-"""All that talks to Discord unasked: the outbox, the trackers and the timers."""
+"""The outbox, the trackers and the timers talk to Discord without being asked."""

@@ -1,4 +1,4 @@
-"""Sending an ended fight's log after its closing post, in messages of its own, so that no post waits for it."""
+"""An ended fight's log follows its closing post in messages of its own, so that no post waits for it."""
 
 import logging
 from collections.abc import AsyncIterator
@@ -62,7 +62,7 @@ class ClosingLogs:
             await discord_api.offer(self.client, channel, Message(apology), nonce)
 
     async def _batches(self, owed: OwedLog) -> AsyncIterator[list[File]]:
-        """The files that are still to send, a message's worth at a time."""
+        """Yield the files that are still to send, a message's worth at a time."""
         if owed.builds >= MOST_BUILDS:
             log.error("The log of encounter %s is given up, after %d tries to build it", owed.encounter, owed.builds)
             raise _Failed

@@ -1,4 +1,4 @@
-"""Sending to Discord, and what its errors mean for us."""
+"""These functions send to Discord, and say what its errors mean."""
 
 import io
 import logging
@@ -78,7 +78,7 @@ def _allowed(users: list[int]) -> discord.AllowedMentions:
 
 
 def arguments(message: Message) -> dict[str, Any]:
-    """For any of discord.py's sends. Only the users in `pings` are notified.
+    """Give the arguments for any of discord.py's sends. Only the users in `pings` are notified.
 
     A mention that is not allowed can show as @unknown-user, so a message with no pings allows its own, silently.
     """
@@ -94,7 +94,7 @@ def arguments(message: Message) -> dict[str, Any]:
 
 
 def edit_arguments(message: Message) -> dict[str, Any]:
-    """For any of discord.py's edits, which notify nobody."""
+    """Give the arguments for any of discord.py's edits, which notify nobody."""
     content, allowed = message.full_content(), _allowed(message.people())
     return {"content": content, "embeds": message.embeds, "view": message.buttons, "allowed_mentions": allowed}
 
@@ -102,7 +102,7 @@ def edit_arguments(message: Message) -> dict[str, Any]:
 async def own_messages(
     client: discord.Client, channel: discord.PartialMessageable, since: int, after: int | None = None
 ) -> list[discord.Message]:
-    """What the bot has sent to a channel since a time, and after a message."""
+    """Fetch what the bot has sent to a channel since a time, and after a message."""
     start = discord.utils.time_snowflake(datetime.fromtimestamp(since - _CLOCK_SLACK, UTC))
     history = channel.history(limit=_MOST_HISTORY, after=discord.Object(max(start, after or 0)))
     return [message async for message in history if message.author == client.user]
@@ -131,7 +131,7 @@ async def send(client: discord.Client, channel: discord.PartialMessageable, mess
 
 
 async def edit(client: discord.Client, channel: discord.PartialMessageable, target: int, message: Message) -> bool:
-    """False if the message has been deleted."""
+    """Edit a message, and give False if it has been deleted."""
     try:
         request = partial(channel.get_partial_message(target).edit, **edit_arguments(message))
         await _show(client, channel.id, message, request)
@@ -145,7 +145,7 @@ async def edit(client: discord.Client, channel: discord.PartialMessageable, targ
 async def offer(
     client: discord.Client, channel: discord.PartialMessageable, message: Message, nonce: str
 ) -> int | Literal["refused"] | None:
-    """Send a message that Discord may never take. Gives its id, or None if it was sent before and is deleted."""
+    """Send a message that Discord may never take. Give its id, or None if it was sent before and is deleted."""
     try:
         return await send(client, channel, message, nonce)
     except discord.HTTPException as error:

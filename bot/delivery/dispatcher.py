@@ -1,4 +1,4 @@
-"""Running what each channel is owed, so that one channel's trouble never delays another's."""
+"""Each channel's work runs by itself, so that one channel's trouble never delays another's."""
 
 import asyncio
 import logging
@@ -29,7 +29,7 @@ _PROBE_SECONDS = 1.0
 
 @dataclass(slots=True)
 class Job:
-    """One kind of work for one channel. Each has its own task and back-off, so that a post waits for no other."""
+    """A job is one kind of work for one channel. It has its own task and back-off, so a post waits for no other."""
 
     run: Callable[["ChannelWork"], Awaitable[None]]
     wanted: bool = False
@@ -45,7 +45,7 @@ class Job:
 
 @dataclass(slots=True)
 class ChannelWork:
-    """A copy in memory of the work that the database holds. It is rebuilt from there at each start."""
+    """This is a copy in memory of the work that the database holds. It is rebuilt from there at each start."""
 
     guild: int
     channel: discord.PartialMessageable
@@ -164,7 +164,7 @@ class Dispatcher:
             job.alarm = asyncio.get_running_loop().call_later(seconds, ring)
 
     def _tracker_wait(self, work: ChannelWork) -> float:
-        """How long until this channel's tracker may be edited. Changes in the meantime share that one edit."""
+        """Say how long until this channel's tracker may be edited. Changes in the meantime share that one edit."""
         now, channel = time.monotonic(), work.channel.id
         if work.edit_at is None:
             while self._edited and next(iter(self._edited.values())) + self.tracker_seconds <= now:

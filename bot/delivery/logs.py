@@ -1,4 +1,4 @@
-"""A fight's log, and a person's data, as files for Discord."""
+"""A fight's log and a person's data are sent to Discord as files."""
 
 from collections.abc import AsyncIterator
 
@@ -36,7 +36,7 @@ async def log_reply(
 
 
 async def closing_files(context: Context, encounter: int) -> AsyncIterator[File]:
-    """The transcript and the JSON log of an ended fight, as the channel may see them. Send each before the next."""
+    """Yield an ended fight's transcript and JSON log, as the channel may see them. Send each before the next."""
     log = await logs.public_log(context, encounter)
     for form in ("markdown", "json"):
         async for file, _ in _log_files(context, log, form, LARGEST_FILE):

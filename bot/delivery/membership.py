@@ -1,4 +1,4 @@
-"""Which servers the bot is in, as the gateway tells it, and bringing the database into line with that."""
+"""The gateway says which servers the bot is in, and the database is brought into line with that."""
 
 from dataclasses import replace
 
@@ -29,7 +29,7 @@ class Membership:
         self._check_all = True
 
     async def store(self) -> None:
-        """Only while no shard is logging in."""
+        """Store what has changed. Call this only while no shard is logging in."""
         changed, check_all, present = self._changed, self._check_all, self._present.copy()
         self._changed, self._check_all = set(), False
         try:

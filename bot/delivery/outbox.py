@@ -1,4 +1,4 @@
-"""Sending a channel the posts that it is owed, in order, and each once."""
+"""A channel is sent the posts that it is owed, in order, and each once."""
 
 import asyncio
 import logging
@@ -26,7 +26,7 @@ def _fingerprint(message: Message | discord.Message) -> list[str]:
 
 
 async def _illustrated(message: Message, post: Post) -> Message | None:
-    """A copy of the message with the round's timeline, if it has one."""
+    """Make a copy of the message with the round's timeline, if it has one."""
     schedule, draw = render.schedule_of(post.bulletin), post.bulletin.view.rules.draw
     if schedule is None or draw is None or message.picture_in is None:
         return None
@@ -92,7 +92,7 @@ class Outbox:
     async def _send(
         self, channel: discord.PartialMessageable, post: Post, message: Message, part: int, *, last: bool
     ) -> int | None:
-        """The id of the message, or None if Discord will never take it or it has since been deleted."""
+        """Send the message and give its id, or None if Discord will never take it or it has since been deleted."""
         attempts = [(await _illustrated(message, post), ""), (message, ""), (self._stand_in(post, last=last), "s")]
         for attempt, mark in attempts:
             if attempt:

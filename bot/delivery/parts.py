@@ -1,4 +1,4 @@
-"""Splitting a document into files that Discord will take, with only one in memory at a time."""
+"""A document is split into files that Discord will take, with only one in memory at a time."""
 
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ Assemble = Callable[[list[Piece], FilePart], bytes]
 async def files(
     name: str, pieces: AsyncIterator[Piece], assemble: Assemble, limit: int
 ) -> AsyncIterator[tuple[File, FilePart]]:
-    """One file of that name, or several that are numbered. `assemble` makes a whole document of some pieces."""
+    """Yield one file of that name, or several that are numbered. `assemble` makes a whole document of some pieces."""
 
     def file(held: list[Piece], part: FilePart) -> tuple[File, FilePart]:
         return File(name if part == WHOLE else name.replace(".", f"-{part.number}."), assemble(held, part)), part

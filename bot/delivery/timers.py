@@ -1,4 +1,4 @@
-"""One wake-up for the earliest timer in the database. While nothing is due, nothing is asked."""
+"""One alarm is set for the earliest timer in the database. While nothing is due, nothing is asked."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""Keeping each fight's pinned tracker current."""
+"""Each fight's pinned tracker is kept current."""
 
 import hashlib
 import json

@@ -1,1 +1,1 @@
-"""Views into embeds, text and pictures. Nothing here does I/O."""
+"""This package turns views into embeds, text and pictures. Nothing here does I/O."""

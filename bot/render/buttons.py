@@ -1,4 +1,4 @@
-"""Buttons and lists. All that one needs is in its `custom_id`, so it works after a restart."""
+"""All that a button or list needs is in its `custom_id`, so it works after a restart."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, Self, cast, get_args

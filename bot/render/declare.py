@@ -1,4 +1,4 @@
-"""The Declare flow: its lists, its buttons and its forms."""
+"""Declare leads to an order through these lists, buttons and forms."""
 
 from dataclasses import replace
 from math import ceil
@@ -122,7 +122,7 @@ def note_form(draft: Draft) -> ui.Modal:
 
 
 def action_form(draft: Draft, action: Action[Any]) -> ui.Modal:
-    """For an order that needs words, or a spell or item that is not listed."""
+    """Make the form for an order that needs words, or for a spell or item that is not listed."""
     press = Press("form", draft)
     if action.thing is None:
         return _form(action.name.capitalize(), press, (action.question, _note(required=action.needs_note)))

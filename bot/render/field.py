@@ -1,4 +1,4 @@
-"""The field in a few lines."""
+"""The field is shown in a few lines."""
 
 from bot.engine.events.base import Who
 from bot.engine.names import group_call

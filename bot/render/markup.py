@@ -1,4 +1,4 @@
-"""Plain text into Discord's Markdown, so that it stays text."""
+"""Plain text is escaped for Discord's Markdown, so that it stays text."""
 
 import re
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ def escape(text: str) -> str:
 
 @dataclass(frozen=True)
 class Markup:
-    """Escapes plain text, and makes its ⟦markers⟧ into styles and mentions."""
+    """This escapes plain text, and makes its ⟦markers⟧ into styles and mentions."""
 
     commands: dict[str, int] = field(default_factory=dict)
 

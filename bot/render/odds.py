@@ -1,4 +1,4 @@
-"""The odds, in words and as a picture."""
+"""The odds are shown in words and as a picture."""
 
 from io import BytesIO
 from math import ceil

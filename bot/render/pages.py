@@ -1,4 +1,4 @@
-"""Fitting sections of text into Discord's messages."""
+"""Sections of text are fitted into Discord's messages."""
 
 import re
 from collections.abc import Iterator
@@ -60,12 +60,12 @@ class Message:
     picture_in: int | None = None  # Which embed has room for the timeline.
 
     def people(self) -> list[int]:
-        """Everyone who is mentioned, in the content or in an embed."""
+        """Give everyone who is mentioned, in the content or in an embed."""
         texts = [self.content, *(embed.description for embed in self.embeds)]
         return list(dict.fromkeys(int(user) for text in texts for user in _PERSON.findall(text or "")))
 
     def full_content(self) -> str | None:
-        """With those whom only an embed mentions, since a client is told only of the people in the content."""
+        """Give the content and those whom only an embed mentions, since a client is told only of the former."""
         content = self.content or ""
         if others := [f"<@{user}>" for user in self.people() if f"<@{user}>" not in content]:
             longer = f"{content}\n-# {' '.join(others)}".lstrip()
@@ -74,13 +74,13 @@ class Message:
 
 
 def _nodes(text: str) -> int:
-    """How many formatted nodes a client makes of a text, at most."""
+    """Count how many formatted nodes a client makes of a text, at most."""
     halves = sum(2 if whole else bool(mark) for mark, whole in _FORMATTING.findall(text))
     return (halves + 1) // 2
 
 
 def fits(text: str, room: int) -> bool:
-    """Whether a text has at most `room` characters, and clients will show all of it."""
+    """Say whether a text has at most `room` characters, and clients will show all of it."""
     return units(text) <= room and _nodes(text) <= NODES
 
 
@@ -96,7 +96,7 @@ def _short_lines(lines: list[str]) -> Iterator[str]:
 
 
 def paginate(sections: list[Section]) -> list[Message]:
-    """As few messages as the limits allow, split only between lines."""
+    """Make as few messages as the limits allow, split only between lines."""
     messages, room = [Message()], MESSAGE
     for section in sections:
         title, lines = section.title, list(_short_lines(section.lines))
@@ -120,7 +120,7 @@ def paginate(sections: list[Section]) -> list[Message]:
 
 
 def one_message(section: Section, more: str) -> Message:
-    """As much of a section as one message holds. The line `more` takes the place of the rest."""
+    """Give as much of a section as one message holds. The line `more` takes the place of the rest."""
     lines = section.lines
     kept = sum(total <= _ONE_MESSAGE for total in accumulate(units(line) + 1 for line in lines))
     while True:

@@ -1,4 +1,4 @@
-"""What the channel is told."""
+"""A post is what the channel is told."""
 
 from bot.engine.events.base import Event
 from bot.engine.events.deeds import Down, Schedule, SideInitiative, Surprise, Wait
@@ -47,7 +47,7 @@ def _told(event: Event, view: FightView, *, waits: bool) -> bool:
 
 
 def _fallen(bulletin: Bulletin) -> list[FigureView]:
-    """The players' figures that this post drops."""
+    """Give the players' figures that this post drops."""
     names = {event.figure.name for event in bulletin.events if isinstance(event, Down)}
     changes = (each for event in bulletin.events if isinstance(event, HpChanged) for each in event.figures)
     names |= {each.figure.name for each in changes if each.fell}
@@ -67,7 +67,7 @@ def _pings(bulletin: Bulletin, *, waits: bool) -> list[int]:
 
 
 def _lead(view: FightView) -> str:
-    """What a phone's notification says."""
+    """Give what a phone's notification says."""
     if view.stop is None:
         return f"{view.round_name}: orders, please."
     return f"{view.round_name}: you are up." if view.awaited else f"{view.round_name} is waiting for the GM."
@@ -101,7 +101,7 @@ def post(markup: Markup, bulletin: Bulletin) -> list[Message]:
 
 
 def stand_in(markup: Markup, bulletin: Bulletin) -> list[Message]:
-    """In place of a post that Discord would not take. It has none of the users' words, which may be the cause."""
+    """Make a post in place of one that Discord refused. It has none of the users' words, which may be the cause."""
     lines = [
         markup("Discord would not take a post here. Nothing is lost: ⟦init log⟧ has it, and ⟦init status⟧ is current.")
     ]

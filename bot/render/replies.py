@@ -1,4 +1,4 @@
-"""Private answers."""
+"""These functions put private answers into messages."""
 
 from bot.engine.core.card import CardLine, percent
 from bot.engine.events.base import total_of
@@ -95,6 +95,6 @@ def rules(markup: Markup, title: str, topic: Topic, others: list[str]) -> list[M
 
 
 def help_message(markup: Markup) -> list[Message]:
-    """Not in embeds, which some people have turned off, and in which a phone cannot tap a command."""
+    """Give the help without embeds, which some people have turned off, and in which a phone cannot tap a command."""
     parts = ("\n".join([f"**{title}**", *(markup(f" {line}")[1:] for line in lines)]) for title, lines in _HELP.items())
     return [Message("\n\n".join(parts))]

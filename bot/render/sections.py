@@ -1,4 +1,4 @@
-"""Events as titled sections, for posts and for the transcript."""
+"""Events are put into titled sections, for posts and for the transcript."""
 
 from collections.abc import Iterator
 from itertools import groupby

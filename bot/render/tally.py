@@ -1,4 +1,4 @@
-"""The closing post's account of a fight."""
+"""The closing post gives an account of the fight."""
 
 from bot.engine.names import roll_call
 from bot.render.markup import escape

@@ -1,4 +1,4 @@
-"""Where a fight stands: the tracker, the call for orders, a stop, and `/init status`."""
+"""The tracker, the call for orders, a stop and `/init status` each show where a fight stands."""
 
 from dataclasses import replace
 from itertools import groupby
@@ -52,7 +52,7 @@ def _mark(figures: list[FigureView]) -> str:
 
 
 def _group_lines(figures: list[FigureView], rules: RuleSet, *, marks: bool) -> list[str]:
-    """A line for each state that some of a group are in."""
+    """Give a line for each state that some of a group are in."""
     states = grouped(figures, lambda figure: _state(figure, rules))
     return [
         f"{_mark(alike) if marks else ''}{_members(alike[0].group, [each.name for each in alike])} · {state}"
@@ -68,7 +68,7 @@ def _by_side(view: FightView) -> dict[str, dict[str, list[FigureView]]]:
 
 
 def _health_lines(view: FightView) -> list[str]:
-    """Everyone if that is short, and always the players' figures."""
+    """List everyone's health if that is short, and always that of the players' figures."""
     roster = roster_lines(view, marks=False)
     if len(roster) <= _BRIEF_ROSTER:
         return roster
@@ -137,7 +137,7 @@ def offers(view: FightView, *, this_round: bool) -> list[Offer]:
 
 
 def wait_section(markup: Markup, view: FightView) -> Section:
-    """The call for orders, or the notice of a stop."""
+    """Make the call for orders, or the notice of a stop."""
     if view.stop:
         moment = f" · {escape(view.stop.moment)}" if view.stop.moment else ""
         what = "Your rolls" if view.awaited else "Stopped"
@@ -149,7 +149,7 @@ def wait_section(markup: Markup, view: FightView) -> Section:
 
 
 def table_line(markup: Markup, view: FightView) -> str:
-    """For a message's content, since a phone may show a mention inside an embed as a bare number."""
+    """Name the table's people in a message's content, since a phone may show an embed's mention as a bare number."""
     gms = markup(listed(map(person, view.gms))) or "nobody"
     every = f" · {spell_deadline(view.deadline)} a round" if view.deadline and view.phase != "ended" else ""
     caller = f" · caller {markup(person(view.caller))}" if view.caller else ""
@@ -193,7 +193,7 @@ def stat_line(figure: FigureView) -> str:
 
 
 def trait_lines(figure: FigureView) -> list[str]:
-    """Saves, traits, spells and powers."""
+    """List a figure's saves, traits, spells and powers."""
     if (stats := figure.stats) is None:
         return []
     plain = stats.plain
@@ -208,14 +208,14 @@ def trait_lines(figure: FigureView) -> list[str]:
 
 
 def _own_facts(figure: FigureView, rules: RuleSet) -> list[str]:
-    """Its conditions and its orders."""
+    """List a figure's conditions and its orders."""
     facts = [condition_words(each) for each in figure.stats.conditions] if figure.stats else []
     facts += [whose_order(each) + order_words(each, rules) for each in figure.orders]
     return [*facts, f"by tactic: {order_words(figure.foreseen, rules)}"] if figure.foreseen else facts
 
 
 def _own_lines(view: FightView) -> list[str]:
-    """Stats and orders of the figures that the viewer may order. Like figures share their lines."""
+    """List the stats and orders of the figures that the viewer may order. Like figures share their lines."""
     lines = []
     known = [figure for figure in view.figures if (figure.mine or view.viewer.gm) and figure.wounds != "down"]
     for (group, stats), run in groupby(known, key=lambda it: (it.group, "\n".join([stat_line(it), *trait_lines(it)]))):

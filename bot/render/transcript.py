@@ -1,4 +1,4 @@
-"""A fight's log as Markdown."""
+"""The transcript is a fight's log as Markdown."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ Format = Literal["markdown", "json"]
 
 
 def _people(view: FightView) -> dict[str, str]:
-    """What to call each person, by marker. No Discord name is stored, so it is their place in the fight."""
+    """Say what to call each person, by marker. No Discord name is stored, so it is their place in the fight."""
     people = {f"@{each.owner}": f"{escape(each.name)}'s player" for each in reversed(view.figures) if each.owner}
     for number, user in enumerate(view.gms, 1):
         people[f"@{user}"] = "the GM" if len(view.gms) == 1 else f"GM {number}"

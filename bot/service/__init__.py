@@ -1,1 +1,1 @@
-"""One function for each use case: authorise, apply, commit."""
+"""The service has one function for each use case, which authorises, applies and commits."""

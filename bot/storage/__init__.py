@@ -1,1 +1,1 @@
-"""The database: its tables, its connections and its migrations."""
+"""This package holds the database's tables, connections and migrations."""

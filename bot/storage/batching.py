@@ -1,4 +1,7 @@
-"""Several statements in one trip to aiosqlite's thread, since a trip costs more than most statements."""
+"""Several statements go in one trip to aiosqlite's thread, since a trip costs more than most statements.
+
+Without this, throughput fell from 0.42 to 0.11 of that of the floor, the bare bot in docs/performance.md.
+"""
 
 import sqlite3
 from collections.abc import Mapping
@@ -17,7 +20,7 @@ Waiting = list[tuple[str, Mapping[str, Any]]]
 
 @dataclass
 class Ending:
-    """The last statements of a change that is in a savepoint. They go on another's trip, and fail alone."""
+    """These are the last statements of a change in a savepoint. They go on another's trip, and fail alone."""
 
     statements: Waiting
     error: Exception | None = None
@@ -25,7 +28,7 @@ class Ending:
 
 
 class _Values(dict[str, Any]):
-    """A statement's values, with what is to run before it."""
+    """These are a statement's values, with what is to run before it."""
 
     def __init__(self, values: Mapping[str, Any], endings: list[Ending], first: Waiting) -> None:
         super().__init__(values)
@@ -33,7 +36,7 @@ class _Values(dict[str, Any]):
 
 
 class BatchingConnection(sqlite3.Connection):
-    """The `factory` for sqlite3. It is used only on aiosqlite's thread."""
+    """This is the `factory` for sqlite3. It is used only on aiosqlite's thread."""
 
     def execute(self, sql: str, values: Any = (), /) -> sqlite3.Cursor:
         if isinstance(values, _Values):
@@ -57,7 +60,10 @@ class BatchingConnection(sqlite3.Connection):
 
 
 class Batch:
-    """The event loop's side of a connection. SQLite runs the same statements in the same order as without it."""
+    """This is the event loop's side of a connection.
+
+    SQLite runs the same statements in the same order as without it.
+    """
 
     def __init__(self, driver: aiosqlite.Connection) -> None:
         self.driver = driver

@@ -1,4 +1,4 @@
-"""Making sure that no two processes serve the same servers."""
+"""A claim makes sure that no two processes serve the same servers."""
 
 import asyncio
 from contextlib import suppress

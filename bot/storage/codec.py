@@ -1,4 +1,4 @@
-"""Fights and events as stored text."""
+"""Fights and events are stored as text."""
 
 from collections.abc import Iterator
 from functools import reduce

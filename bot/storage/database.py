@@ -1,4 +1,4 @@
-"""Connections: one writer on SQLite, and a pool with row locks on PostgreSQL."""
+"""SQLite has one writing connection, and PostgreSQL has a pool with row locks."""
 
 import sqlite3
 from collections.abc import AsyncIterator
@@ -34,7 +34,7 @@ class Duplicate(Exception):
 
 @dataclass(frozen=True)
 class Shards:
-    """The share of Discord's servers that this process serves."""
+    """This is the share of Discord's servers that this process serves."""
 
     count: int = 1
     ids: tuple[int, ...] = (0,)
@@ -47,7 +47,7 @@ class Shards:
 
 
 def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
-    """An insert that can say what to do on a conflict."""
+    """Make an insert that can say what to do on a conflict."""
     return postgresql.insert(table) if connection.dialect.name == "postgresql" else sqlite.insert(table)
 
 
@@ -108,7 +108,7 @@ class Database:
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[Connection]:
-        """One transaction, committed on the way out."""
+        """Open one transaction, which is committed on the way out."""
         async with _translated(), (self._sole_writer or self.writer).begin() as connection:
             yield connection
 

@@ -1,4 +1,4 @@
-"""Encounters, and the changes that made them what they are."""
+"""Encounters are stored with the changes that made them what they are."""
 
 import zlib
 from collections.abc import AsyncIterator, Sequence
@@ -19,7 +19,7 @@ from bot.table_state import TableState
 
 
 class Label(BaseModel):
-    """How an undo speaks of a change."""
+    """This says how an undo speaks of a change."""
 
     text: str
     public: bool = True
@@ -97,14 +97,14 @@ async def by_id(connection: Connection, encounter: int, *, lock: bool = False) -
 
 
 async def lately_with(connection: Connection, guild: int, user: int, *, first: int) -> list[Encounter]:
-    """Someone's latest fights in a server: the open ones first, and within each kind those of the channel `first`."""
+    """Load someone's latest fights in a server, open before ended, and within each those of the channel `first`."""
     query = _ALL.join(people).where(people.c.user_id == user, encounters.c.guild_id == guild).limit(20)
     query = query.order_by(encounters.c.open_in.is_(None), encounters.c.channel_id != first, encounters.c.id.desc())
     return list(filter(None, map(_loaded, await connection.execute(query))))
 
 
 async def in_channel(connection: Connection, channel: int) -> list[tuple[int, str, int]]:
-    """The id, name and starting time of each of a channel's fights, newest first."""
+    """Give the id, name and starting time of each of a channel's fights, newest first."""
     query = select(*encounters.c["id", "name", "started_at"]).where(encounters.c.channel_id == channel)
     return [(row[0], row[1], row[2]) for row in await connection.execute(query.order_by(encounters.c.id.desc()))]
 
@@ -112,7 +112,7 @@ async def in_channel(connection: Connection, channel: int) -> list[tuple[int, st
 async def create(
     connection: Connection, guild: int, channel: int, seed: str, table: TableState, fight: Fight, now: int
 ) -> Encounter | None:
-    """A new encounter, or None if the channel has one."""
+    """Store a new encounter, or give None if the channel has one."""
     stored = dump(fight)
     values = {"guild_id": guild, "channel_id": channel, "open_in": channel, "version": 0, "started_at": now}
     values_of_fight = {"name": fight.name, "seed": seed, "table_state": table.model_dump_json(), "fight": stored}
@@ -167,7 +167,7 @@ async def last_undoable(connection: Connection, encounter: int) -> Undoable | No
 
 
 async def orders_since(connection: Connection, encounter: int, version: int) -> dict[int, Label]:
-    """What players have done and still stands, by version, from after that one."""
+    """Give what players have done after that version and still stands, by version."""
     query = select(*changes.c["version", "label"]).where(changes.c.encounter_id == encounter, ~changes.c.undone)
     rows = await connection.execute(query.where(changes.c.version > version).order_by(changes.c.version))
     labels = {number: Label.model_validate_json(label) for number, label in rows}
@@ -180,7 +180,7 @@ async def mark_undone(connection: Connection, encounter: int, versions: list[int
 
 
 async def stored_events(db: Database, encounter: int, version: int) -> AsyncIterator[str]:
-    """The unparsed events of each change that stands, up to a version. No connection is held between them."""
+    """Yield the unparsed events of each change that stands, up to a version. No connection is held between them."""
     own = (changes.c.encounter_id == encounter) & (changes.c.version <= version)
     async with db.reading() as connection:
         # Read once, so that an undo in the meantime leaves no unexplained gap.

@@ -1,4 +1,4 @@
-"""Finding and deleting all that is stored of one person or one server."""
+"""These functions find and delete all that is stored of one person or one server."""
 
 import re
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ REWRITTEN_AT_ONCE, DELETED_AT_ONCE = 8, 32
 
 @dataclass(frozen=True)
 class Progress:
-    """The last change and the last owed post of a fight that a person's id has been taken out of."""
+    """This marks the last change and the last owed post of a fight that a person's id has been taken out of."""
 
     version: int = -1
     post: int = -1
@@ -29,7 +29,7 @@ async def encounters_of(connection: Connection, user: int) -> list[int]:
 
 
 async def records_of(connection: Connection, user: int) -> list[tuple[int, str, str]]:
-    """The server, kind and body of each."""
+    """Give the server, kind and body of each of a person's records."""
     query = select(*records.c["guild_id", "kind", "body"]).where(records.c.user_id == user)
     return [(guild, kind, body) for guild, kind, body in await connection.execute(query)]
 
@@ -53,7 +53,7 @@ def _without(user: int, column: str, value: Any) -> Any:
 async def _rewrite(
     connection: Connection, user: int, rows: Select[*tuple[Any, ...]], key: Column[int], *names: str
 ) -> list[int]:
-    """Take the id out of some columns of the first few rows. Gives their keys."""
+    """Take the id out of some columns of the first few rows, and give their keys."""
     query = rows.add_columns(*key.table.c[names]).order_by(key).limit(REWRITTEN_AT_ONCE)
     found = (await connection.execute(query)).mappings().all()
     for row in found:
@@ -64,7 +64,7 @@ async def _rewrite(
 
 
 async def unlink(connection: Connection, user: int, encounter: int, done: Progress) -> Progress | None:
-    """One step in taking a person's id out of a fight, which stays whole for the others. None means that it is out.
+    """Do one step of taking a person's id out of a fight, which stays whole. None means that it is out.
 
     Play can go on between steps. It only adds rows after those that are done, and the fight's own state goes last,
     once no row is left from which an undo could bring the id back.
@@ -85,20 +85,20 @@ async def unlink(connection: Connection, user: int, encounter: int, done: Progre
 
 
 async def guilds(connection: Connection, shards: Shards) -> set[int]:
-    """The servers of these shards of which anything is stored."""
+    """Give the servers of these shards of which anything is stored."""
     queries = (select(table.c.guild_id).where(shards.own(table.c.guild_id)) for table in (encounters, records))
     return set(await connection.scalars(union(*queries))) - {0}
 
 
 async def _delete_some(connection: Connection, table: Table, which: ColumnElement[bool]) -> bool:
-    """Whether more may be left."""
+    """Delete some rows, and say whether more may be left."""
     some = select(*table.primary_key).where(which).limit(DELETED_AT_ONCE)
     deleted = await connection.execute(delete(table).where(tuple_(*table.primary_key).in_(some)))
     return deleted.rowcount == DELETED_AT_ONCE
 
 
 async def delete_guild(connection: Connection, guild: int) -> None:
-    """One step in deleting a server's data. Its timer goes with the last, and so calls for the next until then."""
+    """Do one step of deleting a server's data. Its timer is deleted last, and until then calls for the next step."""
     first = select(encounters.c.id).where(encounters.c.guild_id == guild).order_by(encounters.c.id).limit(1)
     if encounter := await connection.scalar(first):
         this = encounters.c.id == encounter

@@ -1,4 +1,4 @@
-"""SQLite's files: keeping them private, checking them and copying them."""
+"""These functions keep SQLite's files private, check them and copy them."""
 
 import glob
 import sqlite3
@@ -9,7 +9,7 @@ from bot.storage.database import StorageError
 
 
 def make_private(path: Path) -> None:
-    """They hold unpublished seeds. SQLite gives each file that it makes later the mode of the database."""
+    """Let only the owner read the files, which hold unpublished seeds. SQLite gives later files the same mode."""
     real = path.resolve()
     if not real.exists():
         real.touch(mode=0o600)
@@ -38,7 +38,7 @@ def require_sound(path: Path) -> None:
 
 
 def copy_sqlite(source: Path, target: Path) -> None:
-    """A consistent copy, even of a file that is being written. It appears whole and sound, or not at all."""
+    """Make a consistent copy, even of a file that is being written. It appears whole and sound, or not at all."""
     partial = target.with_name(f"{target.name}.partial")
     partial.unlink(missing_ok=True)
     partial.touch(mode=0o600)

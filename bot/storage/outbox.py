@@ -1,4 +1,4 @@
-"""The posts that channels are owed, and the state of their trackers."""
+"""The outbox holds the posts that channels are owed, and the state of their trackers."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ from bot.table_state import TableState
 
 @dataclass(frozen=True)
 class Owed:
-    """Some events, and the fight as they left it."""
+    """An owed post is some events, and the fight as they left it."""
 
     id: int
     encounter: int
@@ -119,7 +119,7 @@ async def mark_shown(connection: Connection, encounter: int, version: int, messa
 
 
 async def channels_with_work(connection: Connection, shards: Shards) -> list[tuple[int, int]]:
-    """Each server and channel that is owed a post or a tracker."""
+    """Give each server and channel that is owed a post or a tracker."""
     posts = select(outbox.c.guild_id, outbox.c.channel_id).where(shards.own(outbox.c.guild_id))
     trackers = select(*encounters.c["guild_id", "channel_id"]).where(encounters.c.tracker_stale)
     rows = await connection.execute(union(posts, trackers.where(shards.own(encounters.c.guild_id))))

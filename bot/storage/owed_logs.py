@@ -1,4 +1,4 @@
-"""The logs of ended fights that their channels have yet to be sent. Each is a row of `records`."""
+"""An ended fight's log is a row of `records` until its channel has been sent it."""
 
 from pydantic import BaseModel
 from sqlalchemy import ColumnElement, delete, insert, select, update

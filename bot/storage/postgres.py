@@ -1,4 +1,4 @@
-"""Connecting to PostgreSQL with a URL that was written for libpq, over a network that may drop idle connections."""
+"""PostgreSQL is reached with a URL that was written for libpq, over a network that may drop idle connections."""
 
 import ssl
 from pathlib import Path
@@ -29,7 +29,7 @@ CHECK_SECONDS, CONNECT_SECONDS, STATEMENT_SECONDS = 1, 10, 30
 
 
 def checked_options(url: URL) -> URL:
-    """`url` with its options as `postgres_engine` takes them, or a ValueError that names the one at fault."""
+    """Give `url` with its options as `postgres_engine` takes them, or raise a ValueError that names a bad one."""
     if "sslmode" in url.query:
         url = url.update_query_dict({"ssl": str(url.query["sslmode"])}).difference_update_query(["sslmode"])
     if unknown := url.query.keys() - {*_AS_ARGUMENTS, *_IN_URL, *_PASSED_OVER, *_CHOICES, "connect_timeout"}:
@@ -87,7 +87,7 @@ def postgres_engine(url: URL, *, statement_seconds: float | None = None, **optio
 
     @event.listens_for(engine.sync_engine, "close")
     def close(connection: Any, _: Any) -> None:
-        """Without waiting for the server to hang up, which may never be heard."""
+        """Close without waiting for the server to hang up, which may never be heard."""
         connection.driver_connection.terminate()
 
     return engine

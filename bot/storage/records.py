@@ -1,4 +1,4 @@
-"""Named JSON records that outlive a fight."""
+"""Records are named pieces of JSON that outlive a fight."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -15,7 +15,7 @@ SHARED = 0  # In place of a user, for what is a whole server's; and in place of 
 
 @dataclass(frozen=True)
 class Shelf:
-    """The records of one kind that belong to one server, or to one person in it."""
+    """A shelf holds the records of one kind that belong to one server, or to one person in it."""
 
     kind: Kind
     guild: int = SHARED

@@ -1,4 +1,4 @@
-"""Bringing a database up to this release."""
+"""These functions bring a database up to this release."""
 
 import asyncio
 import sqlite3
@@ -74,7 +74,7 @@ def _looking_engine(db: Database) -> AsyncEngine:
 
 
 async def revision(db: Database) -> str | None:
-    """The database's format, without changing it. None for a new one."""
+    """Give the database's format without changing it, or None for a new database."""
     if (path := sqlite_path(db.url)) and not path.exists():
         return None
     engine = _looking_engine(db)

@@ -1,4 +1,4 @@
-"""The statements that every change runs."""
+"""The statements that every change runs are compiled only once."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +13,7 @@ _SQLITE = sqlite.dialect(paramstyle="named")
 
 
 class Statement:
-    """A statement that SQLAlchemy compiles once, and that on SQLite goes straight to the driver.
+    """SQLAlchemy compiles this statement once, and on SQLite it goes straight to the driver.
 
     Values are not converted on that path, so use it only for integers, text and bytes, and for booleans going in.
     `columns` are those that an insert or an update sets.

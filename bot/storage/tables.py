@@ -1,4 +1,4 @@
-"""The tables. Times are seconds since the epoch, and state is JSON text."""
+"""These are the tables. Times are seconds since the epoch, and state is JSON text."""
 
 from sqlalchemy import (
     BigInteger,

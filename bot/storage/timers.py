@@ -1,4 +1,4 @@
-"""Timers: an encounter's next reminder or deadline, and the deletion of a server that the bot has left."""
+"""A timer marks an encounter's next reminder or deadline, or the deletion of a server that the bot has left."""
 
 from typing import Literal
 
@@ -17,7 +17,7 @@ async def put(connection: Connection, kind: Kind, subject: int, guild: int, due:
 
 
 async def earliest(connection: Connection, shards: Shards, most: int) -> list[tuple[Kind, int, int, int]]:
-    """The kind, subject, server and time of the next timers."""
+    """Give the kind, subject, server and time of the next timers."""
     query = select(timers).where(shards.own(timers.c.guild_id)).order_by(timers.c.due).limit(most)
     return [(row.kind, row.subject, row.guild_id, row.due) for row in await connection.execute(query)]
 

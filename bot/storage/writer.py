@@ -1,4 +1,4 @@
-"""SQLite's one writing connection. Changes that are waiting at the same time share a commit."""
+"""SQLite has one writing connection. Changes that are waiting at the same time share a commit."""
 
 import asyncio
 import sqlite3
@@ -14,7 +14,7 @@ MOST_TOGETHER = 32
 
 
 class SoleWriter:
-    """Lends the connection in the order of asking, which a pool does not.
+    """This lends the connection in the order of asking, which a pool does not.
 
     A change that is alone commits by itself. If others are waiting, it leaves the transaction open and queues a commit
     behind them, and each of them runs in a savepoint. None of them returns, or raises, before that commit is done.

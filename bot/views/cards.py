@@ -1,4 +1,4 @@
-"""A figure's card, for its player or the GM."""
+"""A figure's card is for its player or the GM."""
 
 from dataclasses import replace
 
@@ -13,14 +13,14 @@ from bot.views.viewer import Viewer
 
 
 def carried(fight: Fight, figure: Figure) -> list[str]:
-    """The weapon in hand, then the others that it is known to have, each in every grip."""
+    """Give the weapon in hand, then the others that it is known to have, each in every grip."""
     weapons = [fight.weapons[name] for name in (figure.weapon, *figure.kit)]
     grips = (name for weapon in weapons for name in (weapon.name, weapon.thrust, weapon.grip_of))
     return list(dict.fromkeys(name for name in grips if name and name in fight.weapons))
 
 
 def known_weapons(fight: Fight, viewer: Viewer) -> list[str]:
-    """Of those that the fight knows. The rest could give away a monster's gear, or the GM's order."""
+    """Give the fight's weapons that the viewer knows of. The rest could give away a monster's gear or order."""
     if viewer.gm:
         return list(fight.weapons)
     seen = (figure for figure in fight.figures.values() if viewer.sees(figure) and viewer.knows_stats(figure))
@@ -28,7 +28,7 @@ def known_weapons(fight: Fight, viewer: Viewer) -> list[str]:
 
 
 def _scores(figure: Figure, weapon: Weapon | None) -> list[str]:
-    """What a class makes of STR and DEX with this weapon."""
+    """Say what a class makes of STR and DEX with this weapon."""
     if weapon is None or not figure.fights_by_class:
         return []
     strength, dex = ability_bonus(figure.strength or 10), ability_bonus(figure.dex)

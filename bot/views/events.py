@@ -1,4 +1,4 @@
-"""Events as one viewer may know them, worked out from who took part and from the types of their fields."""
+"""What a viewer may know of an event follows from who took part, and from the types of its fields."""
 
 from collections.abc import Iterable, Set
 from functools import cache
@@ -46,7 +46,7 @@ def _hidden_in(value: Any) -> list[Who]:
 
 
 class _Filter:
-    """Takes the secrets out of one event, and counts the figures that it meets."""
+    """This takes the secrets out of one event, and counts the figures that it meets."""
 
     def __init__(self, *, unseen: bool) -> None:
         self.unseen = unseen  # The event is a hidden figure's deed.
@@ -54,7 +54,7 @@ class _Filter:
         self.shown: list[Who] = []
 
     def value(self, value: Any) -> Any:
-        """None if it is secret."""
+        """Give the value as the viewer may know it, or None if it is secret."""
         if isinstance(value, Who):
             (self.hidden if value.hidden else self.shown).append(value)
             return None if value.hidden else value

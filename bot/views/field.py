@@ -1,4 +1,4 @@
-"""The field as everyone may see it, and whom an order that is being typed could reach."""
+"""These views show the field as everyone may see it, and whom an order that is being typed could reach."""
 
 from dataclasses import dataclass
 
@@ -17,7 +17,7 @@ from bot.views.lookup import Lookup
 
 @dataclass(frozen=True)
 class Ranks:
-    """The standing figures of a side. With no one able in its line, all are in front."""
+    """These are the standing figures of a side. With no one able in its line, all are in front."""
 
     front: list[Who]
     behind: list[Who]
@@ -33,7 +33,7 @@ class FieldView:
 
 
 def line_of(fight: Fight) -> list[str]:
-    """While figures are still gathering, the line as it will be."""
+    """Give the line. While figures are still gathering, it is the line as it will be."""
     if fight.field is None:
         return []
     return filled_line(fight, fight.field) if fight.phase == "setup" else fight.field.line
@@ -53,13 +53,13 @@ def view_field(fight: Fight) -> FieldView | None:
 
 
 def within_reach_of(fight: Fight, figures: list[Figure], order: Order, targets: list[Figure]) -> list[Figure]:
-    """Those of `targets` that any of the figures can reach."""
+    """Give those of `targets` that any of the figures can reach."""
     tests = [reach(fight, figure, order) for figure in figures]
     return [each for each in targets if any(reaches is None or reaches(each) for reaches in tests)]
 
 
 def names_out_of_reach(lookup: Lookup, armoury: Armoury, action: str, who: str | None, weapon: str | None) -> set[str]:
-    """The names not to suggest for an order. While the rest of it cannot be read, there are none."""
+    """Give the names not to suggest for an order. While the rest of it cannot be read, there are none."""
     if lookup.fight.field is None or action not in lookup.fight.rules.actions:
         return set()
     try:

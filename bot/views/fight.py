@@ -1,4 +1,4 @@
-"""A fight as one viewer may know it."""
+"""This view shows a fight as one viewer may know it."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal

@@ -1,4 +1,4 @@
-"""The record of a fight, as one viewer may read it."""
+"""This view shows the record of a fight, as one viewer may read it."""
 
 import json
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ _LEFT_OUT = ("among", "rolled_for")  # These only tell a view what is secret.
 
 @dataclass(frozen=True)
 class Log:
-    """All but the events, which can be too many to hold."""
+    """This is all of a log but its events, which can be too many to hold."""
 
     view: FightView
     version: int
@@ -34,7 +34,7 @@ class Log:
 
 @dataclass(frozen=True)
 class FilePart:
-    """Which of a document's files this is."""
+    """This says which of a document's files this is."""
 
     number: int
     last: bool
@@ -70,7 +70,7 @@ def _plain(value: Any) -> Any:
 
 
 def _names(event: Event) -> list[str] | None:
-    """Of the figures that a notice changes, with the new name of one that it renames."""
+    """Give the names of the figures that a notice changes, with the new name of one that it renames."""
     if isinstance(event, Renamed):
         return [event.figure.name, event.was]
     figures = [] if isinstance(event, HitDiceRolled) else getattr(event, "figures", [])
@@ -102,7 +102,7 @@ def json_lines(records: Iterable[dict[str, Any]]) -> bytes:
 
 
 def json_document(fields: dict[str, Any], lists: dict[str, list[bytes]], part: FilePart) -> bytes:
-    """An object of some fields, and of lists whose items `json_lines` has written."""
+    """Write an object of some fields, and of lists whose items `json_lines` has written."""
     if part != WHOLE:
         fields = fields | {"part": part.number, "last_part": part.last}
     chunks = [json.dumps(fields, ensure_ascii=False, indent=1).removesuffix("\n}").encode()]

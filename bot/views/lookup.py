@@ -1,4 +1,4 @@
-"""Finding figures by name, among those that one viewer can see."""
+"""Figures are found by name, among those that one viewer can see."""
 
 import re
 from functools import cached_property
@@ -29,7 +29,7 @@ class Lookup:
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
-        """Every name. Where two are the same, a figure wins over a group, and a group over a side."""
+        """Give every name. Where two are the same, a figure wins over a group, and a group over a side."""
         found: dict[str, Entry] = {each.side: ("side", each.side) for each in self.seen}
         found |= {each.group: ("group", each.group) for each in self.seen}
         return found | {each.name: ("figure", each.id) for each in self.seen}
@@ -49,7 +49,7 @@ class Lookup:
         return [name for name in candidates if name not in inside]
 
     def _numbered(self, stem: str, low: int, high: int) -> list[Entry]:
-        """Members of the one group that `stem` starts, as in `gob 2`, `Goblin2` and `Goblin 1-3`."""
+        """Find members of the one group that `stem` starts, as in `gob 2`, `Goblin2` and `Goblin 1-3`."""
         groups = {names.fold(figure.group) for figure in self.seen if figure.group != figure.name}
         fits = {stem} & groups or {group for group in groups if group.startswith(stem)}
         wanted = [
@@ -58,7 +58,7 @@ class Lookup:
         return [self._folded[name] for name in wanted if name in self._folded] if len(fits) == 1 else []
 
     def _loosely(self, text: str, stem: str) -> list[Entry]:
-        """What `text` means when it is no whole name. A bare number belongs to `stem`, the group before it."""
+        """Find what `text` means when it is no whole name. A bare number belongs to `stem`, the group before it."""
         plain = names.fold(text)
         if span := _SPAN.fullmatch(plain_dashes(text).strip()):
             start = names.fold(span[1]) or stem
@@ -72,7 +72,7 @@ class Lookup:
         return [names.choose(text, self.entries, "figure", _ADVICE, self._whole_groups)]
 
     def _find(self, text: str | list[str], stem: str = "") -> list[Entry]:
-        """The names in a list. A name that has commas of its own wins over a split."""
+        """Find the names in a list. A name that has commas of its own wins over a split."""
         if isinstance(text, list):
             return [entry for each in text for entry in self._find(each)]
         if whole := self.entries.get(text):
@@ -99,7 +99,7 @@ class Lookup:
         return list(dict.fromkeys(found))
 
     def figures(self, text: str | list[str], *, narrowed: bool = False) -> list[Figure]:
-        """Everyone that `text` names, in joining order. `narrowed`, a group or side is the viewer's share of it."""
+        """Find everyone that `text` names, in joining order. If `narrowed`, a group or side is the viewer's share."""
         named = [self.members(entry) for entry in self._find(text)]
         if narrowed:
             named = [list(filter(self.viewer.commands, each)) or each for each in named]
@@ -115,7 +115,7 @@ class Lookup:
         return figure
 
     def refs(self, text: str | list[str] | None) -> list[Ref]:
-        """Targets. A group of which nobody is in sight stands for its figures, since only a GM can name it."""
+        """Find targets. A group of which nobody is in sight stands for its figures, since only a GM can name it."""
         found = []
         for kind, key in self._find([] if text is None else text):
             members = [] if kind == "figure" or not self.viewer.gm else self.members((kind, key))
@@ -130,7 +130,7 @@ class Lookup:
         return names.choose(text, {each.side: each.side for each in self.seen}, "side", _ADVICE)
 
     def commanded(self, text: str | list[str] | None) -> list[Figure]:
-        """The figures that `who` names, all of which the viewer must be allowed to order."""
+        """Find the figures that `who` names, all of which the viewer must be allowed to order."""
         if text is not None:
             figures = self.figures(text, narrowed=True)
             if others := [figure.name for figure in figures if not self.viewer.commands(figure)]:
@@ -154,11 +154,11 @@ class Lookup:
         return None if self.viewer.gm else called_side(self.fight, self.viewer.user)
 
     def may_order(self, figure: Figure) -> bool:
-        """Whether the viewer may give it this round's order."""
+        """Say whether the viewer may give it this round's order."""
         return self.viewer.commands(figure) or (figure.side == self._called_side and open_to_call(self.fight, figure))
 
     def _called(self, text: str | list[str]) -> list[Figure]:
-        """The figures that the caller names. A group or side is those of it that they may order."""
+        """Find the figures that the caller names. A group or side is those of it that they may order."""
         found = set()
         for members in map(self.members, self._find(text)):
             allowed = [each.id for each in members if self.may_order(each)]
@@ -173,7 +173,7 @@ class Lookup:
         return [figure for figure in self.seen if figure.id in found]
 
     def to_order(self, text: str | list[str] | None) -> tuple[list[Figure], list[Figure]]:
-        """Those who take an order given to `who`, and those who keep the one that their player gave.
+        """Give those who take an order given to `who`, and those who keep the one that their player gave.
 
         A GM replaces a player's order by naming the figure, or a group or side with nobody else to order.
         """
@@ -189,7 +189,7 @@ class Lookup:
         return [each for each in figures if each.id not in spared], [each for each in figures if each.id in spared]
 
     def offered(self, *, commanded: bool = False, hidden: bool = False) -> list[str]:
-        """Names to offer: the viewer's own or their foes first, and the fallen last."""
+        """Give the names to offer, with the viewer's own or their foes first, and the fallen last."""
         own_sides = {figure.side for figure in self.seen if self.viewer.runs(figure)}
         pool = [
             figure

@@ -1,4 +1,4 @@
-"""What the service hands back, for the renderer to put into words and buttons."""
+"""The service hands these back, for the renderer to put into words and buttons."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -20,7 +20,7 @@ class Card:
 
 @dataclass(frozen=True)
 class Draft:
-    """An order part-way through being picked. Names are held as tokens, so that it all fits in a button."""
+    """This is an order part-way through being picked. Names are held as tokens, so that it all fits in a button."""
 
     encounter: int
     round: int | None = None  # None on the tracker, whose button is for whichever round is open.
@@ -33,7 +33,7 @@ class Draft:
 
 @dataclass(frozen=True)
 class Offer:
-    """A button under a private reply."""
+    """This is a button under a private reply."""
 
     kind: Literal[
         "declare",
@@ -56,7 +56,7 @@ class Offer:
 
 
 def ways_on(stop: StopView, draft: Draft) -> list[Offer]:
-    """The GM's buttons at a stop."""
+    """Give the GM's buttons at a stop."""
     waiting = list(dict.fromkeys(each.figure.name for each in stop.rulings if each.waits))[:8]
     fails = [
         Offer("fails", replace(draft, who=handle(it)), stop.number, it if len(waiting) > 1 else "") for it in waiting
@@ -67,7 +67,7 @@ def ways_on(stop: StopView, draft: Draft) -> list[Offer]:
 
 @dataclass(frozen=True)
 class Receipt:
-    """A private answer, in plain text."""
+    """This is a private answer, in plain text."""
 
     lines: list[str]
     next_step: str = ""
@@ -92,7 +92,7 @@ class Option:
 
 @dataclass(frozen=True)
 class Panel:
-    """One step of the Declare flow: a list to pick from, and on the action step the actions."""
+    """This is one step of the Declare flow: a list to pick from, and on the action step the actions."""
 
     draft: Draft
     title: str
@@ -115,7 +115,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class Bulletin:
-    """A post that a channel is owed."""
+    """This is a post that a channel is owed."""
 
     view: FightView
     events: list[Event]

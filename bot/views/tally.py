@@ -1,4 +1,4 @@
-"""What a fight came to, as the whole channel may know it."""
+"""The tally is what a fight came to, as the whole channel may know it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ def _most(figures: list[Figure], damage: Callable[[Figure], int]) -> Most | None
 
 
 def _foes(fight: Fight) -> list[Figure]:
-    """Those that the GM has cleared away too."""
+    """Give the party's foes, including those that the GM has cleared away."""
     sides = {each.side for each in party_of(fight)}
     return [each for each in fight.figures.values() if each.side not in sides]
 
@@ -44,12 +44,12 @@ def _beaten(figure: Figure) -> bool:
 
 
 def hidden_xp(fight: Fight) -> int:
-    """For the GM: what the tally leaves out."""
+    """Give the XP that the tally leaves out, for the GM alone."""
     return sum(Experience.of(each) or 0 for each in _foes(fight) if each.hidden and _beaten(each))
 
 
 def uncounted(fight: Fight) -> list[Figure]:
-    """Foes such as sleepers, who are out of the fight but whose `xp` is not counted."""
+    """Give foes such as sleepers, who are out of the fight but whose `xp` is not counted."""
     return [
         each for each in _foes(fight) if each.standing and not each.able and not _beaten(each) and Experience.of(each)
     ]

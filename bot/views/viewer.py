@@ -1,4 +1,4 @@
-"""Who is looking."""
+"""A viewer is who is looking."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -20,7 +20,7 @@ class Viewer:
         return not figure.removed and (self.gm or not figure.hidden)
 
     def runs(self, figure: Figure) -> bool:
-        """Whether the figure is the viewer's own to play."""
+        """Say whether the figure is the viewer's own to play."""
         return self.gm if figure.owner is None else figure.owner == self.user
 
     def commands(self, figure: Figure) -> bool:

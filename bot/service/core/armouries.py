@@ -1,4 +1,4 @@
-"""A server's weapons, spells and items."""
+"""A server can have its own weapons, spells and items."""
 
 from typing import TypeVar
 
@@ -19,7 +19,7 @@ Entry = TypeVar("Entry", Weapon, Spell, Item)
 
 
 async def own(connection: Connection, shelf: Shelf, kind: type[Entry]) -> dict[str, Entry]:
-    """A campaign's entries of one kind, by name."""
+    """Give a campaign's entries of one kind, by name."""
     found = (json.decode(body, type=kind) for body in (await shelf.all(connection)).values())
     return {entry.name: entry for entry in found}
 
@@ -32,7 +32,7 @@ def in_force(spell: Spell, standard: Armoury) -> Spell:
 
 
 def unknown_spells(spells: str | None, armoury: Armoury) -> list[str]:
-    """A warning for a figure's list, since a slip in it would show only when the spell is cast."""
+    """Warn of the unknown spells in a figure's list, since a slip would otherwise show only when the spell is cast."""
     titles, unknown = {spell.title: spell for spell in armoury.spells.values()}, []
     for name in (each for each in prepared_spells(spells or "") if not armoury.versions(each)):
         near = names.starting(name, titles)[:3] or names.closest(name, titles, cutoff=0.75)

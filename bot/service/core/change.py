@@ -1,4 +1,4 @@
-"""The unit of work. One transaction holds the new state, its events, its timer and the post that it owes."""
+"""A change is one transaction, which holds the new state, its events, its timer and the post that it owes."""
 
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
@@ -28,7 +28,7 @@ from bot.wording import sentence
 
 
 def _kept_from_channel(event: Event) -> bool:
-    """Whether it is part of the round, and the GM would not otherwise learn all of it."""
+    """Say whether the event is part of the round, and the GM would not otherwise learn all of it."""
     if not isinstance(event, Deed | Surprise | SideInitiative | Save | Morale | Renamed):
         return False
     return (isinstance(event, Deed) and event.figure.hidden) or view_event(event, CHANNEL) is None
@@ -88,7 +88,7 @@ class Change(OpenFight):
         self.tell(Notice(topic, text, pings=list(pings)))
 
     def said(self, events: Iterable[Event], *kinds: type[Event]) -> list[str]:
-        """Those of some kinds, and any remarks, as the caller may read them."""
+        """Word the events of these kinds, and any remarks, as the caller may read them."""
         wanted = (event for event in events if isinstance(event, (*kinds, Remark)))
         return list(dict.fromkeys(sentence(event, self.fight.rules) for event in view_events(wanted, self.viewer)))
 
@@ -186,7 +186,7 @@ class Change(OpenFight):
             self._remind(roll_call(figures), [each.owner for each in figures if each.owner])
 
     def _to_post(self) -> list[Event]:
-        """All that may concern the channel, if any of it does. What it may see is worked out when it is sent."""
+        """Give the events for the channel, if it may see any. What it sees of each is worked out when they are sent."""
         gathering, events = self.fight.phase == "setup", (event for row in self.rows for event in row.events)
         told = [
             each for each in events if not (each.quiet or each.only_for is not None or (each.tracked and gathering))
@@ -214,7 +214,7 @@ class Change(OpenFight):
         return News(encounter.guild, encounter.channel, posts=bool(posted), timers=timer_moved)
 
     def receipt(self, *lines: str, done: bool = True) -> Receipt:
-        """For once the change is committed. A GM is also shown what the channel is not."""
+        """Make the answer, once the change is committed. A GM is also shown what the channel is not."""
         receipt = super().receipt(*lines, *self._asides, done=done)
         secrets = [each for row in self.rows for each in row.events if self.viewer.gm and _kept_from_channel(each)]
         return replace(receipt, secrets=(self.fight.rules, secrets)) if secrets else receipt
@@ -222,7 +222,7 @@ class Change(OpenFight):
 
 @asynccontextmanager
 async def transaction(context: Context) -> AsyncIterator[tuple[Connection, list[Change]]]:
-    """Saves each change that is put in the list. Delivery hears of them only once they are committed."""
+    """Save each change that is put in the list. Delivery hears of them only once they are committed."""
     made: list[Change] = []
     try:
         async with context.db.writing() as connection:

@@ -1,4 +1,4 @@
-"""What every use case is given."""
+"""Every use case is given a context and a caller."""
 
 import asyncio
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ class AlreadyApplied(Exception):
 
 @dataclass(frozen=True)
 class News:
-    """A committed change, for delivery to act on."""
+    """This tells delivery of a committed change."""
 
     guild: int
     channel: int
@@ -42,7 +42,7 @@ def exact_time() -> float:
 
 @dataclass(frozen=True)
 class Caller:
-    """Who is asking, where and when."""
+    """This says who is asking, where and when."""
 
     user: int
     guild: int

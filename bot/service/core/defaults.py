@@ -1,4 +1,4 @@
-"""What a new fight starts with: the server's choices, then the channel's, then the thread's."""
+"""A new fight starts with the server's choices, then the channel's, then the thread's."""
 
 import json
 from dataclasses import dataclass, field, replace
@@ -53,7 +53,7 @@ class Defaults:
 
 
 async def chosen_for(connection: Connection, guild: int, place: int) -> dict[str, Any]:
-    """What was set for a server or a channel itself."""
+    """Give what was set for a server or a channel itself."""
     chosen: dict[str, Any] = json.loads(await Shelf("defaults", guild).get(connection, str(place)) or "{}")
     return chosen
 
@@ -66,7 +66,7 @@ async def inherited(connection: Connection, guild: int, *places: int | None) -> 
 
 
 async def empty_fight(connection: Connection, caller: Caller) -> Fight:
-    """A fight with nobody in it, under the rules that this channel plays by now."""
+    """Make a fight with nobody in it, under the rules that this channel plays by now."""
     encounter = await encounters.open_in(connection, caller.channel)
     if encounter is None:
         return (await in_force(connection, caller)).new_fight()

@@ -1,4 +1,4 @@
-"""What each reply tells its reader to do next."""
+"""Each reply tells its reader what to do next."""
 
 from bot.engine.core import Fight, can_rise
 from bot.engine.names import roll_call
@@ -16,7 +16,7 @@ _JOIN = "⟦init join⟧ brings in a figure."
 
 
 def may_rise(fight: Fight) -> list[str]:
-    """For the GM alone, since it gives a trait away."""
+    """Warn of the fallen who can still rise. This is for the GM alone, since it gives a trait away."""
     names = roll_call(figure for figure in fight.present() if can_rise(figure))
     return [f"⚠️ {names} can still rise."] if names else []
 
@@ -39,7 +39,7 @@ def _at_stop(fight: Fight, stop: Stop, viewer: Viewer, draft: Draft) -> NextStep
 
 
 def to_confirm(fight: Fight, viewer: Viewer) -> list[Figure]:
-    """The figures that the viewer has ordered to strike an ally, and has been asked about."""
+    """Give the figures that the viewer has ordered to strike an ally, and has been asked about."""
     asked = (figure for figure in waiting.owing(fight) if figure.id in fight.orders)
     orders = ((each, fight.orders[each.id]) for each in asked)
     return [each for each, it in orders if ((it.called_by or each.owner) == viewer.user if it.by_player else viewer.gm)]

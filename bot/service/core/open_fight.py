@@ -1,4 +1,4 @@
-"""An encounter, loaded for one caller."""
+"""An encounter is loaded for one caller at a time."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -62,7 +62,7 @@ class OpenFight:
         return view_fight(self.encounter.id, self.fight, self.table, viewer or self.viewer)
 
     async def armoury(self, *, to_offer: bool = False) -> Armoury:
-        """The campaign's, under the weapons and casting times that the fight has used.
+        """Give the campaign's armoury, with the weapons and casting times that the fight has already used.
 
         `to_offer`, it has a weapon that is not the campaign's only if the caller knows of it.
         """
@@ -89,7 +89,7 @@ class OpenFight:
             raise Refusal(TROUBLES[self.table.trouble])
 
     def receipt(self, *lines: str, done: bool = True) -> Receipt:
-        """An answer that ends with the caller's next step."""
+        """Make an answer that ends with the caller's next step."""
         step, offers = next_step(self.fight, self.table.gms, self.viewer, self.draft())
         hidden = [figure for figure in self._lookup.swept_in if figure.hidden] if self._lookup else []
         notes = [f"⚠️ This includes the hidden {roll_call(hidden)}."] if hidden else []
@@ -98,7 +98,7 @@ class OpenFight:
 
 
 async def find(connection: Connection, caller: Caller, *, lock: bool = False) -> Encounter:
-    """The channel's fight, provided that it is the one, and at the point, that the caller means."""
+    """Load the channel's fight, provided that it is the one, and at the point, that the caller means."""
     encounter = await encounters.open_in(connection, caller.channel, lock=lock)
     if caller.encounter is not None and (encounter is None or encounter.id != caller.encounter):
         raise Refusal("That belongs to a fight that has ended. ⟦init log⟧ gives its record.")

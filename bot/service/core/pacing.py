@@ -1,4 +1,4 @@
-"""Long work in short steps, with time between them for other tables."""
+"""Long work is done in short steps, with time between them for other tables."""
 
 import asyncio
 from time import perf_counter
@@ -9,7 +9,7 @@ LONGEST_RUN, LONGEST_PAUSE = 0.02, 0.1
 
 
 class Pace:
-    """For one long job. A thread would not do, since parsing holds the GIL and slows the event loop all the same."""
+    """This paces one long job. A thread would not do, since parsing holds the GIL and slows the event loop too."""
 
     def __init__(self, context: Context) -> None:
         self._pausing = context.pausing

@@ -1,4 +1,4 @@
-"""Running the readers, and saying what they made of their input."""
+"""These functions run the readers, and say what they made of their input."""
 
 import asyncio
 

@@ -1,4 +1,4 @@
-"""Reading a fight's log, a little at a time."""
+"""A fight's log is read a little at a time."""
 
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
@@ -28,7 +28,7 @@ def log_for(encounter: Encounter, viewer: Viewer) -> Log:
 
 
 async def batches(context: Context, log: Log, pace: Pace) -> AsyncIterator[list[Event]]:
-    """The log's events. A batch is of one round, and ends early once a change has brought it to `BATCH`."""
+    """Yield the log's events. A batch is of one round, and ends early once a change has brought it to `BATCH`."""
     batch: list[Event] = []
     async for stored in encounters.stored_events(context.db, log.view.encounter, log.version):
         await pace.pause()
@@ -53,7 +53,7 @@ async def public_log(context: Context, number: int) -> Log:
 
 
 async def fights_in(connection: Connection, channel: int) -> dict[str, int]:
-    """A channel's fights, newest first, by names that tell them apart."""
+    """Give a channel's fights, newest first, by names that tell them apart."""
     found = await encounters.in_channel(connection, channel)
     return {
         f"{len(found) - place}. {name[:70]} ({datetime.fromtimestamp(started, UTC):%Y-%m-%d})": number
@@ -62,7 +62,7 @@ async def fights_in(connection: Connection, channel: int) -> dict[str, int]:
 
 
 async def log(context: Context, caller: Caller, fight: str | None) -> Log:
-    """The log of the channel's newest fight, or of the one named."""
+    """Give the log of the channel's newest fight, or of the one named."""
     async with context.db.reading() as connection:
         fights = await fights_in(connection, caller.channel)
         number = next(iter(fights.values()), 0)

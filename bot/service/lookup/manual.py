@@ -1,4 +1,4 @@
-"""Looking up the rules that a channel plays by."""
+"""Anyone can look up the rules that a channel plays by."""
 
 from dataclasses import replace
 
@@ -13,14 +13,14 @@ MOST_LINES = 15
 
 
 async def manual(context: Context, caller: Caller) -> tuple[str, dict[str, Topic]]:
-    """The name and the topics of the rules that this channel plays by."""
+    """Give the name and the topics of the rules that this channel plays by."""
     async with context.db.reading() as connection:
         fight = await defaults.empty_fight(connection, caller)
     return fight.rules.title, topics(fight.rules, fight.settings)
 
 
 def _mentions(text: str, found: list[Topic]) -> Topic | None:
-    """Every line that has these words, as a topic of its own. `sleep` finds Sleep and asleep too."""
+    """Gather every line that has these words, as a topic of its own. `sleep` finds Sleep and asleep too."""
     typed = names.fold(text[:100]).removesuffix("s")
     wanted = {typed, standard(text[:100])} if len(typed) > 2 else set()
     lines = [

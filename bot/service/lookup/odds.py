@@ -1,4 +1,4 @@
-"""The odds of the fight in a channel, or of a prepared encounter. Nothing is changed."""
+"""A GM can ask the odds of the fight in a channel, or of a prepared encounter. Nothing is changed."""
 
 from dataclasses import dataclass
 
@@ -34,7 +34,7 @@ async def this_fight(context: Context, caller: Caller) -> Subject:
 
 
 def _rested_party(last: Fight, saved: dict[str, Saved], armoury: Armoury) -> Fight:
-    """As the Next fight button and a rest would leave it."""
+    """Make a fight with the party in it, as the Next fight button and a rest would leave it."""
     fight, figures = type(last)(name="", settings=last.settings), party_of(last)
     with_own = armoury.and_weapons(last.weapons)
     change(fight, Return([each for each in figures if each.id not in saved and not each.dead], with_own))
@@ -53,7 +53,7 @@ def _rested_party(last: Fight, saved: dict[str, Saved], armoury: Armoury) -> Fig
 
 
 async def prepared(context: Context, caller: Caller, name: str) -> Subject:
-    """One of the caller's encounters, against the channel's newest party and under that fight's rules."""
+    """Set one of the caller's encounters against the channel's newest party, under that fight's rules."""
     async with context.db.reading() as connection:
         entries = await bestiary.saved(connection, caller)
         entry = names.choose(name, entries, "entry of yours", "⟦bestiary list⟧ shows them.")

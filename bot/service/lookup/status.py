@@ -1,4 +1,4 @@
-"""Where a fight stands."""
+"""Anyone can ask where a fight stands."""
 
 from bot.service.core.context import Caller, Context
 from bot.service.core.open_fight import looking

@@ -1,4 +1,4 @@
-"""Autocomplete. Names of figures come through the caller's view, as everywhere else."""
+"""These functions answer autocomplete. Names of figures come through the caller's view, as everywhere else."""
 
 from typing import Literal
 
@@ -111,7 +111,7 @@ def _matching(kind: Kind, typed: str, pool: list[str]) -> list[str]:
 async def suggest_targets(
     context: Context, caller: Caller, typed: str, action: str, who: str | None, weapon: str | None
 ) -> list[str]:
-    """Only those within reach of the order that is being typed."""
+    """Suggest only the targets that are within reach of the order that is being typed."""
     async with context.db.reading() as connection:
         if (opened := await _opened(connection, caller)) is None:
             return []

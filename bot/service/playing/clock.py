@@ -1,4 +1,4 @@
-"""Deadlines, reminders and pauses."""
+"""These use cases handle deadlines, reminders and pauses."""
 
 from bot.engine.orders import waiting
 from bot.service.core.change import Change, changing, transaction

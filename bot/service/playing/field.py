@@ -1,4 +1,4 @@
-"""The field, and tactics."""
+"""These use cases set the field and figures' tactics."""
 
 from bot.engine.commands.declare import SetTactic
 from bot.engine.commands.edit import SetField
@@ -44,7 +44,7 @@ async def tactics(context: Context, caller: Caller, tactic: Tactic, who: str | N
 
 
 async def fight_alone(context: Context, caller: Caller, draft: Draft) -> Receipt:
-    """The Declare button. It answers the call for orders, so the round may roll."""
+    """Let the GM's figures fight on their own. This answers the call for orders, so the round may roll."""
     async with changing(context, for_draft(caller, draft), gm=True) as change:
         legal.require_orders_open(change.fight)
         picker = Picker(change.fight, change.viewer, await change.armoury(), draft)

@@ -1,4 +1,4 @@
-"""Bringing figures in, correcting them, and taking them out."""
+"""These use cases bring figures in, correct them, and take them out."""
 
 from dataclasses import replace
 from functools import partial
@@ -45,7 +45,7 @@ def _with_cards(opened: OpenFight, receipt: Receipt, figures: list[Figure]) -> R
 
 
 def _require_own_side(change: Change, side: str | None, *, joining: bool) -> None:
-    """A new side would bring a new roll for initiative."""
+    """Refuse a player's new side once the fight has begun, since it would bring a new roll for initiative."""
     if side is None or change.viewer.gm or change.fight.phase == "setup":
         return
     known = {names.fold(each) for each in (PARTY, *(figure.side for figure in change.lookup().seen))}
@@ -87,7 +87,7 @@ def _leave(change: Change, figures: list[Figure]) -> None:
 
 
 def _copy_of(change: Change, character: Character) -> Figure | None:
-    """The caller's figure of this name, which is a copy until they join with the character."""
+    """Find the caller's figure of this name, which is a copy until they join with the character."""
     mine = (each for each in change.fight.present() if each.owner == change.caller.user)
     found = next((each for each in mine if names.fold(each.name) == names.fold(character.name)), None)
     if found and found.dead:

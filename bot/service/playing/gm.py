@@ -1,4 +1,4 @@
-"""The GM's rulings, house rules and co-GMs."""
+"""These use cases handle the GM's rulings, house rules and co-GMs."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""Starting a fight, moving it on, taking a step back, and ending it."""
+"""These use cases start a fight, move it on and end it."""
 
 from collections.abc import Collection
 from typing import Any
@@ -85,7 +85,7 @@ async def start(
 
 
 def _surprise_on(lookup: Lookup, text: str) -> dict[str, int]:
-    """`3`, or `party 4, foes 1`."""
+    """Read each side's chance of surprise from `3`, or from `party 4, foes 1`."""
     chances: dict[str, int] = {}
     for part in text.replace(":", " ").replace("=", " ").split(","):
         side, _, number = part.strip().rpartition(" ")
@@ -146,7 +146,7 @@ async def go_on(context: Context, caller: Caller, fails: str | None = None, *, t
 
 
 async def fail(context: Context, caller: Caller, who: str) -> Receipt:
-    """The It fails button, which has the handle of a figure's name."""
+    """Answer the It fails button, which has the handle of a figure's name."""
     async with changing(context, caller, gm=True) as change:
         lookup = change.lookup()
         lines = _go_on(change, [lookup.figure(picked(who, lookup.entries))])

@@ -1,4 +1,4 @@
-"""The GM's figures coming in: typed, saved, pasted or imported."""
+"""These use cases bring in the GM's figures, whether typed, saved, pasted or imported."""
 
 from itertools import zip_longest
 
@@ -74,7 +74,7 @@ def _lay_field(change: Change, distance: int, width: int | None) -> list[str]:
 
 
 async def _like(change: Change, given: Sheet, text: str) -> tuple[Sheet, list[str]]:
-    """A monster of the GM's, or else a standard one, under another name or with changes."""
+    """Make the sheet of a monster of the GM's, or else of a standard one, under another name or with changes."""
     saved = await bestiary.saved(change.connection, change.caller)
     own = {name: each.sheets[0] for name, each in saved.items() if not each.encounter}
     advice = "Pick one from the list that like offers."
@@ -85,7 +85,7 @@ async def _like(change: Change, given: Sheet, text: str) -> tuple[Sheet, list[st
 
 
 def _like_first(first: Figure, given: Sheet) -> tuple[Sheet, list[str]]:
-    """More of a group. Only a plain copy of one of the party's own joins the party."""
+    """Make the sheet for more of a group. Only a plain copy of one of the party's own joins the party."""
     side = first.first_side or first.side
     plain = not given.has_stats and (given.hidden or not first.hidden)
     sheet, notes = changed(roster.sheet_of(first).but(side=side if plain else None), given)
@@ -93,7 +93,7 @@ def _like_first(first: Figure, given: Sheet) -> tuple[Sheet, list[str]]:
 
 
 async def _new(change: Change, given: Sheet, first: Figure | None) -> tuple[Sheet, list[str]]:
-    """A monster that is not in the bestiary under this name, and no plain copy of one in the fight."""
+    """Make the sheet of a monster that is neither in the bestiary nor a plain copy of one in the fight."""
     if given.is_own_monster:
         return with_nature(given)
     name = given.name or ""

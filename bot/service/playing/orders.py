@@ -1,4 +1,4 @@
-"""Orders, standing orders, cover and absence."""
+"""These use cases handle orders, standing orders, cover and absence."""
 
 from dataclasses import dataclass
 
@@ -29,7 +29,7 @@ MOST_LINES = 8
 
 @dataclass(frozen=True)
 class Request:
-    """An order as it was typed or picked."""
+    """This is an order as it was typed or picked."""
 
     action: str
     who: str | list[str] | None = None  # A list is of whole names.
@@ -46,14 +46,14 @@ class Request:
 
 
 async def _order(change: Change, lookup: Lookup, request: Request) -> tuple[Order, Armoury | None]:
-    """The order, and the armoury if it names anything there."""
+    """Make the order, and the armoury if it names anything there."""
     typed = {name: value for name, value in vars(request).items() if name not in ("who", "target")}
     armoury = await change.armoury() if request.weapon or request.spell or request.item else None
     return Order(named=lookup.refs(request.target), **typed), armoury
 
 
 def _told(change: Change, events: list[Event]) -> tuple[list[Figure], list[str]]:
-    """The figures that were given orders, and those orders in words, with what their giver should know."""
+    """Give the figures that took orders, and those orders in words, with what their giver should know."""
     fight, given = change.fight, view_events((each for each in events if isinstance(each, OrderGiven)), change.viewer)
     figures = fight.by_ids(each.figure.id for each in given)
     remarks = [each for each in events if isinstance(each, Remark)]

@@ -1,4 +1,4 @@
-"""The party from one fight to the next: its return, its rest and its caller."""
+"""The party returns from one fight to the next, rests, and can have a caller."""
 
 from dataclasses import replace
 
@@ -39,7 +39,7 @@ async def last_with_party(connection: Connection, channel: int, *, lock: bool = 
 async def saved_as(
     connection: Connection, last: Encounter, figures: list[Figure], *, lock: bool = False
 ) -> dict[str, Saved]:
-    """The saved character that each figure played."""
+    """Give the saved character that each figure played."""
     found: dict[str, Saved] = {}
     for user in sorted(set(last.table.people) - {NOBODY}):
         for character in (await wounds.saved(connection, last.guild, user, lock=lock)).values():
@@ -49,7 +49,7 @@ async def saved_as(
 
 
 def as_it_now_is(old: Figure, saved: Saved, armoury: Armoury) -> Add:
-    """A saved character, in the place that its figure had."""
+    """Make the command that adds a saved character as it now is, in the place that its figure had."""
     user, character = saved
     unsaid = {"rank", "tactic"} - character.sheet.given().keys()
     place = Sheet(side=old.side, **{name: it for name, it in sheet_of(old).given().items() if name in unsaid})
@@ -72,7 +72,7 @@ async def _bring_saved(change: Change, old: Figure, saved: Saved, armoury: Armou
 
 
 async def _copies(change: Change) -> list[Figure]:
-    """The figures that are named after their players' saved characters, and do not play them."""
+    """Give the figures that are named after their players' saved characters, and do not play them."""
     found = []
     for figure in (each for each in change.fight.present() if each.owner):
         shelf = await wounds.saved(change.connection, change.encounter.guild, figure.owner or NOBODY)

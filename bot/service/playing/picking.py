@@ -1,4 +1,4 @@
-"""Giving an order by buttons and lists. It ends in the same functions as the slash commands."""
+"""An order can be given by buttons and lists, which end in the same functions as the slash commands."""
 
 from dataclasses import replace
 from typing import Any
@@ -21,7 +21,7 @@ async def _picker(opened: OpenFight, draft: Draft, *, to_offer: bool = False) ->
 
 
 async def panel(context: Context, caller: Caller, draft: Draft) -> Panel | Receipt:
-    """The next thing to pick. A spell or item that needs no target is ordered as soon as it is picked."""
+    """Give the next thing to pick. A spell or item that needs no target is ordered as soon as it is picked."""
     async with looking(context, for_draft(caller, draft)) as opened:
         picker = await _picker(opened, draft, to_offer=True)
     if not draft.who:
@@ -46,7 +46,7 @@ def _receipt(change: Change, lines: list[str], draft: Draft) -> Receipt:
 
 
 async def give(context: Context, caller: Caller, draft: Draft, targets: list[str], **typed: Any) -> Receipt:
-    """`typed` are the fields of a form."""
+    """Give the order that has been picked. `typed` holds the fields of a form."""
     async with changing(context, for_draft(caller, draft)) as change:
         picker, action = await _picker(change, draft), legal.action_named(change.fight, draft.action)
         if action.thing and (thing := picker.thing(action)):
@@ -72,7 +72,7 @@ async def add_note(context: Context, caller: Caller, draft: Draft, note: str) ->
 
 
 async def done(context: Context, caller: Caller, draft: Draft, stop: int) -> Panel | Receipt:
-    """The Done button. It first asks who was hit, if the bot must be told."""
+    """Answer the Done button. It first asks who was hit, if the bot must be told."""
     caller = for_draft(caller, draft, stop)
     async with looking(context, caller) as opened:
         if question := (await _picker(opened, draft)).hits():

@@ -1,4 +1,4 @@
-"""Dice that people roll for themselves."""
+"""People can roll dice for themselves."""
 
 from bot.dice.keyed import keyed_dice, new_seed
 from bot.dice.notation import parse
@@ -12,7 +12,7 @@ from bot.text import Refusal, limited, quote
 
 
 async def roll(context: Context, caller: Caller, text: str, reason: str | None, *, private: bool) -> tuple[Roll, bool]:
-    """The roll, and whether a fight has taken it into its log and its posts."""
+    """Give the roll, and say whether a fight has taken it into its log and its posts."""
     dice = parse(text)
     if not dice.pools:
         raise Refusal(f"{quote(text)} has no dice. Write it like 1d20+2, 4d6kh3 or d%.")

@@ -1,4 +1,4 @@
-"""Taking back the last change of a GM's, or the last round. What players have done since stays."""
+"""An undo takes back the last change of a GM's, or the last round. What players have done since stays."""
 
 from bot.engine.commands.command import Command, OwnCommand, apply
 from bot.engine.commands.declare import CarryOver, GoAway
@@ -22,7 +22,7 @@ from bot.views.replies import Receipt
 
 
 def _again(was: Fight, label: Label, figure: str, armoury: Armoury) -> Command:
-    """The command that does again what a player did to one figure."""
+    """Make the command that does again what a player did to one figure."""
     match label.order:
         case "join":
             return Rejoin(was, figure)
@@ -36,7 +36,7 @@ def _again(was: Fight, label: Label, figure: str, armoury: Armoury) -> Command:
 
 
 def _keep(change: Change, was: Fight, label: Label, figure: str, armoury: Armoury) -> bool:
-    """False if it is no longer allowed."""
+    """Do again what a player did, and give False if it is no longer allowed."""
     if label.other and label.other not in change.fight.figures:
         return False
     # An edit that is refused may leave the fight half changed.
@@ -51,7 +51,7 @@ def _keep(change: Change, was: Fight, label: Label, figure: str, armoury: Armour
 
 
 async def _keep_players_changes(change: Change, was: Fight, since: int) -> list[Figure]:
-    """Carry what players have done since into the fight as it now is. Gives the figures that lose something."""
+    """Carry what players have done since into the fight as it now is, and give the figures that lose something."""
     labels = await encounters.orders_since(change.connection, change.encounter.id, since)
     armoury = (await change.armoury()).and_weapons(was.weapons)
     # Only a figure's last order of each kind counts, but every edit does.

@@ -1,4 +1,4 @@
-"""A GM's own saved monsters and prepared encounters."""
+"""Each GM has their own saved monsters and prepared encounters."""
 
 from pydantic import BaseModel
 
@@ -41,7 +41,7 @@ class Prepared(BaseModel):
         return f"The field: {about}"
 
     def groups(self) -> dict[str, int]:
-        """The place of each group, by a name that tells it from any namesake."""
+        """Give the place of each group, by a name that tells it from any namesake."""
         found: dict[str, int] = {}
         for place, sheet in enumerate(self.sheets):
             label, number = sheet.name or "", 1
@@ -74,7 +74,7 @@ async def named(connection: Connection, caller: Caller, name: str) -> Prepared |
 
 
 async def monster(connection: Connection, caller: Caller, name: str) -> Sheet | None:
-    """The GM's own monster of this name, or else the standard one. Their Ghoul is also what Ghouls brings."""
+    """Find the GM's own monster of this name, or else the standard one. Their Ghoul is also what Ghouls brings."""
     standard = standard_monster(name)
     for each in filter(None, (name, standard.name if standard else None)):
         if (own := await named(connection, caller, each)) and not own.encounter:
@@ -163,7 +163,7 @@ async def save(context: Context, caller: Caller, given: Sheet, line: str | None,
 
 
 async def completed(connection: Connection, caller: Caller, found: Roster) -> tuple[list[Sheet], list[str]]:
-    """Each row's sheet, with what its name brings, and all that the GM should know of the file."""
+    """Give each row's sheet, with what its name brings, and all that the GM should know of the file."""
     sheets, known, kin = [], [], []
     for sheet in (row.sheet for row in found.rows):
         name = sheet.name or ""

@@ -1,4 +1,4 @@
-"""A server's defaults, weapons, spells and items."""
+"""These use cases keep a server's defaults, weapons, spells and items."""
 
 import json
 from collections.abc import Mapping
@@ -110,7 +110,7 @@ def _describe_spell(spell: Spell, standard: Armoury) -> str:
 
 
 def _versions(name: str, spells: Mapping[str, Spell]) -> list[Spell]:
-    """The spell of this name, or each class's version of it."""
+    """Find the spell of this name, or each class's version of it."""
     return Armoury({}, dict(spells)).versions(name)
 
 

@@ -1,4 +1,4 @@
-"""Players' saved characters."""
+"""These use cases keep players' saved characters."""
 
 from dataclasses import replace
 
@@ -44,7 +44,7 @@ async def _put(connection: Connection, caller: Caller, character: Character) -> 
 
 
 def unknown_weapons(sheet: Sheet, armoury: Armoury) -> list[str]:
-    """Those that the campaign has removed since the character was saved."""
+    """Give the weapons that the campaign has removed since the character was saved."""
     return [name for name in sheet.kit if not armoury.knows(name)]
 
 
@@ -54,7 +54,7 @@ def _usable(sheet: Sheet, armoury: Armoury) -> Sheet:
 
 
 def bring_in(character: Character, given: Sheet, armoury: Armoury, user: int) -> Add:
-    """A saved character with its wounds and all else that lasts. An `hp` that is given is its HP now."""
+    """Make the command that adds a saved character with all that it carries over. A given `hp` is its HP now."""
     sheet = _usable(character.sheet, armoury).under(given.but(name=None, hp=None))
     return Add(sheet, armoury, user, given.hp, character.wounds, character.lasting_under(given), by_gm=False)
 
@@ -84,7 +84,7 @@ def _with_kit(sheet: Sheet, weapons: str | None, armoury: Armoury) -> Sheet:
 
 
 async def _card(connection: Connection, caller: Caller, character: Character) -> Card:
-    """The card that it would have in a new fight here. Anything that would stop it joining is refused now."""
+    """Make the card that it would have in a new fight here. Anything that would stop it joining is refused now."""
     fight = await defaults.empty_fight(connection, caller)
     armoury = await armouries.of_guild(connection, caller.guild, fight.rules.armoury)
     apply(fight, bring_in(character, Sheet(), armoury, caller.user), lambda _, sides: sides)
@@ -100,7 +100,7 @@ async def _stored(connection: Connection, caller: Caller, character: Character, 
 
 
 async def _namesake(connection: Connection, caller: Caller, name: str, mine: list[Character]) -> Fighting | None:
-    """The caller's figure of that name, in an open fight or a late one, that plays no saved character."""
+    """Find the caller's figure of that name, in an open fight or a recent one, that plays no saved character."""
     for encounter in await encounters.lately_with(connection, caller.guild, caller.user, first=caller.channel):
         taken = {link.figure for character in mine for link in character.links if link.encounter == encounter.id}
         for figure in reversed(encounter.fight.figures.values()):

@@ -1,4 +1,4 @@
-"""A prepared encounter's field and tactics: kept from a fight, or set beforehand."""
+"""A prepared encounter's field and tactics are kept from a fight, or set beforehand."""
 
 from functools import partial
 from itertools import groupby

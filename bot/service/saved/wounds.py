@@ -1,4 +1,4 @@
-"""What a saved character carries between fights. In one its figure has it, and its sheet gets it as it leaves."""
+"""A saved character carries wounds between fights. Its figure has them in a fight, and hands them back on leaving."""
 
 import secrets
 from collections import Counter
@@ -64,7 +64,7 @@ class Character(BaseModel):
         return f"{self.full_hp - self.wounds}/{self.full_hp} HP"
 
     def burdens(self) -> list[str]:
-        """What it carries besides its wounds, in words."""
+        """Give what it carries besides its wounds, in words."""
         lasting = self.lasting
         found = [condition.name for condition in lasting.conditions]
         if lasting.spent:
@@ -127,7 +127,7 @@ async def put(connection: Connection, guild: int, user: int, character: Characte
 
 
 async def follow(connection: Connection, character: Character, *, lock: bool = False) -> Fighting | None:
-    """Where it is fighting, if it is. Its wounds are then brought up to date from there."""
+    """Find the open fight that the character is in, if any, and bring its wounds up to date from there."""
     if not character.links:
         return None
     encounter = await encounters.by_id(connection, character.links[-1].encounter, lock=lock)
@@ -139,14 +139,14 @@ async def follow(connection: Connection, character: Character, *, lock: bool = F
 
 
 async def _linked(opened: OpenFight) -> list[tuple[int, Character]]:
-    """The characters that this fight's people have saved, each with its owner."""
+    """Give the characters that this fight's people have saved, each with its owner."""
     connection, guild = opened.connection, opened.encounter.guild
     shelves = [(user, await saved(connection, guild, user, lock=True)) for user in sorted(opened.table.people)]
     return [(user, character) for user, shelf in shelves for character in shelf.values() if character.links]
 
 
 async def write_back(opened: OpenFight, figures: list[Figure]) -> None:
-    """For figures that are leaving a fight."""
+    """Copy the wounds of figures that are leaving a fight to their saved characters."""
     leaving = {figure.id: figure for figure in figures if figure.joined_as}  # Any that a player has ever run.
     for user, character in await _linked(opened) if leaving else ():
         if figure := leaving.get(character.figure_in(opened.encounter.id) or ""):
@@ -155,7 +155,7 @@ async def write_back(opened: OpenFight, figures: list[Figure]) -> None:
 
 
 async def after_undo(opened: OpenFight, was: Fight) -> list[Figure]:
-    """Take back a joining. Gives the figures that are back from leaving, but whose characters have moved on."""
+    """Take back a joining, and give the figures that are back from leaving but whose characters have moved on."""
     figures, here = opened.fight.figures, opened.encounter.id
     await write_back(opened, [each for each in figures.values() if each.removed])
     back = [each for each in opened.fight.present() if each.joined_as and was.figures[each.id].removed]

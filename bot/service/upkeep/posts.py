@@ -1,4 +1,4 @@
-"""What delivery asks of the database. Everything that it is given is the channel's view."""
+"""Delivery reaches the database through these functions, which give it only the channel's view."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

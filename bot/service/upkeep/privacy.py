@@ -1,4 +1,4 @@
-"""Showing, exporting and deleting what is stored of a person."""
+"""A person can see, export and delete what is stored of them."""
 
 import json
 from collections.abc import AsyncIterator
@@ -36,7 +36,7 @@ async def show(context: Context, caller: Caller) -> Receipt:
 
 
 async def _fight_entries(context: Context, user: int, number: int, pace: Pace) -> AsyncIterator[dict[str, Any]]:
-    """One entry, or several if the person's own events are too many to hold."""
+    """Yield one entry for the fight, or several if the person's own events are too many to hold."""
     async with context.db.reading() as connection:
         encounter = await encounters.by_id(connection, number)
     if encounter is None:
@@ -64,7 +64,7 @@ async def _fight_entries(context: Context, user: int, number: int, pace: Pace) -
 
 
 async def export(context: Context, caller: Caller) -> AsyncIterator[tuple[str, dict[str, Any]]]:
-    """Their `saved` records, and then their `fights` as they may see them."""
+    """Yield the person's `saved` records, and then their `fights` as they may see them."""
     pace = Pace(context)
     async with context.db.reading() as connection:
         saved = await erasure.records_of(connection, caller.user)

@@ -1,4 +1,4 @@
-"""The bot's leaving a server, and the deletion of what is stored of it."""
+"""When the bot leaves a server, its fights halt, and what is stored of it is later deleted."""
 
 from bot.service.core.context import Context
 from bot.service.upkeep import posts

@@ -1,4 +1,4 @@
-"""From format 1 to format 2, on plain JSON. Nothing here may import the engine, which goes on changing."""
+"""Format 1 becomes format 2 as plain JSON. Nothing here may import the engine, which goes on changing."""
 
 from typing import Any
 
@@ -7,5 +7,5 @@ Who = list[Any]  # Id, name, group, owner, and whether it is hidden.
 
 
 def only(record: Json, names: str) -> Json:
-    """Those of the named fields that have a value."""
+    """Give those of the named fields that have a value."""
     return {name: record[name] for name in names.split() if record.get(name) is not None}

@@ -1,4 +1,4 @@
-"""Events. Format 1 gave names and flags of secrecy; format 2 gives figures, and secrecy follows from them."""
+"""Format 1's events gave names and flags of secrecy. Format 2's give figures, and secrecy follows from them."""
 
 from bot.storage.migrations.format_2 import Json, Who, only
 
@@ -10,7 +10,7 @@ def who(figure: Json, *, hidden: bool) -> Who:
 
 
 def several(name: str, *, hidden: bool = False) -> Who:
-    """A group or a side."""
+    """Stand for a group or a side."""
     return ["", name, name, None, hidden]
 
 
@@ -23,7 +23,7 @@ def notice(topic: str, text: str, number: int, to: int | None = None) -> Json:
 
 
 class Names:
-    """The figures of a fight by their names at one moment. Whether one was hidden is the event's to say."""
+    """This holds the figures of a fight by their names at one moment. Whether one was hidden is the event's to say."""
 
     def __init__(self, fight: Json) -> None:
         # A name can pass on from a figure that has left.

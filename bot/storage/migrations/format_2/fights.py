@@ -1,4 +1,4 @@
-"""The state of a fight."""
+"""This converts the state of a fight."""
 
 import re
 from itertools import groupby
@@ -21,7 +21,7 @@ def _stopped(figure: Json) -> bool:
 
 
 def able_sides(fight: Json) -> int:
-    """How many sides can be seen to fight."""
+    """Count how many sides can be seen to fight."""
     seen = (each for each in fight["figures"].values() if not (each["hidden"] or each["removed"]))
     return len({each["side"] for each in seen if not (_down(each) or _stopped(each))})
 

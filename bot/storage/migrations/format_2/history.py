@@ -1,4 +1,4 @@
-"""What format 2 stores, and format 1 shows only in the course of a fight's changes."""
+"""This works out what format 2 stores, and format 1 shows only in the course of a fight's changes."""
 
 import re
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ _GM_NOTICE = re.compile(r"⟦@([0-9]+)⟧ (is now|is no longer|has taken over)")
 
 @dataclass
 class History:
-    """Follows one fight's changes, from the first."""
+    """This follows one fight's changes, from the first."""
 
     gms: set[int] = field(default_factory=set)
     lapsed: bool = False
@@ -20,7 +20,7 @@ class History:
     rolled_hp: dict[str, int] = field(default_factory=dict)
 
     def follow_table(self, events: list[Json], user: int) -> None:
-        """For every change, since an undo takes back neither the GMs nor the clock."""
+        """Follow any change, even one that was undone, since an undo takes back neither the GMs nor the clock."""
         for event in events:
             if event["type"] == "start":
                 self.gms = {user}
@@ -31,7 +31,7 @@ class History:
                 self.lapsed = event.get("text", "").startswith(_LAPSED)
 
     def follow_fight(self, events: list[Json], before: Json, after: Json) -> None:
-        """For each change that stands."""
+        """Follow a change that was not undone."""
         if any(event["type"] == "call" for event in events):
             self.sides_at_call = fights.able_sides(after)
         keys = [die["key"] for event in events if event["type"] == "hp" for die in event["dice"]]
@@ -49,7 +49,7 @@ class History:
         return old | {"lapsed": open_for_orders and self.lapsed, "set_off": open_for_orders and halted}
 
     def players_order(self, label: Json, events: list[Json], user: int, before: Json, after: Json) -> Json | None:
-        """The label's new fields, if the change was a player's order, standing order or cover."""
+        """Give the label's new fields, if the change was a player's order, standing order or cover."""
         own = [each for each in after["figures"].values() if each.get("owner") == user and not each["removed"]]
         if user in self.gms:
             return None
@@ -81,5 +81,5 @@ def _ordered(own: list[Json], events: list[Json], lead: str) -> list[str]:
 
 
 def _among(figures: list[Json], text: str, changed: list[str]) -> list[str]:
-    """Those that a change altered, or that its words name. The words may be cut short, or give only a group."""
+    """Give the figures that a change altered, or that its words name, which may be cut short or give only a group."""
     return [each["id"] for each in figures if each["id"] in changed or each["name"] in text or each["group"] in text]

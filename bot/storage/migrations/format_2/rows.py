@@ -1,4 +1,4 @@
-"""Rewriting the rows, a few at a time, so that memory does not grow with the database."""
+"""The rows are rewritten a few at a time, so that memory does not grow with the database."""
 
 import json
 import zlib
@@ -62,7 +62,7 @@ class _Rows:
         self.connection.execute(update(table).where(*these), values)
 
     def _links(self, character: Json, guild: int, user: int) -> list[Json]:
-        """To the open fight in which it is most hurt; failing that, to one that an undo may bring it back into."""
+        """Link a character to the open fight in which it is most hurt, or else to one that an undo may put it in."""
         encounters = self.encounters.c
         query = select(encounters.id, encounters.fight).join(self.people).where(self.people.c.user_id == user)
         query = query.where(encounters.guild_id == guild, encounters.open_in.is_not(None))
@@ -93,7 +93,7 @@ class _Rows:
                 self.connection.execute(insert(records).values(body=_dump(fights.EFFECTS), **key))
 
     def _states(self, encounter: int, last: Json) -> Iterator[Json]:
-        """The fight before each change that stands, and then as it is. So each is also the fight after another."""
+        """Yield the fight before each change that stands, and then as it is. Each is also the fight after another."""
         changes = self.changes.c
         query = select(changes.version, changes.before).where(changes.encounter_id == encounter)
         for row in self._each(query.where(changes.before.is_not(None)), changes.version):

@@ -1,4 +1,4 @@
-"""Format 1."""
+"""This creates the tables of format 1."""
 
 import sqlalchemy as sa
 from alembic import op

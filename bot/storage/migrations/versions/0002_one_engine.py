@@ -1,4 +1,4 @@
-"""Format 2. The tables stay as they are, and the JSON in them changes."""
+"""In format 2 the tables stay as they are, and the JSON in them changes."""
 
 from alembic import op
 
