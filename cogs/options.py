@@ -126,7 +126,7 @@ def _suggester(kind: suggestions.Kind) -> Any:
     return suggest
 
 
-def _taking(function: Callback, more: dict[str, Any]) -> Callback:
+def _with_options(function: Callback, more: dict[str, Any]) -> Callback:
     """Declare optional options that arrive in a command's `**` parameter. discord.py reads the signature."""
     *own, _ = inspect.signature(function).parameters.values()
     added = [
@@ -159,7 +159,7 @@ def options(
     about |= {name: text for name, (_, text) in (others or {}).items()}
 
     def decorate(function: Callback) -> Callback:
-        names = list(inspect.signature(_taking(function, more) if more else function).parameters)[2:]
+        names = list(inspect.signature(_with_options(function, more) if more else function).parameters)[2:]
         kinds = {name: kind for name, kind in (_SUGGESTED | (suggest or {})).items() if kind and name in names}
         app_commands.describe(**{name: about[name] for name in names})(function)
         app_commands.autocomplete(**{name: _suggester(kind) for name, kind in kinds.items()})(function)

@@ -67,16 +67,16 @@ class Responder:
     def __init__(self, context: Context, dispatcher: Dispatcher, markup: Markup, flood: FloodGate) -> None:
         self.context, self.dispatcher, self.markup, self.flood = context, dispatcher, markup, flood
         self.closing = False
-        self._in_hand: set[asyncio.Future[None]] = set()
+        self._unanswered: set[asyncio.Future[None]] = set()
         self._downloads: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def __call__(self, interaction: discord.Interaction, work: Work, *args: Any, **options: Any) -> None:
         """Run `work(context, caller, ...)` and answer with what it gives."""
         # A button on one of our private messages changes that message, rather than adding another.
         update = options.pop("in_place", False) and bool(interaction.message and interaction.message.flags.ephemeral)
-        reply = Reply(interaction, self.markup, update=update, at_once=len(self._in_hand) >= CROWD)
+        reply = Reply(interaction, self.markup, update=update, at_once=len(self._unanswered) >= CROWD)
         answered = asyncio.Future[None]()
-        self._in_hand.add(answered)
+        self._unanswered.add(answered)
         try:
             messages, refused = await self._outcome(interaction, work, args, options)
             if isinstance(messages, list) and refused and update and (panel := _picked_from(interaction)):
@@ -89,7 +89,7 @@ class Responder:
             log.warning("Interaction %s could not be answered: %r", interaction.id, error)
         finally:
             self.dispatcher.catch_up()
-            self._in_hand.remove(answered)
+            self._unanswered.remove(answered)
             answered.set_result(None)
 
     async def _outcome(
@@ -140,8 +140,8 @@ class Responder:
 
     async def close(self, seconds: float) -> None:
         self.closing = True
-        if self._in_hand:
-            await asyncio.wait(self._in_hand, timeout=seconds)
+        if self._unanswered:
+            await asyncio.wait(self._unanswered, timeout=seconds)
 
 
 class Answering(commands.Cog):

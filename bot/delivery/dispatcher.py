@@ -70,7 +70,7 @@ class Dispatcher:
         self._work: dict[int, ChannelWork] = {}
         # These two are by the monotonic clock, since the machine's may be set back.
         self._edited: dict[int, float] = {}  # When each tracker was last edited, oldest first.
-        self._turns: deque[float] = deque(maxlen=TRACKER_EDITS_A_SECOND)
+        self._edit_times: deque[float] = deque(maxlen=TRACKER_EDITS_A_SECOND)
         self._closing = False
 
     async def start(self) -> None:
@@ -149,13 +149,13 @@ class Dispatcher:
             if not job.wanted or job.task or job.alarm:
                 continue
             if job is work.tracker and not work.suspended and (wait := self._tracker_wait(work)) > 0.001:
-                self._put_off(work, job, wait)
+                self._postpone(work, job, wait)
             else:
                 job.task = asyncio.create_task(self._run(work, job))
         if not any(job.busy for job in work.jobs):
             del self._work[work.channel.id]
 
-    def _put_off(self, work: ChannelWork, job: Job, seconds: float) -> None:
+    def _postpone(self, work: ChannelWork, job: Job, seconds: float) -> None:
         def ring() -> None:
             job.alarm = None
             self._advance(work)
@@ -171,8 +171,10 @@ class Dispatcher:
                 del self._edited[next(iter(self._edited))]
             if channel in self._edited and (wait := self._edited[channel] + self.tracker_seconds - now) > 0:
                 return wait
-            work.edit_at = max(now, self._turns[0] + 1) if len(self._turns) == self._turns.maxlen else now
-            self._turns.append(work.edit_at)
+            work.edit_at = (
+                max(now, self._edit_times[0] + 1) if len(self._edit_times) == self._edit_times.maxlen else now
+            )
+            self._edit_times.append(work.edit_at)
         return work.edit_at - now
 
     async def _send_posts(self, work: ChannelWork) -> None:
@@ -225,7 +227,7 @@ class Dispatcher:
             log.warning("Channel %s will be retried: %r", work.channel.id, error, exc_info=not foreseen)
             job.wanted = job.in_doubt = True
             work.blocked = False
-            self._put_off(work, job, RETRY_SECONDS[min(job.failures, len(RETRY_SECONDS) - 1)])
+            self._postpone(work, job, RETRY_SECONDS[min(job.failures, len(RETRY_SECONDS) - 1)])
             job.failures += 1
         finally:
             job.task = None

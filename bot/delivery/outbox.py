@@ -73,10 +73,11 @@ class Outbox:
     ) -> int | None:
         """Discord remembers a nonce only for minutes, and its history does not show one."""
         wanted = [_fingerprint(message), _fingerprint(self._stand_in(post, last=last))]
+        without_embeds = _fingerprint(message)[:1]
         for each in await discord_api.own_messages(self.client, channel, post.at, post.last_message):
             if _fingerprint(each) in wanted:
                 return each.id
-            if _fingerprint(each) == wanted[0][:1]:
+            if _fingerprint(each) == without_embeds:
                 return await self._restore_embeds(channel, each.id, message)
         return None
 

@@ -27,8 +27,9 @@ class Markup:
         return "".join(self.marker(part) if place % 2 else escape(part) for place, part in enumerate(parts))
 
     def marker(self, marker: str) -> str:
-        if marker[0] in _STYLES:
-            return f"{_STYLES[marker[0]]}{escape(marker[1:])}{_STYLES[marker[0]]}"
+        sign, text = marker[0], marker[1:]
+        if sign in _STYLES:
+            return f"{_STYLES[sign]}{escape(text)}{_STYLES[sign]}"
         if marker == "@0":
             return "someone who has left"
         if marker.startswith(("@", "#")):

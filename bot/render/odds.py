@@ -15,7 +15,7 @@ from bot.wording.pieces import GAP
 
 MOST_BARS, MOST_LINES = 9, 20
 _WIDTH, _TOP, _ROW, _LEFT, _LONGEST = 900, 110, 66, 190, 560  # Three pixels to one on a phone.
-_PAPER, _INK, _BAR = "#fdfbf6", "#1f1d1a", "#b3261e"
+_BACKGROUND, _TEXT_COLOUR, _BAR = "#fdfbf6", "#1f1d1a", "#b3261e"
 
 
 def _bars(odds: Odds) -> list[tuple[str, float]]:
@@ -31,15 +31,15 @@ def _bars(odds: Odds) -> list[tuple[str, float]]:
 
 def picture(odds: Odds) -> File:
     bars, font = _bars(odds), ImageFont.load_default(42)
-    image = Image.new("RGB", (_WIDTH, _TOP + _ROW * len(bars) + 20), _PAPER)
+    image = Image.new("RGB", (_WIDTH, _TOP + _ROW * len(bars) + 20), _BACKGROUND)
     draw, tallest = ImageDraw.Draw(image), max(chance for _, chance in bars)
-    draw.text((30, 55), "How many characters go down", _INK, font, "lm")
+    draw.text((30, 55), "How many characters go down", _TEXT_COLOUR, font, "lm")
     for row, (label, chance) in enumerate(bars):
         middle, end = _TOP + _ROW * row + _ROW // 2, _LEFT + round(_LONGEST * chance / tallest)
-        draw.text((_LEFT - 20, middle), label, _INK, font, "rm")
+        draw.text((_LEFT - 20, middle), label, _TEXT_COLOUR, font, "rm")
         if chance:
             draw.rectangle((_LEFT, middle - 22, end + 1, middle + 22), _BAR)
-        draw.text((end + 16, middle), percent(chance), _INK, font, "lm")
+        draw.text((end + 16, middle), percent(chance), _TEXT_COLOUR, font, "lm")
     image.save(file := BytesIO(), "PNG")
     alt = "; ".join(f"{label} down: {percent(chance)}" for label, chance in bars)
     return File("odds.png", file.getvalue(), f"A bar chart of how many characters go down. {alt}.")

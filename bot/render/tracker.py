@@ -18,13 +18,13 @@ from bot.render.pages import Colour, Message, Section, one_message
 from bot.table_state import spell_deadline
 from bot.text import capital, clip, listed, person, signed
 from bot.views.fight import FightView, FigureView
-from bot.views.replies import Draft, Offer, ways_on
+from bot.views.replies import Draft, Offer, stop_offers
 from bot.wording import pieces, sentence
 from bot.wording.notices import condition_words, order_words, whose_order
 from bot.wording.pieces import GAP
 
 _BRIEF_ROSTER = 16
-_WAYS_ON = (  # By how many effects wait.
+_STOP_ADVICE = (  # By how many effects wait.
     "Continue or ⟦init next⟧ goes on.",
     "Continue lets it work.",
     "Continue lets them work. For more than one to fail, name them in ⟦init next⟧.",
@@ -113,7 +113,7 @@ def _stop_lines(markup: Markup, view: FightView) -> list[str]:
     waiting = sum(ruling.waits for ruling in view.stop.rulings)
     # Said at every stop, so that it does not give away one that has secrets.
     details = "" if view.viewer.gm else ", who has the details in ⟦init status⟧"
-    return [*lines, markup(f"{GAP if lines else ''}Waiting for the GM{details}. {_WAYS_ON[min(waiting, 2)]}")]
+    return [*lines, markup(f"{GAP if lines else ''}Waiting for the GM{details}. {_STOP_ADVICE[min(waiting, 2)]}")]
 
 
 def _round_lines(markup: Markup, view: FightView) -> list[str]:
@@ -130,7 +130,7 @@ def offers(view: FightView, *, this_round: bool) -> list[Offer]:
     if view.stop:
         draft, number = Draft(view.encounter, view.round), view.stop.number
         done = [Offer("done", draft, number)] if view.awaited else []
-        return [*done, *ways_on(view.stop, draft)]
+        return [*done, *stop_offers(view.stop, draft)]
     return (
         [] if view.phase == "ended" else [Offer("declare", Draft(view.encounter, view.round if this_round else None))]
     )

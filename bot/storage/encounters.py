@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 from sqlalchemy import bindparam, insert, select, update
@@ -103,10 +103,16 @@ async def lately_with(connection: Connection, guild: int, user: int, *, first: i
     return list(filter(None, map(_loaded, await connection.execute(query))))
 
 
-async def in_channel(connection: Connection, channel: int) -> list[tuple[int, str, int]]:
+class Heading(NamedTuple):
+    id: int
+    name: str
+    started_at: int
+
+
+async def in_channel(connection: Connection, channel: int) -> list[Heading]:
     """Give the id, name and starting time of each of a channel's fights, newest first."""
     query = select(*encounters.c["id", "name", "started_at"]).where(encounters.c.channel_id == channel)
-    return [(row[0], row[1], row[2]) for row in await connection.execute(query.order_by(encounters.c.id.desc()))]
+    return [Heading(*row) for row in await connection.execute(query.order_by(encounters.c.id.desc()))]
 
 
 async def create(
@@ -163,7 +169,7 @@ async def last_undoable(connection: Connection, encounter: int) -> Undoable | No
     query = select(*changes.c["version", "label", "before"])
     query = query.where(changes.c.encounter_id == encounter, changes.c.before.is_not(None))
     row = (await connection.execute(query.order_by(changes.c.version.desc()).limit(1))).first()
-    return Undoable(row[0], Label.model_validate_json(row[1]), unpack(row[2])) if row else None
+    return Undoable(row.version, Label.model_validate_json(row.label), unpack(row.before)) if row else None
 
 
 async def orders_since(connection: Connection, encounter: int, version: int) -> dict[int, Label]:

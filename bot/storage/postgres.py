@@ -45,7 +45,7 @@ def checked_options(url: URL) -> URL:
     return url
 
 
-def _trusting_the_system(options: dict[str, str]) -> ssl.SSLContext:
+def _system_ssl_context(options: dict[str, str]) -> ssl.SSLContext:
     context = ssl.create_default_context()
     context.set_alpn_protocols(["postgresql"])
     if "sslcert" in options:
@@ -61,7 +61,7 @@ def _arguments(url: URL) -> dict[str, Any]:
         arguments["ssl"] = "verify-full"
         options.setdefault("sslrootcert", "system")
     if options.get("sslrootcert") == "system":
-        arguments["ssl"] = _trusting_the_system(options)
+        arguments["ssl"] = _system_ssl_context(options)
     return arguments | {"dsn": f"postgresql://?{urlencode({name: options[name] for name in options.keys() & _IN_URL})}"}
 
 

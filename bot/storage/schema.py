@@ -65,7 +65,7 @@ def cannot_open(db: Database, error: Exception) -> StorageError:
     return StorageError(f"The database at {db.name} cannot be used: {cause_of(error)}")
 
 
-def _looking_engine(db: Database) -> AsyncEngine:
+def _inspecting_engine(db: Database) -> AsyncEngine:
     path = sqlite_path(db.url)
     if path is None or not Path(f"{path.resolve()}-wal").exists():
         return _engine(db)
@@ -77,7 +77,7 @@ async def revision(db: Database) -> str | None:
     """Give the database's format without changing it, or None for a new database."""
     if (path := sqlite_path(db.url)) and not path.exists():
         return None
-    engine = _looking_engine(db)
+    engine = _inspecting_engine(db)
     try:
         async with engine.connect() as connection:
             return await connection.run_sync(_revision)

@@ -63,7 +63,7 @@ class SoleWriter:
         if self._connection and not self._connection.invalidated and self._connection.in_transaction():
             self._batch().later(MARK if self._commit else BEGIN)
             return self._connection
-        await self._let_go()
+        await self._close_connection()
         self._connection = await self._engine.connect()
         # From here on SQLAlchemy sees one long transaction. The real ones are the driver's, which cost far less.
         await self._connection.begin()
@@ -110,11 +110,11 @@ class SoleWriter:
             if self._commit is None:
                 await batch.rollback()
 
-    async def _let_go(self) -> None:
+    async def _close_connection(self) -> None:
         connection, self._connection, self._commit = self._connection, None, None
         if connection:
             await connection.close()
 
     async def close(self) -> None:
         async with self._turn:
-            await self._let_go()
+            await self._close_connection()

@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 from itertools import groupby
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bot.engine import limits, names
 from bot.engine.core import Fight
@@ -14,37 +14,41 @@ from bot.text import Refusal, listed, plain_dashes, quote
 from bot.views.viewer import Viewer
 
 Kind = Literal["figure", "group", "side"]
-Entry = tuple[Kind, str]
 
 _ADVICE = "Pick a name from the list as you type, or see ⟦init status⟧."
 _SPAN = re.compile(r"(.{0,60}?) ?([0-9]{1,5})(?: ?- ?([0-9]{1,5}))?")
 _MOST_COMMAS = limits.NAME
 
 
+class Entry(NamedTuple):
+    kind: Kind
+    key: str  # A figure's id, or the name of a group or side.
+
+
 class Lookup:
     def __init__(self, fight: Fight, viewer: Viewer) -> None:
         self.fight, self.viewer = fight, viewer
         self.seen = [figure for figure in fight.figures.values() if viewer.sees(figure)]
-        self.swept_in: list[Figure] = []  # Hidden figures that came along with a visible group or side.
+        self.hidden_members: list[Figure] = []  # Hidden figures that came along with a visible group or side.
 
     @cached_property
     def entries(self) -> dict[str, Entry]:
         """Give every name. Where two are the same, a figure wins over a group, and a group over a side."""
-        found: dict[str, Entry] = {each.side: ("side", each.side) for each in self.seen}
-        found |= {each.group: ("group", each.group) for each in self.seen}
-        return found | {each.name: ("figure", each.id) for each in self.seen}
+        found: dict[str, Entry] = {each.side: Entry("side", each.side) for each in self.seen}
+        found |= {each.group: Entry("group", each.group) for each in self.seen}
+        return found | {each.name: Entry("figure", each.id) for each in self.seen}
 
     @cached_property
     def _folded(self) -> dict[str, Entry]:
         return {names.fold(name): entry for name, entry in self.entries.items()}
 
     def members(self, entry: Entry) -> list[Figure]:
-        field, key = "id" if entry[0] == "figure" else entry[0], entry[1]
-        return [figure for figure in self.seen if getattr(figure, field) == key]
+        field = "id" if entry.kind == "figure" else entry.kind
+        return [figure for figure in self.seen if getattr(figure, field) == entry.key]
 
     def _whole_groups(self, candidates: list[str]) -> list[str]:
         """`Gob` means the Goblins, though it also starts the name of each."""
-        groups = {name for name in candidates if self.entries[name][0] == "group"}
+        groups = {name for name in candidates if self.entries[name].kind == "group"}
         inside = {figure.name for figure in self.seen if figure.group in groups}
         return [name for name in candidates if name not in inside]
 
@@ -57,7 +61,7 @@ class Lookup:
         ]
         return [self._folded[name] for name in wanted if name in self._folded] if len(fits) == 1 else []
 
-    def _loosely(self, text: str, stem: str) -> list[Entry]:
+    def _find_partial(self, text: str, stem: str) -> list[Entry]:
         """Find what `text` means when it is no whole name. A bare number belongs to `stem`, the group before it."""
         plain = names.fold(text)
         if span := _SPAN.fullmatch(plain_dashes(text).strip()):
@@ -90,8 +94,8 @@ class Lookup:
             if plain is not None:
                 found.append(self._folded[plain])
             elif parts[start].strip():
-                found += self._loosely(parts[start], stem)
-            if found and found[-1][0] == "figure" and end < len(parts):
+                found += self._find_partial(parts[start], stem)
+            if found and found[-1].kind == "figure" and end < len(parts):
                 stem = names.fold(self.members(found[-1])[0].group)
             start = end
         if not found:
@@ -104,7 +108,7 @@ class Lookup:
         if narrowed:
             named = [list(filter(self.viewer.commands, each)) or each for each in named]
         mixed = (each for each in named if not all(figure.hidden for figure in each))
-        self.swept_in += [figure for each in mixed for figure in each if figure.hidden]
+        self.hidden_members += [figure for each in mixed for figure in each if figure.hidden]
         ids = {figure.id for each in named for figure in each}
         return [figure for figure in self.seen if figure.id in ids]
 
@@ -118,7 +122,7 @@ class Lookup:
         """Find targets. A group of which nobody is in sight stands for its figures, since only a GM can name it."""
         found = []
         for kind, key in self._find([] if text is None else text):
-            members = [] if kind == "figure" or not self.viewer.gm else self.members((kind, key))
+            members = [] if kind == "figure" or not self.viewer.gm else self.members(Entry(kind, key))
             if members and all(figure.hidden for figure in members):
                 hidden = [figure for figure in members if figure.standing] or members
                 found += [Ref(kind="figure", key=figure.id) for figure in hidden]

@@ -55,7 +55,7 @@ class Offer:
     whose: str = ""  # Where there are several of its kind.
 
 
-def ways_on(stop: StopView, draft: Draft) -> list[Offer]:
+def stop_offers(stop: StopView, draft: Draft) -> list[Offer]:
     """Give the GM's buttons at a stop."""
     waiting = list(dict.fromkeys(each.figure.name for each in stop.rulings if each.waits))[:8]
     fails = [

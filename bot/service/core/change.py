@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.dice.keyed import keyed_dice
 from bot.engine.commands.command import Command, apply
@@ -34,18 +35,26 @@ def _kept_from_channel(event: Event) -> bool:
     return (isinstance(event, Deed) and event.figure.hidden) or view_event(event, CHANNEL) is None
 
 
+class Position(NamedTuple):
+    """This tells one wait of a fight from the next."""
+
+    phase: str
+    round: int
+    stops: int
+
+
 class Change(OpenFight):
     def __init__(self, context: Context, connection: Connection, encounter: Encounter, caller: Caller) -> None:
         super().__init__(connection, encounter, caller)
         self.dice = context.dice or keyed_dice(encounter.seed)
         self.rows: list[ChangeRow] = []
-        self.runs_on = True  # Whether the fight may go on by itself after this change.
+        self.may_advance = True  # Whether the fight may go on by itself after this change.
         self._events: list[Event] = []  # Those that are in no row yet.
         self._context = context
         self.ruled = [key for key, order in self.fight.orders.items() if order.ruling]
         self._wait = self.wait
         self._awaited = self._players_awaited() if self.viewer.gm else None  # Only a GM can add to them.
-        self._asides: list[str] = []  # What followed from the change, for its receipt.
+        self._consequences: list[str] = []  # What followed from the change, for its receipt.
         self._timer = encounter.table.next_timer
         self._people = len(encounter.table.people)
         self.involve(caller.user)
@@ -53,8 +62,8 @@ class Change(OpenFight):
             self.table.trouble = None  # A command has come from the channel, so it is there after all.
 
     @property
-    def wait(self) -> tuple[str, int, int]:
-        return self.fight.phase, self.fight.round, self.fight.stops
+    def wait(self) -> Position:
+        return Position(self.fight.phase, self.fight.round, self.fight.stops)
 
     def require_seen(self) -> None:
         """Refuse a command that was meant for the wait before this one. A button says which it was for."""
@@ -119,7 +128,7 @@ class Change(OpenFight):
             label.order, label.figures, label.other = kind, ids(figures), other
         self.record(label)
 
-    def set_off(self) -> None:
+    def allow_roll(self) -> None:
         """Let the round roll if nobody is left to wait for. Only an order or a player's leaving does this."""
         self.table.set_off = True
 
@@ -138,16 +147,16 @@ class Change(OpenFight):
         self.apply(command or GoOn())
         self.record(Label(text="the last Continue"))
 
-    def _run_on(self) -> None:
+    def _advance(self) -> None:
         fight, table = self.fight, self.table
-        if table.halted or table.holds(fight) or not self.runs_on:
+        if table.halted or table.holds(fight) or not self.may_advance:
             return
         set_off, table.set_off = table.set_off, False
         if set_off and self.would_roll:
-            self._asides.append(f"That was the last order: {round_in_words(fight.round)} is rolled.")
+            self._consequences.append(f"That was the last order: {round_in_words(fight.round)} is rolled.")
             self.roll()
         elif waiting.turns_taken(fight):
-            self._asides.append("Everyone is done, so the round goes on.")
+            self._consequences.append("Everyone is done, so the round goes on.")
             self.go_on()
 
     def _remind(self, whom: str, pings: list[int]) -> None:
@@ -161,7 +170,7 @@ class Change(OpenFight):
             return
         if lost := fight.by_ids(key for key in self.ruled if key not in fight.orders or not fight.orders[key].ruling):
             text = f"The order for {roll_call(lost)} has changed, so the GM's ruling on it is gone. ⟦gm rule⟧"
-            self._asides.append(text)
+            self._consequences.append(text)
             to = 0 if self.viewer.gm else None
             self.rows[-1].events.append(Notice("rule", text, pings=self.table.gms, to=to, round=fight.round))
 
@@ -196,12 +205,13 @@ class Change(OpenFight):
     async def save(self) -> News:
         encounter, caller, connection = self.encounter, self.caller, self.connection
         self._tell_of_lost_rulings()
-        self._run_on()
+        self._advance()
         self._call_gm()
         self._call_players()
         self.table.follow(self.fight, caller.now)
         if self.wait != self._wait:
-            self.table.opened_at, self.table.opened_by = None if self._wait[0] == "setup" else exact_time(), caller.user
+            self.table.opened_at = None if self._wait.phase == "setup" else exact_time()
+            self.table.opened_by = caller.user
             self.table.opened_after = self._context.newest_interaction
         encounter.version += not self.rows
         await encounters.save(connection, encounter, self.rows, caller.interaction, caller.user, caller.now)
@@ -215,7 +225,7 @@ class Change(OpenFight):
 
     def receipt(self, *lines: str, done: bool = True) -> Receipt:
         """Make the answer, once the change is committed. A GM is also shown what the channel is not."""
-        receipt = super().receipt(*lines, *self._asides, done=done)
+        receipt = super().receipt(*lines, *self._consequences, done=done)
         secrets = [each for row in self.rows for each in row.events if self.viewer.gm and _kept_from_channel(each)]
         return replace(receipt, secrets=(self.fight.rules, secrets)) if secrets else receipt
 

@@ -7,7 +7,7 @@ from bot.engine.state import Figure
 from bot.engine.state.fight import Stop
 from bot.views.fight import view_stop
 from bot.views.lookup import Lookup
-from bot.views.replies import Draft, Offer, ways_on
+from bot.views.replies import Draft, Offer, stop_offers
 from bot.views.viewer import Viewer
 
 NextStep = tuple[str, list[Offer]]
@@ -35,7 +35,7 @@ def _at_stop(fight: Fight, stop: Stop, viewer: Viewer, draft: Draft) -> NextStep
         step = " ".join([*may_rise(fight), "⟦init end⟧, or ⟦init next⟧ for another round."])
     elif stop.waiting:
         step = "Continue lets it work. If it does not, press It fails, or name it in ⟦init next⟧."
-    return step, ways_on(view_stop(fight, stop, viewer), draft)
+    return step, stop_offers(view_stop(fight, stop, viewer), draft)
 
 
 def to_confirm(fight: Fight, viewer: Viewer) -> list[Figure]:
@@ -45,7 +45,7 @@ def to_confirm(fight: Fight, viewer: Viewer) -> list[Figure]:
     return [each for each, it in orders if ((it.called_by or each.owner) == viewer.user if it.by_player else viewer.gm)]
 
 
-def _in_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
+def _while_taking_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
     owing, away = waiting.owing(fight), viewer.user in fight.away
     if viewer.gm and waiting.ready(fight, gms):
         return "Every order is in. ⟦init roll⟧ runs the round.", [Offer("roll", draft)]
@@ -85,7 +85,11 @@ def _by_phase(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> Nex
     if fight.phase == "ended":
         return "⟦init log⟧ gives the record, and ⟦init start⟧ opens a new fight.", []
     if fight.phase != "setup":
-        return _at_stop(fight, fight.stop, viewer, draft) if fight.stop else _in_orders(fight, gms, viewer, draft)
+        return (
+            _at_stop(fight, fight.stop, viewer, draft)
+            if fight.stop
+            else _while_taking_orders(fight, gms, viewer, draft)
+        )
     if viewer.gm:
         return "Add foes with ⟦gm add⟧ or ⟦gm paste⟧, and let players ⟦init join⟧. Then ⟦init begin⟧.", []
     if any(map(viewer.runs, fight.present())):

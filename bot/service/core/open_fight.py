@@ -91,7 +91,7 @@ class OpenFight:
     def receipt(self, *lines: str, done: bool = True) -> Receipt:
         """Make an answer that ends with the caller's next step."""
         step, offers = next_step(self.fight, self.table.gms, self.viewer, self.draft())
-        hidden = [figure for figure in self._lookup.swept_in if figure.hidden] if self._lookup else []
+        hidden = [figure for figure in self._lookup.hidden_members if figure.hidden] if self._lookup else []
         notes = [f"⚠️ This includes the hidden {roll_call(hidden)}."] if hidden else []
         notes += [f"⚠️ {TROUBLES[self.table.trouble]}"] if self.table.trouble else []
         return Receipt([*lines, *notes], step, done, offers=offers)

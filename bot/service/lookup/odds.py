@@ -41,7 +41,7 @@ def _rested_party(last: Fight, saved: dict[str, Saved], armoury: Armoury) -> Fig
     returned = {}
     for old in figures:
         if old.id in saved and not saved[old.id][1].lasting.dead:
-            change(fight, party.as_it_now_is(old, saved[old.id], armoury))
+            change(fight, party.add_saved(old, saved[old.id], armoury))
             returned[old.id] = fight.present()[-1].id
         elif old.id not in saved and not old.dead:
             returned[old.id] = old.id
@@ -69,7 +69,8 @@ async def prepared(context: Context, caller: Caller, name: str) -> Subject:
     for sheet in entry.sheets:
         change(fight, Add(sheet, armoury))
     if entry.field:
-        change(fight, SetField(entry.field[0], entry.field[1] or limits.FIGURES))
+        distance, width = entry.field
+        change(fight, SetField(distance, width or limits.FIGURES))
     unrolled = rolled_hp(each for each in fight.present() if each.id not in ours)
     rules = fight.rules.title
     assumed = [f"{entry.name} meets the party of {last.fight.name}, rested and unhurt, under the {rules} rules."]

@@ -54,7 +54,7 @@ async def deadline(context: Context, caller: Caller, text: str, *, every_round: 
             table.deadline = seconds
             lines.append(f"Later rounds get {spell_deadline(seconds)} each." if seconds else "Later rounds have none.")
         change.notice("deadline", " ".join(lines))
-        change.runs_on = False
+        change.may_advance = False
         change.record()
     return change.receipt(*lines)
 
@@ -92,7 +92,7 @@ def _at_deadline(change: Change) -> None:
     change.record()
 
 
-def _fire(change: Change, up_since: int) -> None:
+def _act_on_timer(change: Change, up_since: int) -> None:
     table, now = change.table, change.caller.now
     if table.due is not None and table.due < up_since:
         table.set_due(now, max(SHORTEST, (table.deadline or 0) // 4), remind=False)
@@ -115,5 +115,5 @@ async def timer_due(context: Context, encounter_id: int, now: int, up_since: int
             await timers.put(connection, "encounter", encounter_id, encounter.guild if encounter else 0, due)
             return
         made.append(Change(context, connection, encounter, Caller(NOBODY, encounter.guild, encounter.channel, now)))
-        made[0].runs_on = False
-        _fire(made[0], up_since)
+        made[0].may_advance = False
+        _act_on_timer(made[0], up_since)

@@ -52,5 +52,5 @@ async def fight_alone(context: Context, caller: Caller, draft: Draft) -> Receipt
         if not figures:
             raise Refusal("They fight on their own already. ⟦init tactics⟧ changes how.")
         lines = _give(change, figures, "melee")
-        change.set_off()
+        change.allow_roll()
     return change.receipt(*lines)

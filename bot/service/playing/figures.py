@@ -83,7 +83,7 @@ def _leave(change: Change, figures: list[Figure]) -> None:
     change.apply(roster.Remove(ids(figures)))
     change.record_about("the leaving of", figures, "leave")
     if not change.viewer.gm:
-        change.set_off()
+        change.allow_roll()
 
 
 def _copy_of(change: Change, character: Character) -> Figure | None:
@@ -112,7 +112,7 @@ async def join(context: Context, caller: Caller, sheet: Sheet, elsewhere: Elsewh
         if fighting and fighting.encounter.id == change.encounter.id:
             raise Refusal(f"That character is in this fight already, as {fighting.figure.name}. See ⟦init status⟧.")
         if character and character.lasting.dead and sheet.hp is None:
-            raise Refusal(characters.if_raised(character))
+            raise Refusal(characters.dead_notice(character))
         if character and fighting and elsewhere is None:
             return _move_or_copy(change, character, fighting, sheet)
         stand_in = _copy_of(change, character) if character and elsewhere != "copy" else None

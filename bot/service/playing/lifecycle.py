@@ -31,7 +31,7 @@ from bot.wording import sentence
 
 async def _just_ended(connection: Connection, caller: Caller, number: int) -> Encounter:
     newest = await encounters.in_channel(connection, caller.channel)
-    last = await encounters.by_id(connection, number) if newest and newest[0][0] == number else None
+    last = await encounters.by_id(connection, number) if newest and newest[0].id == number else None
     if last is None:
         raise Refusal("There has been another fight since that one. See ⟦init status⟧, or use ⟦init start⟧.")
     if caller.user not in last.table.gms:

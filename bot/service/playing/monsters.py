@@ -73,7 +73,7 @@ def _lay_field(change: Change, distance: int, width: int | None) -> list[str]:
     return change.said(change.apply(SetField(distance, width or limits.FIGURES)), FieldSet)
 
 
-async def _like(change: Change, given: Sheet, text: str) -> tuple[Sheet, list[str]]:
+async def _sheet_like(change: Change, given: Sheet, text: str) -> tuple[Sheet, list[str]]:
     """Make the sheet of a monster of the GM's, or else of a standard one, under another name or with changes."""
     saved = await bestiary.saved(change.connection, change.caller)
     own = {name: each.sheets[0] for name, each in saved.items() if not each.encounter}
@@ -84,7 +84,7 @@ async def _like(change: Change, given: Sheet, text: str) -> tuple[Sheet, list[st
     return sheet, [f"It is like {bestiary.whose(model)} {model.name}.", *notes]
 
 
-def _like_first(first: Figure, given: Sheet) -> tuple[Sheet, list[str]]:
+def _sheet_like_first(first: Figure, given: Sheet) -> tuple[Sheet, list[str]]:
     """Make the sheet for more of a group. Only a plain copy of one of the party's own joins the party."""
     side = first.first_side or first.side
     plain = not given.has_stats and (given.hidden or not first.hidden)
@@ -92,7 +92,7 @@ def _like_first(first: Figure, given: Sheet) -> tuple[Sheet, list[str]]:
     return sheet, [f"The stats are {first.name}'s.", *notes]
 
 
-async def _new(change: Change, given: Sheet, first: Figure | None) -> tuple[Sheet, list[str]]:
+async def _new_sheet(change: Change, given: Sheet, first: Figure | None) -> tuple[Sheet, list[str]]:
     """Make the sheet of a monster that is neither in the bestiary nor a plain copy of one in the fight."""
     if given.is_own_monster:
         return with_nature(given)
@@ -103,7 +103,7 @@ async def _new(change: Change, given: Sheet, first: Figure | None) -> tuple[Shee
         sheet, notes = changed(model, given)
         return sheet, [bestiary.stats_from(model, given), *notes]
     if first:
-        return _like_first(first, given)
+        return _sheet_like_first(first, given)
     sheet, notes = with_nature(given)
     near = names.closest(name, MONSTERS, cutoff=0.75) or names.starting(name, MONSTERS, any_word=True)[:3]
     hint = f" For the standard {listed(near, last='or')}, ⟦gm undo⟧ and use that name." if near else ""
@@ -117,18 +117,20 @@ async def add(context: Context, caller: Caller, given: Sheet, like: str | None =
         prepared = await bestiary.named(change.connection, caller, given.name or "")
         first = roster.first_of_group(change.fight, given.name or "")
         if like is not None:
-            sheet, notes = await _like(change, given, like)
+            sheet, notes = await _sheet_like(change, given, like)
             sheets = [sheet]
         elif prepared and prepared.encounter and given.count:
             raise Refusal(f"{prepared.name} is a prepared encounter, with its own numbers. Leave out count.")
         elif first and not given.has_stats and not (prepared and prepared.encounter):
-            sheet, notes = _like_first(first, Sheet(count=prepared.sheets[0].count if prepared else None).under(given))
+            sheet, notes = _sheet_like_first(
+                first, Sheet(count=prepared.sheets[0].count if prepared else None).under(given)
+            )
             sheets = [sheet]
         elif prepared:
             sheets = [each.under(given.but(name=None)) for each in prepared.sheets]
             notes = ["The stats are from your bestiary."]
         else:
-            sheet, notes = await _new(change, given, first)
+            sheet, notes = await _new_sheet(change, given, first)
             sheets = [sheet]
         armoury, starred = await change.armoury(), [with_stars(sheet, typed_hd) for sheet in sheets]
         groups = [added(change, roster.Add(sheet, armoury)) for sheet, _ in starred]

@@ -52,7 +52,7 @@ async def _order(change: Change, lookup: Lookup, request: Request) -> tuple[Orde
     return Order(named=lookup.refs(request.target), **typed), armoury
 
 
-def _told(change: Change, events: list[Event]) -> tuple[list[Figure], list[str]]:
+def _orders_given(change: Change, events: list[Event]) -> tuple[list[Figure], list[str]]:
     """Give the figures that took orders, and those orders in words, with what their giver should know."""
     fight, given = change.fight, view_events((each for each in events if isinstance(each, OrderGiven)), change.viewer)
     figures = fight.by_ids(each.figure.id for each in given)
@@ -88,7 +88,7 @@ def give(change: Change, command: Command) -> list[str]:
     """Apply a command that gives this round's orders."""
     fight, table, had = change.fight, change.table, dict(change.fight.orders)
     user = change.caller.user
-    figures, (first, *lines) = _told(change, change.apply(command))
+    figures, (first, *lines) = _orders_given(change, change.apply(command))
     lines = [f"{fight.round_name()}: {first}", *lines, *_ask_first(change, figures, had)]
     if called := [each for each in figures if each.id in had and had[each.id].called_by not in (None, user)]:
         lines.append(f"That replaces the caller's order for {roll_call(called)}.")
@@ -96,7 +96,7 @@ def give(change: Change, command: Command) -> list[str]:
         table.set_due(change.caller.now, table.deadline or DAY)
         change.notice("deadline", f"An order is in, so the clock runs again. Due ⟦t:{table.due}⟧.")
     change.record_order("the order for", "round", figures)
-    change.set_off()
+    change.allow_roll()
     return lines
 
 
@@ -125,7 +125,7 @@ async def confirm(context: Context, caller: Caller) -> Receipt:
             raise Refusal("No order of yours is waiting to be confirmed. ⟦init status⟧ shows the fight.")
         change.apply(declaring.Confirm(ids(mine)))
         change.record_order("confirming the order for", "round", mine)
-        change.set_off()
+        change.allow_roll()
     return change.receipt(f"{name}: the order for {roll_call(mine)} stands.")
 
 
@@ -139,7 +139,7 @@ async def standing(context: Context, caller: Caller, request: Request) -> Receip
         else:
             events = change.apply(declaring.SetStanding(ids(figures), *await _order(change, lookup, request)))
             hint = "It is used in any round with no order of yours. To be not waited for at all: ⟦init away⟧."
-            lines = ["Standing order:", *_told(change, events)[1], hint]
+            lines = ["Standing order:", *_orders_given(change, events)[1], hint]
         change.record_order("the standing order for", "standing", figures)
     return change.receipt(*lines)
 
@@ -166,7 +166,7 @@ async def away(context: Context, caller: Caller, *, back: bool) -> Receipt:
             label.order, label.user = "away", caller.user
         change.record(label)
         if not back:
-            change.set_off()
+            change.allow_roll()
     if back:
         return change.receipt("Welcome back. Rounds wait for you again.")
     lines = ["Rounds will not wait for your orders, or ask for them, until ⟦init away⟧ with back:True."]

@@ -48,7 +48,7 @@ async def saved_as(
     return found
 
 
-def as_it_now_is(old: Figure, saved: Saved, armoury: Armoury) -> Add:
+def add_saved(old: Figure, saved: Saved, armoury: Armoury) -> Add:
     """Make the command that adds a saved character as it now is, in the place that its figure had."""
     user, character = saved
     unsaid = {"rank", "tactic"} - character.sheet.given().keys()
@@ -63,7 +63,7 @@ async def _bring_saved(change: Change, old: Figure, saved: Saved, armoury: Armou
         raise Refusal(f"It is {fighting.where}. Its player can move or copy it with ⟦init join⟧.")
     if character.lasting.dead:
         raise Refusal("It is dead.")
-    (figure,) = added(change, replace(as_it_now_is(old, saved, armoury), allowed=old.allowed if trusted else []))
+    (figure,) = added(change, replace(add_saved(old, saved, armoury), allowed=old.allowed if trusted else []))
     change.involve(user)
     if trusted or user == change.caller.user:
         character.link(change.encounter, figure)

@@ -23,7 +23,7 @@ async def roll(context: Context, caller: Caller, text: str, reason: str | None, 
             events = change.apply(
                 RollDice(change.table.next_roll(private=private), caller.user, str(dice), reason, private)
             )
-            change.runs_on = False
+            change.may_advance = False
             change.record()
             return next(event for event in events if isinstance(event, Roll)), True
     face = context.dice or keyed_dice(new_seed())

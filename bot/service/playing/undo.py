@@ -21,7 +21,7 @@ from bot.text import Refusal
 from bot.views.replies import Receipt
 
 
-def _again(was: Fight, label: Label, figure: str, armoury: Armoury) -> Command:
+def _command_to_redo(was: Fight, label: Label, figure: str, armoury: Armoury) -> Command:
     """Make the command that does again what a player did to one figure."""
     match label.order:
         case "join":
@@ -35,7 +35,7 @@ def _again(was: Fight, label: Label, figure: str, armoury: Armoury) -> Command:
     return OwnCommand([figure], label.order or "", label.other)
 
 
-def _keep(change: Change, was: Fight, label: Label, figure: str, armoury: Armoury) -> bool:
+def _redo(change: Change, was: Fight, label: Label, figure: str, armoury: Armoury) -> bool:
     """Do again what a player did, and give False if it is no longer allowed."""
     if label.other and label.other not in change.fight.figures:
         return False
@@ -43,7 +43,7 @@ def _keep(change: Change, was: Fight, label: Label, figure: str, armoury: Armour
     before = dump(change.fight) if label.sheet else None
     try:
         # Its events are in the log already.
-        apply(change.fight, _again(was, label, figure, armoury), change.dice)
+        apply(change.fight, _command_to_redo(was, label, figure, armoury), change.dice)
     except Refusal:
         change.encounter.fight = load_fight(before) if before else change.fight
         return False
@@ -62,10 +62,11 @@ async def _keep_players_changes(change: Change, was: Fight, since: int) -> list[
     }
     lost: dict[str, Figure] = {}
     kept = set()
-    for (kind, edit, figure), version in sorted(deeds.items(), key=lambda each: each[1]):
+    for kind, edit, figure in sorted(deeds, key=deeds.__getitem__):
+        version = deeds[kind, edit, figure]
         if kind != "join" and figure not in change.fight.figures:
             continue
-        if _keep(change, was, labels[version], figure, armoury):
+        if _redo(change, was, labels[version], figure, armoury):
             kept.add((kind, edit, figure))
         elif not change.fight.figures[figure].removed:
             lost[figure] = change.fight.figures[figure]
@@ -99,7 +100,7 @@ async def undo(context: Context, caller: Caller) -> Receipt:
         change.tell(Notice("undo", detail if last.label.public else told, detail, pings))
         if fight.phase != "setup" and waited_at != change.wait:
             change.tell(Wait(stopped=fight.phase != "orders"))
-        change.runs_on = change.table.set_off = False
+        change.may_advance = change.table.set_off = False
         change.record()
         following = await encounters.last_undoable(change.connection, encounter.id)
     lines = [f"Took back {last.label.text}.{gone}"]

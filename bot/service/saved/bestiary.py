@@ -37,8 +37,10 @@ class Prepared(BaseModel):
         return ", ".join(f"{label} {value}" for label, value in stats.items() if value) or "default stats"
 
     def field_words(self) -> str:
-        about = f"distance {self.field[0]} ft · width {self.field[1] or 'any'}" if self.field else "off"
-        return f"The field: {about}"
+        if self.field is None:
+            return "The field: off"
+        distance, width = self.field
+        return f"The field: distance {distance} ft · width {width or 'any'}"
 
     def groups(self) -> dict[str, int]:
         """Give the place of each group, by a name that tells it from any namesake."""
@@ -109,7 +111,7 @@ async def require_free(connection: Connection, caller: Caller, name: str) -> Non
         raise Refusal(f"You have saved {old.name} already. Pick another name, or ⟦bestiary delete⟧ that one first.")
 
 
-def _restated(group: Sheet, sheet: Sheet) -> Sheet:
+def _with_new_stats(group: Sheet, sheet: Sheet) -> Sheet:
     """A new stat line replaces a group's stats, but not its number or its part in the encounter."""
     count = None if sheet.hp_each else group.count or len(group.hp_each or [0])
     part = {name: it for name, it in group.given().items() if name in ("side", "hidden", "rank", "tactic")}
@@ -143,7 +145,7 @@ async def save(context: Context, caller: Caller, given: Sheet, line: str | None,
         group = prepared.sheets[place] if prepared and place is not None else None
         if line:
             sheet, notes = await _pasted(connection, caller, given, line)
-            sheet = _restated(group, sheet) if group else sheet
+            sheet = _with_new_stats(group, sheet) if group else sheet
         elif base := group or (old and old.sheets[0]):
             sheet, notes = base.under(given), []
         elif not given.is_own_monster and (model := await monster(connection, caller, given.name or "")):

@@ -59,7 +59,7 @@ def bring_in(character: Character, given: Sheet, armoury: Armoury, user: int) ->
     return Add(sheet, armoury, user, given.hp, character.wounds, character.lasting_under(given), by_gm=False)
 
 
-def if_raised(character: Character) -> str:
+def dead_notice(character: Character) -> str:
     return f"{character.name} is dead. Once it is raised, use ⟦character rest⟧ with name:{character.name}."
 
 
@@ -158,7 +158,7 @@ async def show(context: Context, caller: Caller, text: str) -> Receipt:
         card = await _card(connection, caller, character)
     if fighting:
         return Receipt([f"{character.name} is {fighting.where}."], "⟦init status⟧ there", done=False, cards=[card])
-    lines = [if_raised(character)] if character.lasting.dead else carried_over(character)
+    lines = [dead_notice(character)] if character.lasting.dead else carried_over(character)
     return Receipt(lines, f"⟦init join⟧ with name:{character.name}, or ⟦character edit⟧", done=False, cards=[card])
 
 
@@ -196,7 +196,7 @@ async def rest(context: Context, caller: Caller, text: str | None, hp: int | Non
                 busy.append(f"{character.name} is {fighting.where} with {character.health()}, and cannot rest.")
                 continue
             if character.lasting.dead and not text:
-                dead.append(if_raised(character))
+                dead.append(dead_notice(character))
                 continue
             character.rest(hp)
             await _put(connection, caller, character)

@@ -112,7 +112,7 @@ async def delete_next(context: Context, user: int, now: int) -> bool:
             if encounter and encounter.fight.phase != "ended":
                 nobody = Caller(NOBODY, encounter.guild, encounter.channel, now)
                 made.append(Change(context, connection, encounter, nobody))
-                made[0].runs_on = False
+                made[0].may_advance = False
                 made[0].record()  # So that the GM is called, if the round was waiting only for this person.
         await pace.pause()
     return True
