@@ -171,9 +171,8 @@ class Dispatcher:
                 del self._edited[next(iter(self._edited))]
             if channel in self._edited and (wait := self._edited[channel] + self.tracker_seconds - now) > 0:
                 return wait
-            work.edit_at = (
-                max(now, self._edit_times[0] + 1) if len(self._edit_times) == self._edit_times.maxlen else now
-            )
+            at_limit = len(self._edit_times) == self._edit_times.maxlen
+            work.edit_at = max(now, self._edit_times[0] + 1) if at_limit else now
             self._edit_times.append(work.edit_at)
         return work.edit_at - now
 

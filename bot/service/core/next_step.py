@@ -84,12 +84,10 @@ def next_step(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> Nex
 def _by_phase(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
     if fight.phase == "ended":
         return "⟦init log⟧ gives the record, and ⟦init start⟧ opens a new fight.", []
+    if fight.stop:
+        return _at_stop(fight, fight.stop, viewer, draft)
     if fight.phase != "setup":
-        return (
-            _at_stop(fight, fight.stop, viewer, draft)
-            if fight.stop
-            else _while_taking_orders(fight, gms, viewer, draft)
-        )
+        return _while_taking_orders(fight, gms, viewer, draft)
     if viewer.gm:
         return "Add foes with ⟦gm add⟧ or ⟦gm paste⟧, and let players ⟦init join⟧. Then ⟦init begin⟧.", []
     if any(map(viewer.runs, fight.present())):

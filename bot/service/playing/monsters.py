@@ -122,9 +122,8 @@ async def add(context: Context, caller: Caller, given: Sheet, like: str | None =
         elif prepared and prepared.encounter and given.count:
             raise Refusal(f"{prepared.name} is a prepared encounter, with its own numbers. Leave out count.")
         elif first and not given.has_stats and not (prepared and prepared.encounter):
-            sheet, notes = _sheet_like_first(
-                first, Sheet(count=prepared.sheets[0].count if prepared else None).under(given)
-            )
+            saved_count = prepared.sheets[0].count if prepared else None
+            sheet, notes = _sheet_like_first(first, Sheet(count=saved_count).under(given))
             sheets = [sheet]
         elif prepared:
             sheets = [each.under(given.but(name=None)) for each in prepared.sheets]
