@@ -1,11 +1,18 @@
 """What is hard in bringing format 1 forward. `corners.py` has the fights."""
 
 import json
+import sqlite3
 import zlib
+from contextlib import closing
 
 import pytest
 
 from bot.audit.verify import verify_log
+from bot.engine.commands.command import apply
+from bot.engine.commands.rounds import GoOn
+from bot.engine.events.deeds import Blow, Lapse
+from bot.storage.codec import dump, load_fight
+from bot.storage.migrations.format_2.fights import convert
 from tests.formats.corners import CHANNELS, FACES, ONWARD, STORED
 from tests.formats.places import seat
 from tests.formats.stored import assert_kept, restore
@@ -33,6 +40,17 @@ async def test_each_reader_keeps_their_log_and_each_stop_rolls_the_same_dice(any
         await table.do(lines, channels[name])
         dice = [die for event in (await table.log("gm", channels[name]))["events"] for die in event["dice"]]
         assert dice == OLD["onward"][name], name
+
+
+def test_a_foe_that_was_held_at_bay_is_still_held():
+    with closing(sqlite3.connect(f"{STORED.as_uri()}?immutable=1", uri=True)) as stored:
+        old = json.loads(*stored.execute("SELECT fight FROM encounters WHERE name = 'early-fend'").fetchone())
+    old["blocked"] = [key for key, figure in old["figures"].items() if figure["name"] == "Orc 2"]
+    events = apply(load_fight(dump(convert(old, 2, {}))), GoOn(), lambda *_: 1)
+    assert {each.figure.name for each in events if isinstance(each, Blow)} == {"Able", "Orc 1"}
+    assert [(each.figure.name, each.reason) for each in events if isinstance(each, Lapse)] == [
+        ("Orc 2", "is held at bay")
+    ]
 
 
 async def test_what_was_public_can_be_read_and_what_was_hidden_cannot(table, places):

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from coverage import Coverage, CoverageData
 
-TESTS = ["tests/rules", "tests/odds/test_simulate.py"]
+TESTS = ["tests/rules", "tests/docs/test_rules.py", "tests/odds/test_simulate.py"]
 MOST_MEMORY = 2 * 1024**3  # A mutant may loop, and fill a list as it goes.
 # Each run is forked from a process that has imported these, which takes longer than most runs do.
 _LIBRARIES = [

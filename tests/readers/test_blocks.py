@@ -159,3 +159,14 @@ def test_a_table_with_a_monster_on_each_row():
     ]
     with pytest.raises(Refusal, match="more than one monster"):
         sheet(table.replace("\n", " "))
+
+
+@pytest.mark.parametrize("ability", ["immune to fire when wet", "only hit by silver weapons if in wolf form"])
+def test_an_ability_with_a_proviso_is_only_a_note(ability):
+    assert sheet(f"Fen Hag: AC 5, HD 3, SD {ability}").special == f"note: {ability}"
+
+
+def test_dice_times_9_are_nine_attacks_and_dice_times_10_are_not_read():
+    assert sheet("Fen Hag: AC 5, HD 3, Dmg 1d4×9").damage == "/".join(["1d4"] * 9)
+    (unread,) = read_stat_line("Fen Hag: AC 5, HD 3, Dmg 1d4×10", STANDARD).unread
+    assert "dice cannot be multiplied" in unread

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.rulesets.registry import RULE_SETS
+from tests.support.checked_table import CheckedTable
 from tests.support.engine_script import EngineScript
-from tests.support.engine_table import EngineTable
 
 
 class RulesScript(EngineScript):
@@ -18,7 +18,7 @@ class RulesScript(EngineScript):
 
 @pytest.fixture
 def table():
-    return EngineTable()
+    return CheckedTable()
 
 
 @pytest.fixture
