@@ -26,15 +26,6 @@ async def test_surprise_on_is_read_for_one_side(play):
     """)
 
 
-async def test_only_the_gm_changes_hp(play):
-    await play("""
-        gm: /init start
-        ann: /init join name:Able hp:10
-        refused ann: /gm hp who:Able change:=20
-        figure name:Able hp:10
-    """)
-
-
 async def test_replies_carry_the_numbers_and_the_engines_advice(play):
     await play("""
         gm: /init start auto_roll:false

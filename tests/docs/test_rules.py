@@ -6,6 +6,8 @@ from typing import get_args
 
 import pytest
 
+from bot.engine.core.effect import CLAUSES
+from bot.engine.core.trait import TRAITS
 from bot.engine.state.settings import described
 from bot.rulesets import manual
 from bot.rulesets.registry import RULE_SETS
@@ -110,3 +112,8 @@ async def test_the_tables_follow_the_rule_set_and_its_settings(table):
     assert "mace: 1d6 · melee\n" in weapons and "battle axe: 1d8 · melee · slow\n" in weapons
     assert "always misses · here off" in await table.do("ann: /rules topic:house rules")
     assert "A 1 or a 20 is only a number. (house rule)" in await table.do("ann: /rules topic:hits")
+
+
+def test_each_clause_and_trait_reads_its_own_example_and_explains_itself_in_sentences():
+    for kind in (*CLAUSES, *TRAITS):
+        assert re.fullmatch(kind.pattern, kind.form, re.IGNORECASE) and kind.about.endswith("."), kind

@@ -1,11 +1,13 @@
 """The engine's tests are run on a copy of the project, so that the checkout is never changed."""
 
+import gc
 import multiprocessing
 import os
 import resource
 import shutil
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -19,7 +21,8 @@ _LIBRARIES = [
     *("PIL.ImageDraw", "pydantic_settings", "pytest", "pytest_asyncio", "simcord", "sqlalchemy.ext.asyncio"),
     *("sqlalchemy.dialects.postgresql", "sqlalchemy.dialects.sqlite", "coverage"),
 ]
-_OPTIONS = ["-x", "-qq", "-p", "no:cacheprovider", "-W", "ignore::pytest.PytestAssertRewriteWarning"]
+_OPTIONS = ["-x", "-qq", "-p", "no:cacheprovider", "-p", "no:unraisableexception", "-p", "no:xdist"]
+_OPTIONS += ["-W", "ignore::pytest.PytestAssertRewriteWarning"]
 
 
 class RecordLines:
@@ -39,17 +42,24 @@ class RecordLines:
 
 
 class Only:
-    """This pytest plugin runs only some tests, which is quicker than naming hundreds of them as arguments."""
+    """This pytest plugin runs only some tests, or with None all. Naming hundreds as arguments would be slow."""
 
     def __init__(self, tests):
         self.tests = tests
 
     def pytest_collection_modifyitems(self, items):
-        items[:] = [item for item in items if item.nodeid in self.tests]
+        # One case of each test comes before a second of any, since that finds a failure sooner.
+        cases, turns = Counter(), {}
+        for item in items:
+            if self.tests is None or item.nodeid in self.tests:
+                turns[item] = cases[item.function] if item.nodeid.startswith(TESTS[0]) else len(items)
+                cases[item.function] += 1
+        items[:] = sorted(turns, key=turns.get)
 
 
 def _enter(folder):
     resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
+    gc.freeze()  # The collector would otherwise copy all that the fork shares.
     os.chdir(folder)
     sys.path.insert(0, str(folder))
     del sys.modules["tests"]  # The copy's package must be imported in place of the checkout's.
@@ -69,7 +79,7 @@ def _run_mutated(folder, tests):
     _enter(folder)
     sys.dont_write_bytecode = True  # Python could take one mutant's bytecode for that of another of its size.
     sys.stdout = sys.stderr = open(os.devnull, "w")  # noqa: SIM115
-    files = [path for each in TESTS for path in sorted({test.partition("::")[0] for test in tests}) if each in path]
+    files = TESTS if tests is None else sorted({test.partition("::")[0] for test in tests})
     sys.exit(pytest.main([*_OPTIONS, "--tb=no", *files], plugins=[Only(tests)]))
 
 
@@ -87,8 +97,7 @@ class Copy:
         self.most_seconds = 2 * (time.monotonic() - started)
         self.lines_run = CoverageData(self.folder / ".coverage")
         self.lines_run.read()
-        self.tests = self.lines_run.measured_contexts() - {""}
-        if not self._passes(_run_mutated, self.tests, seconds=self.most_seconds):
+        if not self._passes(_run_mutated, None, seconds=self.most_seconds):
             sys.exit("The tests fail when they are run as for a mutant, so every mutant would seem to be caught.")
 
     def _passes(self, run, *arguments, seconds=None):
@@ -100,14 +109,14 @@ class Copy:
         return process.exitcode == 0
 
     def _tests_of(self, mutant):
-        """Give the tests that run the mutant's statement. Any test may depend on one that runs on import."""
+        """Give the tests that run the mutant's statement, or None for all if it runs on import."""
         by_line = self.lines_run.contexts_by_lineno(str(self.folder / mutant.path))
         tests = {test for line in mutant.lines() for test in by_line.get(line, ())}
-        return self.tests if "" in tests else tests
+        return None if "" in tests else tests
 
     def catches(self, mutant):
         """Say whether a test fails with the mutant in place, or the tests do not end."""
-        if not (tests := self._tests_of(mutant)):
+        if (tests := self._tests_of(mutant)) == set():
             return False
         (self.folder / mutant.path).write_text(mutant.source(), encoding="utf-8")
         try:

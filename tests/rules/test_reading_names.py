@@ -60,6 +60,7 @@ def test_a_group_is_called_by_its_numbers_until_they_are_too_many():
     ("text", "name", "damage"),
     [
         ("dag", "dagger", None),
+        *[(text, "long sword", None) for text in ("Longsword", "long-sword", "LONG SWORD")],
         ("Longsword (+ 1)", "long sword +1", None),
         ("−2 silvered dagger", "silver dagger -2", None),
         ("mace, silver", "silver mace", None),
