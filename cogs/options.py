@@ -1,4 +1,4 @@
-"""Options that several commands share: their types, descriptions, choices and autocomplete."""
+"""Several commands share these options, with their types, descriptions, choices and autocomplete."""
 
 import inspect
 import logging
@@ -100,7 +100,7 @@ _SUGGESTED: dict[str, suggestions.Kind] = {
 
 
 def _order_so_far(interaction: discord.Interaction) -> tuple[str, str | None, str | None] | None:
-    """The action, figures and weapon of an order for this round that is being typed."""
+    """Give the action, figures and weapon of an order for this round that is being typed."""
     command, filled = getattr(interaction.command, "name", ""), interaction.namespace
     action = filled.action if command == "declare" else command  # A rule set may give an action its own command.
     return (action, filled.who or None, filled.weapon or None) if action in ACTIONS else None
@@ -126,7 +126,7 @@ def _suggester(kind: suggestions.Kind) -> Any:
     return suggest
 
 
-def _taking(function: Callback, more: dict[str, Any]) -> Callback:
+def _with_options(function: Callback, more: dict[str, Any]) -> Callback:
     """Declare optional options that arrive in a command's `**` parameter. discord.py reads the signature."""
     *own, _ = inspect.signature(function).parameters.values()
     added = [
@@ -159,7 +159,7 @@ def options(
     about |= {name: text for name, (_, text) in (others or {}).items()}
 
     def decorate(function: Callback) -> Callback:
-        names = list(inspect.signature(_taking(function, more) if more else function).parameters)[2:]
+        names = list(inspect.signature(_with_options(function, more) if more else function).parameters)[2:]
         kinds = {name: kind for name, kind in (_SUGGESTED | (suggest or {})).items() if kind and name in names}
         app_commands.describe(**{name: about[name] for name in names})(function)
         app_commands.autocomplete(**{name: _suggester(kind) for name, kind in kinds.items()})(function)
@@ -175,5 +175,5 @@ def options(
 
 
 def given(**values: Any) -> dict[str, Any]:
-    """The options that were filled in."""
+    """Give the options that were filled in."""
     return {name: value for name, value in values.items() if value is not None}

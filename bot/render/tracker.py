@@ -1,4 +1,4 @@
-"""Where a fight stands: the tracker, the call for orders, a stop, and `/init status`."""
+"""The tracker, the call for orders, a stop and `/init status` each show where a fight stands."""
 
 from dataclasses import replace
 from itertools import groupby
@@ -18,13 +18,13 @@ from bot.render.pages import Colour, Message, Section, one_message
 from bot.table_state import spell_deadline
 from bot.text import capital, clip, listed, person, signed
 from bot.views.fight import FightView, FigureView
-from bot.views.replies import Draft, Offer, ways_on
+from bot.views.replies import Draft, Offer, stop_offers
 from bot.wording import pieces, sentence
 from bot.wording.notices import condition_words, order_words, whose_order
 from bot.wording.pieces import GAP
 
 _BRIEF_ROSTER = 16
-_WAYS_ON = (  # By how many effects wait.
+_STOP_ADVICE = (  # By how many effects wait.
     "Continue or ⟦init next⟧ goes on.",
     "Continue lets it work.",
     "Continue lets them work. For more than one to fail, name them in ⟦init next⟧.",
@@ -52,7 +52,7 @@ def _mark(figures: list[FigureView]) -> str:
 
 
 def _group_lines(figures: list[FigureView], rules: RuleSet, *, marks: bool) -> list[str]:
-    """A line for each state that some of a group are in."""
+    """Give a line for each state that some of a group are in."""
     states = grouped(figures, lambda figure: _state(figure, rules))
     return [
         f"{_mark(alike) if marks else ''}{_members(alike[0].group, [each.name for each in alike])} · {state}"
@@ -68,7 +68,7 @@ def _by_side(view: FightView) -> dict[str, dict[str, list[FigureView]]]:
 
 
 def _health_lines(view: FightView) -> list[str]:
-    """Everyone if that is short, and always the players' figures."""
+    """List everyone's health if that is short, and always that of the players' figures."""
     roster = roster_lines(view, marks=False)
     if len(roster) <= _BRIEF_ROSTER:
         return roster
@@ -113,7 +113,7 @@ def _stop_lines(markup: Markup, view: FightView) -> list[str]:
     waiting = sum(ruling.waits for ruling in view.stop.rulings)
     # Said at every stop, so that it does not give away one that has secrets.
     details = "" if view.viewer.gm else ", who has the details in ⟦init status⟧"
-    return [*lines, markup(f"{GAP if lines else ''}Waiting for the GM{details}. {_WAYS_ON[min(waiting, 2)]}")]
+    return [*lines, markup(f"{GAP if lines else ''}Waiting for the GM{details}. {_STOP_ADVICE[min(waiting, 2)]}")]
 
 
 def _round_lines(markup: Markup, view: FightView) -> list[str]:
@@ -130,14 +130,14 @@ def offers(view: FightView, *, this_round: bool) -> list[Offer]:
     if view.stop:
         draft, number = Draft(view.encounter, view.round), view.stop.number
         done = [Offer("done", draft, number)] if view.awaited else []
-        return [*done, *ways_on(view.stop, draft)]
+        return [*done, *stop_offers(view.stop, draft)]
     return (
         [] if view.phase == "ended" else [Offer("declare", Draft(view.encounter, view.round if this_round else None))]
     )
 
 
 def wait_section(markup: Markup, view: FightView) -> Section:
-    """The call for orders, or the notice of a stop."""
+    """Make the call for orders, or the notice of a stop."""
     if view.stop:
         moment = f" · {escape(view.stop.moment)}" if view.stop.moment else ""
         what = "Your rolls" if view.awaited else "Stopped"
@@ -149,7 +149,7 @@ def wait_section(markup: Markup, view: FightView) -> Section:
 
 
 def table_line(markup: Markup, view: FightView) -> str:
-    """For a message's content, since a phone may show a mention inside an embed as a bare number."""
+    """Name the table's people in a message's content, since a phone may show an embed's mention as a bare number."""
     gms = markup(listed(map(person, view.gms))) or "nobody"
     every = f" · {spell_deadline(view.deadline)} a round" if view.deadline and view.phase != "ended" else ""
     caller = f" · caller {markup(person(view.caller))}" if view.caller else ""
@@ -193,7 +193,7 @@ def stat_line(figure: FigureView) -> str:
 
 
 def trait_lines(figure: FigureView) -> list[str]:
-    """Saves, traits, spells and powers."""
+    """List a figure's saves, traits, spells and powers."""
     if (stats := figure.stats) is None:
         return []
     plain = stats.plain
@@ -208,14 +208,14 @@ def trait_lines(figure: FigureView) -> list[str]:
 
 
 def _own_facts(figure: FigureView, rules: RuleSet) -> list[str]:
-    """Its conditions and its orders."""
+    """List a figure's conditions and its orders."""
     facts = [condition_words(each) for each in figure.stats.conditions] if figure.stats else []
     facts += [whose_order(each) + order_words(each, rules) for each in figure.orders]
     return [*facts, f"by tactic: {order_words(figure.foreseen, rules)}"] if figure.foreseen else facts
 
 
 def _own_lines(view: FightView) -> list[str]:
-    """Stats and orders of the figures that the viewer may order. Like figures share their lines."""
+    """List the stats and orders of the figures that the viewer may order. Like figures share their lines."""
     lines = []
     known = [figure for figure in view.figures if (figure.mine or view.viewer.gm) and figure.wounds != "down"]
     for (group, stats), run in groupby(known, key=lambda it: (it.group, "\n".join([stat_line(it), *trait_lines(it)]))):

@@ -1,4 +1,4 @@
-"""Named JSON records that outlive a fight."""
+"""Records are named pieces of JSON that outlive a fight."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ async def put_each(connection: Connection, kind: Kind, guild: int, rows: list[tu
 
 @dataclass(frozen=True)
 class Shelf:
-    """The records of one kind that belong to one server, or to one person in it."""
+    """A shelf holds the records of one kind that belong to one server, or to one person in it."""
 
     kind: Kind
     guild: int = SHARED

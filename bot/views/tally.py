@@ -1,4 +1,4 @@
-"""What a fight came to, as the whole channel may know it."""
+"""The tally is what a fight came to, as the whole channel may know it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ def _most(figures: list[Figure], damage: Callable[[Figure], int]) -> Most | None
 
 
 def _foes(fight: Fight) -> list[Figure]:
-    """Those that the GM has cleared away too."""
+    """Give the party's foes, including those that the GM has cleared away."""
     sides = {each.side for each in party_of(fight)}
     return [each for each in fight.figures.values() if each.side not in sides]
 
@@ -44,7 +44,7 @@ def _beaten(figure: Figure) -> bool:
 
 
 def hidden_xp(fight: Fight) -> int:
-    """Give what the tally leaves out, for the GM."""
+    """Give the XP that the tally leaves out, for the GM alone."""
     return sum(xp_of(each) for each in _foes(fight) if each.hidden and _beaten(each))
 
 

@@ -6,6 +6,8 @@ from typing import get_args
 
 import pytest
 
+from bot.engine.core.effect import CLAUSES
+from bot.engine.core.trait import TRAITS
 from bot.engine.state.settings import described
 from bot.rulesets import manual
 from bot.rulesets.registry import RULE_SETS
@@ -123,3 +125,8 @@ def test_the_open_game_licence_names_each_file_that_bears_its_notice():
     marked = [each for each in (root / "bot").rglob("*.toml") if "Open Game Content" in each.read_text("utf-8")]
     licence = (root / "LICENSE-OGL").read_text("utf-8")
     assert marked and [each for each in marked if each.relative_to(root).as_posix() not in licence] == []
+
+
+def test_each_clause_and_trait_reads_its_own_example_and_explains_itself_in_sentences():
+    for kind in (*CLAUSES, *TRAITS):
+        assert re.fullmatch(kind.pattern, kind.form, re.IGNORECASE) and kind.about.endswith("."), kind

@@ -1,8 +1,9 @@
-"""The unit of work. One transaction holds the new state, its events, its timer and the post that it owes."""
+"""A change is one transaction, which holds the new state, its events, its timer and the post that it owes."""
 
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.dice.keyed import keyed_dice
 from bot.engine.commands.command import Command, apply
@@ -28,10 +29,18 @@ from bot.wording import sentence
 
 
 def _kept_from_channel(event: Event) -> bool:
-    """Whether it is part of the round, and the GM would not otherwise learn all of it."""
+    """Say whether the event is part of the round, and the GM would not otherwise learn all of it."""
     if not isinstance(event, Deed | Surprise | SideInitiative | Save | Morale | Renamed):
         return False
     return (isinstance(event, Deed) and event.figure.hidden) or view_event(event, CHANNEL) is None
+
+
+class Position(NamedTuple):
+    """This tells one wait of a fight from the next."""
+
+    phase: str
+    round: int
+    stops: int
 
 
 class Change(OpenFight):
@@ -39,13 +48,13 @@ class Change(OpenFight):
         super().__init__(connection, encounter, caller)
         self.dice = context.dice or keyed_dice(encounter.seed)
         self.rows: list[ChangeRow] = []
-        self.runs_on = True  # Whether the fight may go on by itself after this change.
+        self.may_advance = True  # Whether the fight may go on by itself after this change.
         self._events: list[Event] = []  # Those that are in no row yet.
         self._context = context
         self.ruled = [key for key, order in self.fight.orders.items() if order.ruling]
         self._wait = self.wait
         self._awaited = self._players_awaited() if self.viewer.gm else None  # Only a GM can add to them.
-        self._asides: list[str] = []  # What followed from the change, for its receipt.
+        self._consequences: list[str] = []  # What followed from the change, for its receipt.
         self._timer = encounter.table.next_timer
         self._people = len(encounter.table.people)
         self.involve(caller.user)
@@ -53,8 +62,8 @@ class Change(OpenFight):
             self.table.trouble = None  # A command has come from the channel, so it is there after all.
 
     @property
-    def wait(self) -> tuple[str, int, int]:
-        return self.fight.phase, self.fight.round, self.fight.stops
+    def wait(self) -> Position:
+        return Position(self.fight.phase, self.fight.round, self.fight.stops)
 
     def require_seen(self) -> None:
         """Refuse a command that was meant for the wait before this one. A button says which it was for."""
@@ -88,7 +97,7 @@ class Change(OpenFight):
         self.tell(Notice(topic, text, pings=list(pings)))
 
     def said(self, events: Iterable[Event], *kinds: type[Event]) -> list[str]:
-        """Those of some kinds, and any remarks, as the caller may read them."""
+        """Word the events of these kinds, and any remarks, as the caller may read them."""
         wanted = (event for event in events if isinstance(event, (*kinds, Remark)))
         return list(dict.fromkeys(sentence(event, self.fight.rules) for event in view_events(wanted, self.viewer)))
 
@@ -119,7 +128,7 @@ class Change(OpenFight):
             label.order, label.figures, label.other = kind, ids(figures), other
         self.record(label)
 
-    def set_off(self) -> None:
+    def allow_roll(self) -> None:
         """Let the round roll if nobody is left to wait for. Only an order or a player's leaving does this."""
         self.table.set_off = True
 
@@ -138,16 +147,16 @@ class Change(OpenFight):
         self.apply(command or GoOn())
         self.record(Label(text="the last Continue"))
 
-    def _run_on(self) -> None:
+    def _advance(self) -> None:
         fight, table = self.fight, self.table
-        if table.halted or table.holds(fight) or not self.runs_on:
+        if table.halted or table.holds(fight) or not self.may_advance:
             return
         set_off, table.set_off = table.set_off, False
         if set_off and self.would_roll:
-            self._asides.append(f"That was the last order: {round_in_words(fight.round)} is rolled.")
+            self._consequences.append(f"That was the last order: {round_in_words(fight.round)} is rolled.")
             self.roll()
         elif waiting.turns_taken(fight):
-            self._asides.append("Everyone is done, so the round goes on.")
+            self._consequences.append("Everyone is done, so the round goes on.")
             self.go_on()
 
     def _remind(self, whom: str, pings: list[int]) -> None:
@@ -161,7 +170,7 @@ class Change(OpenFight):
             return
         if lost := fight.by_ids(key for key in self.ruled if key not in fight.orders or not fight.orders[key].ruling):
             text = f"The order for {roll_call(lost)} has changed, so the GM's ruling on it is gone. ⟦gm rule⟧"
-            self._asides.append(text)
+            self._consequences.append(text)
             to = 0 if self.viewer.gm else None
             self.rows[-1].events.append(Notice("rule", text, pings=self.table.gms, to=to, round=fight.round))
 
@@ -186,7 +195,7 @@ class Change(OpenFight):
             self._remind(roll_call(figures), [each.owner for each in figures if each.owner])
 
     def _to_post(self) -> list[Event]:
-        """All that may concern the channel, if any of it does. What it may see is worked out when it is sent."""
+        """Give the events for the channel, if it may see any. What it sees of each is worked out when they are sent."""
         gathering, events = self.fight.phase == "setup", (event for row in self.rows for event in row.events)
         told = [
             each for each in events if not (each.quiet or each.only_for is not None or (each.tracked and gathering))
@@ -196,12 +205,13 @@ class Change(OpenFight):
     async def save(self) -> News:
         encounter, caller, connection = self.encounter, self.caller, self.connection
         self._tell_of_lost_rulings()
-        self._run_on()
+        self._advance()
         self._call_gm()
         self._call_players()
         self.table.follow(self.fight, caller.now)
         if self.wait != self._wait:
-            self.table.opened_at, self.table.opened_by = None if self._wait[0] == "setup" else exact_time(), caller.user
+            self.table.opened_at = None if self._wait.phase == "setup" else exact_time()
+            self.table.opened_by = caller.user
             self.table.opened_after = self._context.newest_interaction
         encounter.version += not self.rows
         await encounters.save(connection, encounter, self.rows, caller.interaction, caller.user, caller.now)
@@ -214,15 +224,15 @@ class Change(OpenFight):
         return News(encounter.guild, encounter.channel, posts=bool(posted), timers=timer_moved)
 
     def receipt(self, *lines: str, done: bool = True) -> Receipt:
-        """For once the change is committed. A GM is also shown what the channel is not."""
-        receipt = super().receipt(*lines, *self._asides, done=done)
+        """Make the answer, once the change is committed. A GM is also shown what the channel is not."""
+        receipt = super().receipt(*lines, *self._consequences, done=done)
         secrets = [each for row in self.rows for each in row.events if self.viewer.gm and _kept_from_channel(each)]
         return replace(receipt, secrets=(self.fight.rules, secrets)) if secrets else receipt
 
 
 @asynccontextmanager
 async def transaction(context: Context) -> AsyncIterator[tuple[Connection, list[Change]]]:
-    """Saves each change that is put in the list. Delivery hears of them only once they are committed."""
+    """Save each change that is put in the list. Delivery hears of them only once they are committed."""
     made: list[Change] = []
     try:
         async with context.db.writing() as connection:

@@ -1,4 +1,4 @@
-"""What each reply tells its reader to do next."""
+"""Each reply tells its reader what to do next."""
 
 from bot.engine.core import Fight, can_rise
 from bot.engine.names import roll_call
@@ -7,7 +7,7 @@ from bot.engine.state import Figure
 from bot.engine.state.fight import Stop
 from bot.views.fight import view_stop
 from bot.views.lookup import Lookup
-from bot.views.replies import Draft, Offer, ways_on
+from bot.views.replies import Draft, Offer, stop_offers
 from bot.views.viewer import Viewer
 
 NextStep = tuple[str, list[Offer]]
@@ -16,7 +16,7 @@ _JOIN = "⟦init join⟧ brings in a figure."
 
 
 def may_rise(fight: Fight) -> list[str]:
-    """For the GM alone, since it gives a trait away."""
+    """Warn of the fallen who can still rise. This is for the GM alone, since it gives a trait away."""
     names = roll_call(figure for figure in fight.present() if can_rise(figure))
     return [f"⚠️ {names} can still rise."] if names else []
 
@@ -35,17 +35,17 @@ def _at_stop(fight: Fight, stop: Stop, viewer: Viewer, draft: Draft) -> NextStep
         step = " ".join([*may_rise(fight), "⟦init end⟧, or ⟦init next⟧ for another round."])
     elif stop.waiting:
         step = "Continue lets it work. If it does not, press It fails, or name it in ⟦init next⟧."
-    return step, ways_on(view_stop(fight, stop, viewer), draft)
+    return step, stop_offers(view_stop(fight, stop, viewer), draft)
 
 
 def to_confirm(fight: Fight, viewer: Viewer) -> list[Figure]:
-    """The figures that the viewer has ordered to strike an ally, and has been asked about."""
+    """Give the figures that the viewer has ordered to strike an ally, and has been asked about."""
     asked = (figure for figure in waiting.owing(fight) if figure.id in fight.orders)
     orders = ((each, fight.orders[each.id]) for each in asked)
     return [each for each, it in orders if ((it.called_by or each.owner) == viewer.user if it.by_player else viewer.gm)]
 
 
-def _in_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
+def _while_taking_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
     owing, away = waiting.owing(fight), viewer.user in fight.away
     if viewer.gm and waiting.ready(fight, gms):
         return "Every order is in. ⟦init roll⟧ runs the round.", [Offer("roll", draft)]
@@ -84,8 +84,10 @@ def next_step(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> Nex
 def _by_phase(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
     if fight.phase == "ended":
         return "⟦init log⟧ gives the record, and ⟦init start⟧ opens a new fight.", []
+    if fight.stop:
+        return _at_stop(fight, fight.stop, viewer, draft)
     if fight.phase != "setup":
-        return _at_stop(fight, fight.stop, viewer, draft) if fight.stop else _in_orders(fight, gms, viewer, draft)
+        return _while_taking_orders(fight, gms, viewer, draft)
     if viewer.gm:
         return "Add foes with ⟦gm add⟧ or ⟦gm paste⟧, and let players ⟦init join⟧. Then ⟦init begin⟧.", []
     if any(map(viewer.runs, fight.present())):

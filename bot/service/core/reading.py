@@ -1,4 +1,4 @@
-"""Running the readers, and saying what they made of their input."""
+"""These functions run the readers, and say what they made of their input."""
 
 from bot.dice.keyed import keyed_dice, new_seed
 from bot.readers.process import Upload, read_upload

@@ -1,4 +1,4 @@
-"""The odds of the fight in a channel, or of a prepared encounter. Nothing is changed."""
+"""A GM can ask the odds of the fight in a channel, or of a prepared encounter. Nothing is changed."""
 
 from dataclasses import dataclass
 
@@ -35,7 +35,7 @@ async def this_fight(context: Context, caller: Caller) -> Subject:
 
 
 async def _rested_party(last: Fight, saved: dict[str, Saved], armoury: Armoury, pace: Pace) -> Fight:
-    """As the Next fight button and a rest would leave it."""
+    """Make a fight with the party in it, as the Next fight button and a rest would leave it."""
     fight, figures = type(last)(name="", settings=last.settings), party_of(last)
     with_own = armoury.and_weapons(last.weapons)
     change(
@@ -45,7 +45,7 @@ async def _rested_party(last: Fight, saved: dict[str, Saved], armoury: Armoury, 
     for old in figures:
         await pace.pause()
         if old.id in saved and not saved[old.id][1].lasting.dead:
-            change(fight, party.as_it_now_is(old, saved[old.id], armoury))
+            change(fight, party.add_saved(old, saved[old.id], armoury))
             returned[old.id] = fight.present()[-1].id
         elif old.id not in saved and not old.dead:
             returned[old.id] = old.id
@@ -57,7 +57,7 @@ async def _rested_party(last: Fight, saved: dict[str, Saved], armoury: Armoury, 
 
 
 async def prepared(context: Context, caller: Caller, name: str) -> Subject:
-    """One of the caller's encounters, against the channel's newest party and under that fight's rules."""
+    """Set one of the caller's encounters against the channel's newest party, under that fight's rules."""
     async with context.db.reading() as connection:
         entries = await bestiary.saved(connection, caller)
         entry = names.choose(name, entries, "entry of yours", "⟦bestiary list⟧ shows them.")
@@ -75,7 +75,8 @@ async def prepared(context: Context, caller: Caller, name: str) -> Subject:
         await pace.pause()
         change(fight, Add(sheet, armoury))
     if entry.field:
-        change(fight, SetField(entry.field[0], entry.field[1] or limits.FIGURES))
+        distance, width = entry.field
+        change(fight, SetField(distance, width or limits.FIGURES))
     unrolled = rolled_hp(each for each in fight.present() if each.id not in ours)
     rules = fight.rules.title
     assumed = [f"{entry.name} meets the party of {last.fight.name}, rested and unhurt, under the {rules} rules."]

@@ -1,4 +1,4 @@
-"""Bringing figures in, correcting them, and taking them out."""
+"""These use cases bring figures in, correct them, and take them out."""
 
 from dataclasses import replace
 from functools import partial
@@ -46,7 +46,7 @@ def _with_cards(opened: OpenFight, receipt: Receipt, figures: list[Figure]) -> R
 
 
 def _require_own_side(change: Change, side: str | None, *, joining: bool) -> None:
-    """A new side would bring a new roll for initiative."""
+    """Refuse a player's new side once the fight has begun, since it would bring a new roll for initiative."""
     if side is None or change.viewer.gm or change.fight.phase == "setup":
         return
     known = {names.fold(each) for each in (PARTY, *(figure.side for figure in change.lookup().seen))}
@@ -84,11 +84,11 @@ def _leave(change: Change, figures: list[Figure]) -> None:
     change.apply(roster.Remove(ids(figures)))
     change.record_about("the leaving of", figures, "leave")
     if not change.viewer.gm:
-        change.set_off()
+        change.allow_roll()
 
 
 def _copy_of(change: Change, character: Character) -> Figure | None:
-    """The caller's figure of this name, which is a copy until they join with the character."""
+    """Find the caller's figure of this name, which is a copy until they join with the character."""
     mine = (each for each in change.fight.present() if each.owner == change.caller.user)
     found = next((each for each in mine if names.fold(each.name) == names.fold(character.name)), None)
     if found and found.dead:
@@ -113,7 +113,7 @@ async def join(context: Context, caller: Caller, sheet: Sheet, elsewhere: Elsewh
         if fighting and fighting.encounter.id == change.encounter.id:
             raise Refusal(f"That character is in this fight already, as {fighting.figure.name}. See ⟦init status⟧.")
         if character and character.lasting.dead and sheet.hp is None:
-            raise Refusal(characters.if_raised(character))
+            raise Refusal(characters.dead_notice(character))
         if character and fighting and elsewhere is None:
             return _move_or_copy(change, character, fighting, sheet)
         stand_in = _copy_of(change, character) if character and elsewhere != "copy" else None

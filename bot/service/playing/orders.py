@@ -1,4 +1,4 @@
-"""Orders, standing orders, cover and absence."""
+"""These use cases handle orders, standing orders, cover and absence."""
 
 from dataclasses import dataclass
 
@@ -29,7 +29,7 @@ MOST_LINES = 8
 
 @dataclass(frozen=True)
 class Request:
-    """An order as it was typed or picked."""
+    """This is an order as it was typed or picked."""
 
     action: str
     who: str | list[str] | None = None  # A list is of whole names.
@@ -47,14 +47,14 @@ class Request:
 
 
 async def _order(change: Change, lookup: Lookup, request: Request) -> tuple[Order, Armoury | None]:
-    """The order, and the armoury if it names anything there."""
+    """Make the order, and the armoury if it names anything there."""
     typed = {name: value for name, value in vars(request).items() if name not in ("who", "target")}
     armoury = await change.armoury() if request.weapon or request.spell or request.item else None
     return Order(named=lookup.refs(request.target), **typed), armoury
 
 
-def _told(change: Change, events: list[Event]) -> tuple[list[Figure], list[str]]:
-    """The figures that were given orders, and those orders in words, with what their giver should know."""
+def _orders_given(change: Change, events: list[Event]) -> tuple[list[Figure], list[str]]:
+    """Give the figures that took orders, and those orders in words, with what their giver should know."""
     fight, given = change.fight, view_events((each for each in events if isinstance(each, OrderGiven)), change.viewer)
     figures = fight.by_ids(each.figure.id for each in given)
     remarks = [each for each in events if isinstance(each, Remark)]
@@ -89,7 +89,7 @@ def give(change: Change, command: Command) -> list[str]:
     """Apply a command that gives this round's orders."""
     fight, table, had = change.fight, change.table, dict(change.fight.orders)
     user = change.caller.user
-    figures, (first, *lines) = _told(change, change.apply(command))
+    figures, (first, *lines) = _orders_given(change, change.apply(command))
     lines = [f"{fight.round_name()}: {first}", *lines, *_ask_first(change, figures, had)]
     if called := [each for each in figures if each.id in had and had[each.id].called_by not in (None, user)]:
         lines.append(f"That replaces the caller's order for {roll_call(called)}.")
@@ -97,7 +97,7 @@ def give(change: Change, command: Command) -> list[str]:
         table.set_due(change.caller.now, table.deadline or DAY)
         change.notice("deadline", f"An order is in, so the clock runs again. Due ⟦t:{table.due}⟧.")
     change.record_order("the order for", "round", figures)
-    change.set_off()
+    change.allow_roll()
     return lines
 
 
@@ -126,7 +126,7 @@ async def confirm(context: Context, caller: Caller) -> Receipt:
             raise Refusal("No order of yours is waiting to be confirmed. ⟦init status⟧ shows the fight.")
         change.apply(declaring.Confirm(ids(mine)))
         change.record_order("confirming the order for", "round", mine)
-        change.set_off()
+        change.allow_roll()
     return change.receipt(f"{name}: the order for {roll_call(mine)} stands.")
 
 
@@ -140,7 +140,7 @@ async def standing(context: Context, caller: Caller, request: Request) -> Receip
         else:
             events = change.apply(declaring.SetStanding(ids(figures), *await _order(change, lookup, request)))
             hint = "It is used in any round with no order of yours. To be not waited for at all: ⟦init away⟧."
-            lines = ["Standing order:", *_told(change, events)[1], hint]
+            lines = ["Standing order:", *_orders_given(change, events)[1], hint]
         change.record_order("the standing order for", "standing", figures)
     return change.receipt(*lines)
 
@@ -167,7 +167,7 @@ async def away(context: Context, caller: Caller, *, back: bool) -> Receipt:
             label.order, label.user = "away", caller.user
         change.record(label)
         if not back:
-            change.set_off()
+            change.allow_roll()
     if back:
         return change.receipt("Welcome back. Rounds wait for you again.")
     lines = ["Rounds will not wait for your orders, or ask for them, until ⟦init away⟧ with back:True."]

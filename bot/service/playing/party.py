@@ -1,4 +1,4 @@
-"""The party from one fight to the next: its return, its rest and its caller."""
+"""The party returns from one fight to the next, rests, and can have a caller."""
 
 from dataclasses import replace
 
@@ -39,7 +39,7 @@ async def last_with_party(connection: Connection, channel: int, *, lock: bool = 
 async def saved_as(
     connection: Connection, last: Encounter, figures: list[Figure], *, lock: bool = False
 ) -> dict[str, Saved]:
-    """The saved character that each figure played."""
+    """Give the saved character that each figure played."""
     found: dict[str, Saved] = {}
     wanted = set(ids(figures))
     for user, character in await wounds.saved_by(connection, last.guild, set(last.table.people) - {NOBODY}, lock=lock):
@@ -48,8 +48,8 @@ async def saved_as(
     return found
 
 
-def as_it_now_is(old: Figure, saved: Saved, armoury: Armoury) -> Add:
-    """A saved character, in the place that its figure had."""
+def add_saved(old: Figure, saved: Saved, armoury: Armoury) -> Add:
+    """Make the command that adds a saved character as it now is, in the place that its figure had."""
     user, character = saved
     unsaid = {"rank", "tactic"} - character.sheet.given().keys()
     place = Sheet(side=old.side, **{name: it for name, it in sheet_of(old).given().items() if name in unsaid})
@@ -65,7 +65,7 @@ def _bring_saved(
         raise Refusal(f"It is {fighting.where}. Its player can move or copy it with ⟦init join⟧.")
     if character.lasting.dead:
         raise Refusal("It is dead.")
-    (figure,) = added(change, replace(as_it_now_is(old, saved, armoury), allowed=old.allowed if trusted else []))
+    (figure,) = added(change, replace(add_saved(old, saved, armoury), allowed=old.allowed if trusted else []))
     change.involve(user)
     if trusted or user == change.caller.user:
         character.link(change.encounter, figure)
@@ -73,7 +73,7 @@ def _bring_saved(
 
 
 async def _copies(change: Change) -> list[Figure]:
-    """The figures that are named after their players' saved characters, and do not play them."""
+    """Give the figures that are named after their players' saved characters, and do not play them."""
     figures, here = change.fight.present(), change.encounter
     owned = await wounds.saved_by(change.connection, here.guild, {each.owner for each in figures if each.owner})
     unplayed = {(user, names.fold(character.name)) for user, character in owned if not character.figure_in(here.id)}

@@ -1,4 +1,4 @@
-"""Taking back the last change of a GM's, or the last round. What players have done since stays."""
+"""An undo takes back the last change of a GM's, or the last round. What players have done since stays."""
 
 from bot.engine.commands.command import Command, OwnCommand, apply
 from bot.engine.commands.declare import CarryOver, GoAway
@@ -21,8 +21,8 @@ from bot.text import Refusal
 from bot.views.replies import Receipt
 
 
-def _again(was: Fight, label: Label, figure: str, armoury: Armoury) -> Command:
-    """The command that does again what a player did to one figure."""
+def _command_to_redo(was: Fight, label: Label, figure: str, armoury: Armoury) -> Command:
+    """Make the command that does again what a player did to one figure."""
     match label.order:
         case "join":
             return Rejoin(was, figure)
@@ -35,15 +35,15 @@ def _again(was: Fight, label: Label, figure: str, armoury: Armoury) -> Command:
     return OwnCommand([figure], label.order or "", label.other)
 
 
-def _keep(change: Change, was: Fight, label: Label, figure: str, armoury: Armoury) -> bool:
-    """False if it is no longer allowed."""
+def _redo(change: Change, was: Fight, label: Label, figure: str, armoury: Armoury) -> bool:
+    """Do again what a player did, and give False if it is no longer allowed."""
     if label.other and label.other not in change.fight.figures:
         return False
     # An edit that is refused may leave the fight half changed.
     before = dump(change.fight) if label.sheet else None
     try:
         # Its events are in the log already.
-        apply(change.fight, _again(was, label, figure, armoury), change.dice)
+        apply(change.fight, _command_to_redo(was, label, figure, armoury), change.dice)
     except Refusal:
         change.encounter.fight = load_fight(before) if before else change.fight
         return False
@@ -51,7 +51,7 @@ def _keep(change: Change, was: Fight, label: Label, figure: str, armoury: Armour
 
 
 async def _keep_players_changes(change: Change, was: Fight, since: int) -> list[Figure]:
-    """Carry what players have done since into the fight as it now is. Gives the figures that lose something."""
+    """Carry what players have done since into the fight as it now is, and give the figures that lose something."""
     labels = await encounters.orders_since(change.connection, change.encounter.id, since)
     armoury = (await change.armoury()).and_weapons(was.weapons)
     # Only a figure's last order of each kind counts, but every edit does.
@@ -62,10 +62,11 @@ async def _keep_players_changes(change: Change, was: Fight, since: int) -> list[
     }
     lost: dict[str, Figure] = {}
     kept = set()
-    for (kind, edit, figure), version in sorted(deeds.items(), key=lambda each: each[1]):
+    for kind, edit, figure in sorted(deeds, key=deeds.__getitem__):
+        version = deeds[kind, edit, figure]
         if kind != "join" and figure not in change.fight.figures:
             continue
-        if _keep(change, was, labels[version], figure, armoury):
+        if _redo(change, was, labels[version], figure, armoury):
             kept.add((kind, edit, figure))
         elif not change.fight.figures[figure].removed:
             lost[figure] = change.fight.figures[figure]
@@ -99,7 +100,7 @@ async def undo(context: Context, caller: Caller) -> Receipt:
         change.tell(Notice("undo", detail if last.label.public else told, detail, pings))
         if fight.phase != "setup" and waited_at != change.wait:
             change.tell(Wait(stopped=fight.phase != "orders"))
-        change.runs_on = change.table.set_off = False
+        change.may_advance = change.table.set_off = False
         change.record()
         following = await encounters.last_undoable(change.connection, encounter.id)
     lines = [f"Took back {last.label.text}.{gone}"]

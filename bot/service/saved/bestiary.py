@@ -1,4 +1,4 @@
-"""A GM's own saved monsters and prepared encounters."""
+"""Each GM has their own saved monsters and prepared encounters."""
 
 from pydantic import BaseModel
 
@@ -38,11 +38,13 @@ class Prepared(BaseModel):
         return ", ".join(f"{label} {value}" for label, value in stats.items() if value) or "default stats"
 
     def field_words(self) -> str:
-        about = f"distance {self.field[0]} ft · width {self.field[1] or 'any'}" if self.field else "off"
-        return f"The field: {about}"
+        if self.field is None:
+            return "The field: off"
+        distance, width = self.field
+        return f"The field: distance {distance} ft · width {width or 'any'}"
 
     def groups(self) -> dict[str, int]:
-        """The place of each group, by a name that tells it from any namesake."""
+        """Give the place of each group, by a name that tells it from any namesake."""
         found: dict[str, int] = {}
         for place, sheet in enumerate(self.sheets):
             label, number = sheet.name or "", 1
@@ -75,7 +77,7 @@ async def named(connection: Connection, caller: Caller, name: str) -> Prepared |
 
 
 async def monster(connection: Connection, caller: Caller, name: str) -> Sheet | None:
-    """The GM's own monster of this name, or else the standard one. Their Ghoul is also what Ghouls brings."""
+    """Find the GM's own monster of this name, or else the standard one. Their Ghoul is also what Ghouls brings."""
     standard = standard_monster(name)
     for each in filter(None, (name, standard.name if standard else None)):
         if (own := await named(connection, caller, each)) and not own.encounter:
@@ -110,7 +112,7 @@ async def require_free(connection: Connection, caller: Caller, name: str) -> Non
         raise Refusal(f"You have saved {old.name} already. Pick another name, or ⟦bestiary delete⟧ that one first.")
 
 
-def _restated(group: Sheet, sheet: Sheet) -> Sheet:
+def _with_new_stats(group: Sheet, sheet: Sheet) -> Sheet:
     """A new stat line replaces a group's stats, but not its number or its part in the encounter."""
     count = None if sheet.hp_each else group.count or len(group.hp_each or [0])
     part = {name: it for name, it in group.given().items() if name in ("side", "hidden", "rank", "tactic")}
@@ -144,7 +146,7 @@ async def save(context: Context, caller: Caller, given: Sheet, line: str | None,
         group = prepared.sheets[place] if prepared and place is not None else None
         if line:
             sheet, notes = await _pasted(connection, caller, given, line)
-            sheet = _restated(group, sheet) if group else sheet
+            sheet = _with_new_stats(group, sheet) if group else sheet
         elif base := group or (old and old.sheets[0]):
             sheet, notes = base.under(given), []
         elif not given.is_own_monster and (model := await monster(connection, caller, given.name or "")):
@@ -164,7 +166,7 @@ async def save(context: Context, caller: Caller, given: Sheet, line: str | None,
 
 
 async def completed(connection: Connection, caller: Caller, found: Roster) -> tuple[list[Sheet], list[str]]:
-    """Each row's sheet, with what its name brings, and all that the GM should know of the file."""
+    """Give each row's sheet, with what its name brings, and all that the GM should know of the file."""
     sheets, known, kin = [], [], []
     for sheet in (row.sheet for row in found.rows):
         name = sheet.name or ""

@@ -1,4 +1,4 @@
-"""Players' saved characters."""
+"""These use cases keep players' saved characters."""
 
 from dataclasses import replace
 
@@ -44,7 +44,7 @@ async def _put(connection: Connection, caller: Caller, character: Character) -> 
 
 
 def unknown_weapons(sheet: Sheet, armoury: Armoury) -> list[str]:
-    """Those that the campaign has removed since the character was saved."""
+    """Give the weapons that the campaign has removed since the character was saved."""
     return [name for name in sheet.kit if not armoury.knows(name)]
 
 
@@ -54,12 +54,12 @@ def _usable(sheet: Sheet, armoury: Armoury) -> Sheet:
 
 
 def bring_in(character: Character, given: Sheet, armoury: Armoury, user: int) -> Add:
-    """A saved character with its wounds and all else that lasts. An `hp` that is given is its HP now."""
+    """Make the command that adds a saved character with all that it carries over. A given `hp` is its HP now."""
     sheet = _usable(character.sheet, armoury).under(given.but(name=None, hp=None))
     return Add(sheet, armoury, user, given.hp, character.wounds, character.lasting_under(given), by_gm=False)
 
 
-def if_raised(character: Character) -> str:
+def dead_notice(character: Character) -> str:
     return f"{character.name} is dead. Once it is raised, use ⟦character rest⟧ with name:{character.name}."
 
 
@@ -84,7 +84,7 @@ def _with_kit(sheet: Sheet, weapons: str | None, armoury: Armoury) -> Sheet:
 
 
 async def _card(connection: Connection, caller: Caller, character: Character) -> Card:
-    """The card that it would have in a new fight here. Anything that would stop it joining is refused now."""
+    """Make the card that it would have in a new fight here. Anything that would stop it joining is refused now."""
     fight = await defaults.empty_fight(connection, caller)
     armoury = await armouries.of_guild(connection, caller.guild, fight.rules.armoury)
     apply(fight, bring_in(character, Sheet(), armoury, caller.user), lambda _, sides: sides)
@@ -100,7 +100,7 @@ async def _stored(connection: Connection, caller: Caller, character: Character, 
 
 
 async def _namesake(connection: Connection, caller: Caller, name: str, mine: list[Character]) -> Fighting | None:
-    """The caller's figure of that name, in an open fight or a late one, that plays no saved character."""
+    """Find the caller's figure of that name, in an open fight or a recent one, that plays no saved character."""
     for encounter in await encounters.lately_with(connection, caller.guild, caller.user, first=caller.channel):
         taken = {link.figure for character in mine for link in character.links if link.encounter == encounter.id}
         for figure in reversed(encounter.fight.figures.values()):
@@ -133,8 +133,6 @@ async def save(context: Context, caller: Caller, sheet: Sheet, weapons: str | No
 
 async def edit(context: Context, caller: Caller, text: str, changes: Sheet, weapons: str | None) -> Receipt:
     changes = changes.checked()
-    if not changes.given() and weapons is None:
-        raise Refusal("That changes nothing. Give a stat as well, such as level:4 or hp:22.")
     async with context.db.writing() as connection:
         old = await _named(connection, caller, text, lock=True)
         armoury = await armouries.of_guild(connection, caller.guild)
@@ -160,7 +158,7 @@ async def show(context: Context, caller: Caller, text: str) -> Receipt:
         card = await _card(connection, caller, character)
     if fighting:
         return Receipt([f"{character.name} is {fighting.where}."], "⟦init status⟧ there", done=False, cards=[card])
-    lines = [if_raised(character)] if character.lasting.dead else carried_over(character)
+    lines = [dead_notice(character)] if character.lasting.dead else carried_over(character)
     return Receipt(lines, f"⟦init join⟧ with name:{character.name}, or ⟦character edit⟧", done=False, cards=[card])
 
 
@@ -198,7 +196,7 @@ async def rest(context: Context, caller: Caller, text: str | None, hp: int | Non
                 busy.append(f"{character.name} is {fighting.where} with {character.health()}, and cannot rest.")
                 continue
             if character.lasting.dead and not text:
-                dead.append(if_raised(character))
+                dead.append(dead_notice(character))
                 continue
             character.rest(hp)
             await _put(connection, caller, character)

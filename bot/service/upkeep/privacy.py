@@ -1,4 +1,4 @@
-"""Showing, exporting and deleting what is stored of a person."""
+"""A person can see, export and delete what is stored of them."""
 
 import json
 from collections.abc import AsyncIterator
@@ -36,7 +36,7 @@ async def show(context: Context, caller: Caller) -> Receipt:
 
 
 async def _fight_entries(context: Context, user: int, number: int, pace: Pace) -> AsyncIterator[dict[str, Any]]:
-    """One entry, or several if the person's own events are too many to hold."""
+    """Yield one entry for the fight, or several if the person's own events are too many to hold."""
     async with context.db.reading() as connection:
         encounter = await encounters.by_id(connection, number)
     if encounter is None:
@@ -64,7 +64,7 @@ async def _fight_entries(context: Context, user: int, number: int, pace: Pace) -
 
 
 async def export(context: Context, caller: Caller) -> AsyncIterator[tuple[str, dict[str, Any]]]:
-    """Their `saved` records, and then their `fights` as they may see them."""
+    """Yield the person's `saved` records, and then their `fights` as they may see them."""
     pace = Pace(context)
     async with context.db.reading() as connection:
         saved = await erasure.records_of(connection, caller.user)
@@ -112,7 +112,7 @@ async def delete_next(context: Context, user: int, now: int) -> bool:
             if encounter and encounter.fight.phase != "ended":
                 nobody = Caller(NOBODY, encounter.guild, encounter.channel, now)
                 made.append(Change(context, connection, encounter, nobody))
-                made[0].runs_on = False
+                made[0].may_advance = False
                 made[0].record()  # So that the GM is called, if the round was waiting only for this person.
         await pace.pause()
     return True
