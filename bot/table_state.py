@@ -55,6 +55,7 @@ class TableState(BaseModel):
     rolls: dict[str, int] = Field(default_factory=dict)
     lapsed: bool = False  # The deadline passed with no player's order, so the first one restarts it.
     set_off: bool = False  # An order came while the fight was halted, so the round may roll once it is not.
+    rolls_at: int | None = None  # This round needs nothing of anyone, and has been ready to roll since then.
     opened_at: float | None = None  # When this wait took the place of another, and on whose command.
     opened_by: int | None = None
     opened_after: int = 0  # The newest interaction that had arrived by then. Discord numbers them in order.
@@ -65,7 +66,11 @@ class TableState(BaseModel):
 
     @property
     def next_timer(self) -> int | None:
-        return None if self.halted else self.remind_at or self.due
+        return None if self.halted else self.rolls_at or self.remind_at or self.due
+
+    @property
+    def rolls_on(self) -> bool:
+        return self.rolls_at is not None and not self.halted
 
     def next_roll(self, *, private: bool) -> str:
         """A key for a `/roll`. It is counted here so that an undo never brings the same dice round again."""

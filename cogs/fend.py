@@ -12,6 +12,6 @@ class FendCommand(Answering):
     @app_commands.command(description="Keep foes at bay with a long weapon, as this round's order")
     @options(targets="The foes, with commas, or their group", weapon="Default: the one in hand")
     async def fend(
-        self, interaction: Interaction, targets: str, weapon: str | None = None, who: str | None = None
+        self, interaction: Interaction, targets: str, weapon: str | None = None, who: str | None = None, rounds: int = 1
     ) -> None:
-        await self.answer(interaction, orders.declare, Request("fend", who, targets, weapon))
+        await self.answer(interaction, orders.declare, Request("fend", who, targets, weapon, rounds=rounds))

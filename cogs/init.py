@@ -11,11 +11,11 @@ from bot.engine.state.stats import Tactic
 from bot.render.transcript import Format
 from bot.rulesets.registry import ACTIONS
 from bot.service.lookup import status
-from bot.service.playing import field, figures, lifecycle, orders
+from bot.service.playing import field, figures, going, lifecycle, orders, plans
 from bot.service.playing.orders import Request
 from cogs import access, forms, stats_form
 from cogs.gm import name_caller
-from cogs.options import CHARACTER_STATS, More, given, options
+from cogs.options import CHARACTER_STATS, DESCRIPTIONS, More, given, options
 from cogs.responder import AnsweringGroup
 
 _ORDER: More = {
@@ -31,6 +31,11 @@ _ORDER: More = {
     "way": (Way, "Of a move on a field. Default: forward, or with a note aside"),
     "eyes": (Eyes, "Against a gaze. It stays so until you change it"),
     "multiplier": (int, "Of the damage, this round"),
+}
+
+_THIS_ROUND: More = {
+    "rounds": (int, DESCRIPTIONS["rounds"]),
+    "otherwise": (str, "Whom to turn on, in order, if the target has fallen"),
 }
 
 
@@ -108,7 +113,7 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
         await self.answer(interaction, lifecycle.begin, surprised, first, surprise_on)
 
     @app_commands.command(description="Give your secret order for this round")
-    @options(others=_ORDER)
+    @options(others=_ORDER | _THIS_ROUND)
     async def declare(self, interaction: Interaction, action: str, **order: Any) -> None:
         await self.answer(interaction, orders.declare, Request(action, **given(**order)))
 
@@ -116,6 +121,21 @@ class Init(AnsweringGroup, group_name="init", group_description="Run a fight, an
     @options(choices={"action": [*ACTIONS, "clear"]}, others=_ORDER, action="What to do, or clear")
     async def standing(self, interaction: Interaction, action: str, **order: Any) -> None:
         await self.answer(interaction, orders.standing, Request(action, **given(**order)))
+
+    @app_commands.command(description="Add a line to your plan, such as a potion when badly hurt. Or see it")
+    @options(
+        others={name: _ORDER[name] for name in ("target", "weapon", "spell", "item", "who")},
+        when="Such as: I am badly hurt, a friend is down, Ogre is asleep",
+    )
+    async def plan(
+        self, interaction: Interaction, when: str | None = None, action: str | None = None, **order: Any
+    ) -> None:
+        await self.answer(interaction, plans.plan, when, Request(action or "", **given(**order)))
+
+    @app_commands.command(description="GM: end figures' keeping going, and ask for their orders")
+    @options(who="Default: everyone")
+    async def wake(self, interaction: Interaction, who: str | None = None) -> None:
+        await self.answer(interaction, going.wake, who)
 
     @app_commands.command(description="Let figures choose their own orders")
     @options(tactic="melee closes and strikes, shoot shoots until engaged, smart also uses powers, none ends it")

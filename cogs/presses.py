@@ -1,6 +1,6 @@
 """Buttons, lists and forms are routed by their ids."""
 
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -14,14 +14,27 @@ from bot.rulesets.registry import ACTIONS
 from bot.service.core.context import Caller, Context
 from bot.service.core.open_fight import for_draft
 from bot.service.lookup import status
-from bot.service.playing import field, figures, lifecycle, monsters, orders, picking
+from bot.service.playing import field, figures, going, lifecycle, monsters, orders, picking, plans
 from bot.service.upkeep import privacy
 from bot.text import Refusal, clean, quote
-from bot.views.replies import Receipt
+from bot.views.replies import Draft, Receipt
 from cogs import access, forms, paste, stats_form
 from cogs.responder import Answer, Answering
 
 _TEXT_FORMS = {paste.PREFIX: paste, stats_form.PREFIX: stats_form}
+
+_BY_DRAFT: dict[str, Callable[[Context, Caller, Draft], Awaitable[Answer]]] = {
+    "alone": field.fight_alone,
+    "scene": monsters.take_offer,
+    "eyes": picking.set_eyes,
+    "repeat": picking.repeat,
+    "if_fallen": picking.ask_else,
+    "keep": going.keep_going,
+    "stop": going.stop,
+    "plan": plans.show,
+    "ready": plans.add_ready,
+    "unplan": plans.remove,
+}
 
 
 def _typed(components: list[dict[str, Any]]) -> Iterator[tuple[str, str]]:
@@ -56,6 +69,8 @@ async def _submitted(context: Context, caller: Caller, press: Press, typed: dict
 
 async def _pressed(context: Context, caller: Caller, press: Press, values: list[str]) -> Answer:
     draft = press.draft
+    if press.kind in _BY_DRAFT:
+        return await _BY_DRAFT[press.kind](context, caller, draft)
     match press.kind:
         case "status":
             return await status.status(context, for_draft(caller, draft))
@@ -79,14 +94,8 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
             return await privacy.delete(context, caller)
         case "cancel":
             return Receipt(["Nothing has changed."], done=False)
-        case "alone":
-            return await field.fight_alone(context, caller, draft)
-        case "scene":
-            return await monsters.take_offer(context, caller, draft)
-        case "eyes":
-            return await picking.set_eyes(context, caller, draft)
-        case "repeat":
-            return await picking.repeat(context, caller, draft)
+        case "else":
+            return await picking.add_else(context, caller, draft, values[0])
         case "target" | "give":
             return await picking.give(context, caller, draft, values)
         case "way":

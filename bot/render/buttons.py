@@ -11,7 +11,8 @@ from bot.views.replies import Draft, Offer
 Kind = Literal[
     "declare", "status", "continue", "done", "end", "forget", "cancel", "note", "noted", "page", "back", "act",
     "repeat", "form", "who", "weapon", "spell", "target", "hits", "roll", "confirm", "move", "copy", "words", "give",
-    "item", "fails", "to_end", "again", "alone", "way", "scene", "eyes",
+    "item", "fails", "to_end", "again", "alone", "way", "scene", "eyes", "keep", "stop", "if_fallen", "else", "plan",
+    "ready", "unplan",
 ]  # fmt: skip
 
 _PREFIX = "fs"
@@ -27,6 +28,12 @@ _OFFERS = {
     "move": ("Move it here", discord.ButtonStyle.primary),
     "copy": ("Play a copy", discord.ButtonStyle.secondary),
     "scene": ("Turn on", discord.ButtonStyle.secondary),
+    "keep": ("Keep going", discord.ButtonStyle.success),
+    "stop": ("Stop", discord.ButtonStyle.secondary),
+    "if_fallen": ("If it falls…", discord.ButtonStyle.secondary),
+    "plan": ("Plan", discord.ButtonStyle.secondary),
+    "ready": ("Add", discord.ButtonStyle.primary),
+    "unplan": ("Remove", discord.ButtonStyle.secondary),
     "again": ("Next fight", discord.ButtonStyle.primary),
     "end": ("End the fight", discord.ButtonStyle.danger),
     "forget": ("Delete my data", discord.ButtonStyle.danger),

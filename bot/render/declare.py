@@ -27,6 +27,7 @@ _PLACEHOLDERS = {
     "item": "Pick an item or power",
     "target": "Pick a target",
     "way": "Pick a way",
+    "else": "Pick whom to turn on",
     "hits": "Pick each foe that was hit",
 }
 

@@ -2,7 +2,7 @@
 
 from bot.engine.events.base import Event
 from bot.engine.events.deeds import Down, Schedule, SideInitiative, Surprise, Wait
-from bot.engine.events.notices import Assigned, HpChanged, Notice
+from bot.engine.events.notices import Assigned, HpChanged, Notice, Woke
 from bot.render import tracker
 from bot.render.buttons import offer_buttons, row_of
 from bot.render.markup import Markup, escape
@@ -59,6 +59,8 @@ def _pings(bulletin: Bulletin, *, waits: bool) -> list[int]:
     users = [user for event in bulletin.events if isinstance(event, Notice) for user in event.pings]
     users += [event.user or NOBODY for event in bulletin.events if isinstance(event, Assigned)]
     users += [figure.owner or NOBODY for figure in _fallen(bulletin)]
+    woken = {each.name for event in bulletin.events if isinstance(event, Woke) for each in event.figures}
+    users += [each.owner or NOBODY for each in view.figures if each.name in woken and not each.away]
     if waits:
         users += view.awaited_players()
         gm_needed = view.awaits_gm or (view.phase == "orders" and not view.settings.auto_roll)
@@ -85,7 +87,8 @@ def _addressed(bulletin: Bulletin, sections: list[Section]) -> list[Message]:
 
 
 def _waits(bulletin: Bulletin) -> bool:
-    return any(isinstance(event, Wait) for event in bulletin.events)
+    """A round that is about to roll by itself has no call for orders."""
+    return any(isinstance(event, Wait) for event in bulletin.events) and not bulletin.view.rolls_on
 
 
 def post(markup: Markup, bulletin: Bulletin) -> list[Message]:

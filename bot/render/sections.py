@@ -7,7 +7,7 @@ from typing import Any
 from bot.engine.core.ruleset import RuleSet
 from bot.engine.events.base import Event
 from bot.engine.events.deeds import GMS_HAND, Deed, Initiative, Morale, Save, Schedule, Surprise
-from bot.engine.events.notices import MoraleDue, Notice, Revealed
+from bot.engine.events.notices import MoraleDue, Notice, Revealed, Woke
 from bot.engine.names import round_title
 from bot.render.markup import Markup
 from bot.render.pages import Colour, Section
@@ -17,7 +17,14 @@ from bot.wording.rolls import save_summary
 from bot.wording.schedule import schedule_lines
 
 MOST_SAVES = 12
-_ICONS: dict[object, str] = {"undo": "⏪ ", "deadline": "⏰ ", "reminder": "⏰ ", MoraleDue: "🏳️ ", Revealed: "👁️ "}
+_ICONS: dict[object, str] = {
+    "undo": "⏪ ",
+    "deadline": "⏰ ",
+    "reminder": "⏰ ",
+    MoraleDue: "🏳️ ",
+    Revealed: "👁️ ",
+    Woke: "🔔 ",
+}
 
 
 def _heading(event: Event) -> tuple[str | None, Colour]:

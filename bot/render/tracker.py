@@ -16,7 +16,7 @@ from bot.render.field import field_lines
 from bot.render.markup import Markup, escape
 from bot.render.pages import Colour, Message, Section, one_message
 from bot.table_state import spell_deadline
-from bot.text import capital, clip, listed, person, signed
+from bot.text import capital, clip, counted, listed, person, signed
 from bot.views.fight import FightView, FigureView
 from bot.views.replies import Draft, Offer, stop_offers
 from bot.wording import pieces, sentence
@@ -84,7 +84,7 @@ def roster_lines(view: FightView, *, marks: bool = True) -> list[str]:
 
 
 def _waiting_for(view: FightView) -> str:
-    return f"Waiting for {escape(listed(view.awaited_names()))}."
+    return "Everyone keeps going." if view.rolls_on else f"Waiting for {escape(listed(view.awaited_names()))}."
 
 
 def _clock_lines(markup: Markup, view: FightView) -> list[str]:
@@ -131,9 +131,9 @@ def offers(view: FightView, *, this_round: bool) -> list[Offer]:
         draft, number = Draft(view.encounter, view.round), view.stop.number
         done = [Offer("done", draft, number)] if view.awaited else []
         return [*done, *stop_offers(view.stop, draft)]
-    return (
-        [] if view.phase == "ended" else [Offer("declare", Draft(view.encounter, view.round if this_round else None))]
-    )
+    draft = Draft(view.encounter, view.round if this_round else None)
+    keep = [Offer("keep", draft)] if this_round and view.follows_blows and view.settings.most_rounds > 1 else []
+    return [] if view.phase == "ended" else [Offer("declare", draft), *keep]
 
 
 def wait_section(markup: Markup, view: FightView) -> Section:
@@ -211,6 +211,8 @@ def _own_facts(figure: FigureView, rules: RuleSet) -> list[str]:
     """List a figure's conditions and its orders."""
     facts = [condition_words(each) for each in figure.stats.conditions] if figure.stats else []
     facts += [whose_order(each) + order_words(each, rules) for each in figure.orders]
+    facts += [f"keeps going: {counted(figure.keeps_going, 'round')} left"] if figure.keeps_going else []
+    facts += [f"plan: {line}" for line in figure.plan or ()]
     return [*facts, f"by tactic: {order_words(figure.foreseen, rules)}"] if figure.foreseen else facts
 
 

@@ -4,15 +4,17 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from bot.engine.actions.moving import Other
-from bot.engine.choosing.missing import foreseen
+from bot.engine.choosing.missing import foreseen, kept_order
 from bot.engine.commands import declare
+from bot.engine.commands.plans import line_words
 from bot.engine.commands.sheet import STATS
-from bot.engine.core import Fight, traits_of
+from bot.engine.core import Fight, Naming, traits_of
 from bot.engine.core.ruleset import RuleSet
 from bot.engine.events.base import Event, Remark, Ruling
 from bot.engine.events.notices import Health, OrderGiven
 from bot.engine.field.lines import is_loose
 from bot.engine.orders import waiting
+from bot.engine.orders.going import can_repeat, keeps_going, rounds_left
 from bot.engine.state import Condition, Figure
 from bot.engine.state.book_numbers import both_acs
 from bot.engine.state.fight import Phase, Stop
@@ -64,6 +66,8 @@ class FigureView:
     orders: list[OrderGiven]  # This round's, and the standing one.
     tactic: Tactic = "none"  # Known to those who may order it.
     foreseen: OrderGiven | None = None  # What its tactic would choose now.
+    keeps_going: int | None = None  # The rounds left. This and its plan are known to those who may order it.
+    plan: list[str] | None = None
     in_line: bool | None = None  # None while the field is off.
 
 
@@ -96,6 +100,8 @@ class FightView:
     due: int | None
     paused: bool
     held: bool
+    follows_blows: bool  # A player's figure made a blow or a shot last round.
+    rolls_on: bool  # The round needs nothing of anyone, and is about to roll.
     awaits_gm: bool
     field: FieldView | None
 
@@ -144,6 +150,8 @@ def _fate(fight: Fight, viewer: Viewer, figure: Figure) -> Literal["dead", "dyin
 def view_figure(fight: Fight, table: TableState, viewer: Viewer, figure: Figure, *, owes: bool = False) -> FigureView:
     order = fight.orders.get(figure.id) if fight.phase == "orders" else None
     orders = [(order, False), (figure.standing_order, True)] if viewer.commands(figure) else []
+    if orders and order is None and keeps_going(fight, figure) and fight.phase == "orders":
+        orders[0] = kept_order(Naming(fight), figure, fight.going[figure.id]), False
     if not orders and order and viewer.user and order.called_by == viewer.user:
         orders = [(order, False)]
     return FigureView(
@@ -160,9 +168,11 @@ def view_figure(fight: Fight, table: TableState, viewer: Viewer, figure: Figure,
         marks=view_events(fight.marks(figure), viewer),
         away=waiting.is_away(fight, figure, table.gms),
         owes=owes,
-        ordered=order is not None,
+        ordered=order is not None or (fight.phase == "orders" and figure.able and keeps_going(fight, figure)),
         weapon=figure.weapon,
         tactic=fight.tactic_of(figure) if viewer.commands(figure) else "none",
+        keeps_going=rounds_left(fight, figure) if viewer.commands(figure) else None,
+        plan=[line_words(fight, line) for line in figure.plan] if viewer.commands(figure) else None,
         stats=_stats(fight, viewer, figure) if viewer.knows_stats(figure) else None,
         orders=view_events(
             (declare.described(fight, figure, each, standing=kind) for each, kind in orders if each), viewer
@@ -218,6 +228,8 @@ def view_fight(encounter: int, fight: Fight, table: TableState, viewer: Viewer) 
         due=None if table.halted else table.due,
         paused=table.paused,
         held=fight.phase == "orders" and table.holds(fight),
+        follows_blows=any(fight.figures[key].owner and can_repeat(fight, it) for key, it in fight.last_orders.items()),
+        rolls_on=table.rolls_on,
         field=view_field(fight),
         awaits_gm=waiting.awaits_gm(fight, table.gms),
     )

@@ -47,6 +47,8 @@ def figure_record(figure: FigureView) -> dict[str, Any]:
     known: dict[str, Any] = {"name": figure.name, "group": figure.group, "side": figure.side, "wounds": figure.wounds}
     if figure.in_line is not None:
         known["in_line"] = figure.in_line
+    if figure.plan is not None:
+        known |= {"keeps_going": figure.keeps_going, "plan": figure.plan}
     if (stats := figure.stats) is None:
         return known
     numbers = {"hp": stats.health.hp, "max_hp": stats.health.max_hp, "ac": stats.ac, "damage": stats.damage}

@@ -10,6 +10,7 @@ from bot.engine.core import Fight
 from bot.engine.core.condition import obeys_gm
 from bot.engine.orders import legal
 from bot.engine.orders.caller import called_side, open_to_call
+from bot.engine.orders.going import keeps_going
 from bot.engine.state import Figure, Ref
 from bot.text import Refusal, listed, plain_dashes, quote
 from bot.views.viewer import Viewer
@@ -177,6 +178,12 @@ class Lookup:
             found.update(allowed)
         return [figure for figure in self.seen if figure.id in found]
 
+    def _has_players_order(self, key: str) -> bool:
+        fight = self.fight
+        if key in fight.orders:
+            return fight.orders[key].by_player
+        return keeps_going(fight, fight.figures[key]) and fight.going[key].by_player
+
     def to_order(self, text: str | list[str] | None) -> tuple[list[Figure], list[Figure]]:
         """Give those who take an order given to `who`, and those who keep the one that their player gave.
 
@@ -187,9 +194,9 @@ class Lookup:
         named = self.commanded(text)
         if self.viewer.gm and text and all(map(obeys_gm, named)):
             return named, []
-        figures, orders = legal.ready_to_act(self.fight, named), self.fight.orders
+        figures = legal.ready_to_act(self.fight, named)
         others = (each.id for each in figures if not self.viewer.runs(each))
-        spared = {each for each in others if each in orders and orders[each].by_player}
+        spared = {each for each in others if self._has_players_order(each)}
         for entry in self._find(text) if text and spared else ():
             able = {each.id for each in self.members(entry) if legal.why_no_order(self.fight, each) is None}
             if able <= spared:

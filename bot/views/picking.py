@@ -8,6 +8,7 @@ from typing import Any, Literal
 from msgspec import structs
 
 from bot.engine.actions.moving import WAYS
+from bot.engine.choosing.tactics import enemies_of
 from bot.engine.commands import declare
 from bot.engine.core import Action, Effect, Fight, Thing, parse_effect, why_barred
 from bot.engine.core.natures import eyes_of
@@ -46,6 +47,18 @@ def picked(value: str, candidates: Iterable[str]) -> str:
     if len(found) != 1:
         raise Refusal("That choice is no longer there. Press Declare again, or use ⟦init declare⟧.")
     return found[0]
+
+
+def handles(fight: Fight, figures: list[Figure]) -> str:
+    """Name figures in a button. Too many to fit go by their group or side, if that is no wider, or are cut short."""
+    if len(figures) > MOST_WHO:
+        first, able = figures[0], [each for each in fight.able() if each.hidden == figures[0].hidden]
+        for name, field in ((_ALL + first.group, "group"), (first.side, "side")):
+            if {it.id for it in able if getattr(it, field) == getattr(first, field)} == {
+                it.id for it in figures if it.able
+            }:
+                return handle(name)
+    return ",".join(handle(each.name) for each in figures[:MOST_WHO])
 
 
 def _singles(figures: list[Figure], hints: dict[str, str]) -> list[Option]:
@@ -318,6 +331,19 @@ class Picker:
         if why := self._out_of_reach(figures, action):
             panel.lines.append(f"Out of reach: {why}.")
         return replace(panel, options=options, most=most or len(options))
+
+    def alternatives(self) -> Panel:
+        """Ask whom to turn on. Each pick comes after those that the order has."""
+        figures = self.figures()
+        if (order := self.fight.orders.get(figures[0].id)) is None:
+            raise Refusal("There is no order to add that to. Give one with ⟦init declare⟧.")
+        named = {*order.targets, *(ref.key for ref in (*order.named, *order.otherwise))}
+        foes = [each for each in enemies_of(self.fight, figures[0]) if each.able and each.id not in named]
+        if not foes:
+            raise Refusal("There is no other foe in sight to turn on. The order stands as it is.")
+        options = _singles(foes, {each.id: self._hint(figures[0], each) for each in foes}) + _groups(foes)
+        question = "If the target has fallen or is out of reach, whom next?"
+        return replace(self._panel(figures, question), picking="else", options=options, back=None)
 
     def hits(self) -> Panel | None:
         """Whom one of the viewer's figures hit, if the bot is waiting to be told."""

@@ -51,6 +51,12 @@ class Offer:
         "copy",
         "again",
         "scene",
+        "keep",
+        "stop",
+        "if_fallen",
+        "plan",
+        "ready",
+        "unplan",
     ]
     draft: Draft
     stop: int = 0
@@ -99,7 +105,7 @@ class Panel:
     draft: Draft
     title: str
     lines: list[str]
-    picking: Literal["who", "weapon", "spell", "item", "target", "hits", "way"]
+    picking: Literal["who", "weapon", "spell", "item", "target", "hits", "way", "else"]
     options: list[Option]
     most: int = 1
     actions: list[Action[Any]] = field(default_factory=list)

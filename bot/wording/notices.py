@@ -36,6 +36,16 @@ def _(event: notices.Away, rules: RuleSet) -> str:
 
 
 @sentence.register
+def _(event: notices.Woke, rules: RuleSet) -> str:
+    return f"No more keeping going for {roll_call(event.figures)}: {event.why}."
+
+
+@sentence.register
+def _(event: notices.PlanChanged, rules: RuleSet) -> str:
+    return f"{'Added to' if event.added else 'Taken from'} the plan of {roll_call(event.figures)}. {event.line}."
+
+
+@sentence.register
 def _(event: notices.Assigned, rules: RuleSet) -> str:
     return f"{person(event.user) if event.user else 'The GM'} now runs {roll_call(event.figures)}."
 
@@ -67,6 +77,8 @@ def order_words(order: notices.OrderGiven, rules: RuleSet) -> str:
         each for each in (order.way, order.weapon, *extras, order.eyes and _EYES[order.eyes]) if isinstance(each, str)
     )
     text = phrase(rules, order.action, order.targets, order.spell) + (f" ({how})" if how else "")
+    text += f", else {listed((each.name for each in order.otherwise), last='then')}" if order.otherwise else ""
+    text += f", for up to {order.rounds} rounds" if order.rounds > 1 else ""
     return f"{text}: “{order.note}”" if order.note else text
 
 

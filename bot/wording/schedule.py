@@ -16,6 +16,8 @@ _SOURCES: dict[Source, str] = {
     "caller": "by the caller",
     "morale": "morale broke",
     "tactic": "tactic",
+    "going": "keeps going",
+    "plan": "plan",
 }
 
 

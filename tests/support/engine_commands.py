@@ -9,13 +9,15 @@ from typing import get_type_hints
 import msgspec
 
 from bot.content.monsters import changed, standard_monster, with_stars
-from bot.engine.commands import declare, edit, offers, roster, rounds, rulings
+from bot.engine.commands import declare, edit, going, offers, plans, roster, rounds, rulings
 from bot.engine.commands.command import OwnCommand
 from bot.engine.commands.sheet import Sheet, option_name
 from bot.engine.core import kind_of
 from bot.engine.state import Condition, Order, ids
 from bot.engine.state.fight import Opening
+from bot.engine.state.plans import Line
 from bot.rulesets.registry import SETTINGS
+from bot.views.plans import read_when
 
 
 def typed(text, kind):
@@ -37,7 +39,12 @@ def sheet(options):
 
 
 def order(at, target=None, **options):
-    return Order(named=at.refs(target), **fields(Order, options))
+    otherwise = at.refs(options.pop("else", None))
+    return Order(named=at.refs(target), otherwise=otherwise, **fields(Order, options))
+
+
+def plan(at, when, who=None, **options):
+    return plans.AddLine(ids(at.commanded(who)), Line(read_when(at, when), order(at, **options)))
 
 
 def for_figures(command, *fixed):
@@ -92,6 +99,8 @@ COMMANDS = {
     "init begin": begin,
     "init declare": give,
     "init standing": standing,
+    "init plan": plan,
+    "init wake": lambda at, who=None: going.StopGoing(ids(at.figures(who) if who else at.seen), by_gm=True),
     "init cover": lambda at, who=None, ally=None: OwnCommand(
         ids(at.commanded(who)), "cover", ally and at.figure(ally).id
     ),

@@ -4,7 +4,7 @@ import re
 
 from bot.dice.keyed import seed_hash
 from bot.engine.commands import declare
-from bot.engine.commands.command import apply
+from bot.engine.commands.going import attended
 from bot.engine.commands.rounds import GoOn, RollRound
 from bot.engine.events.base import Remark
 from bot.engine.events.deeds import Schedule, Wait
@@ -48,7 +48,7 @@ class Game:
         """Whole, or not at all if it is refused."""
         before = dump(self.fight)
         try:
-            events = apply(self.fight, command, self.dice)
+            events = attended(self.fight, command, self.dice)
         except Refusal:
             self.fight = load_fight(before)
             raise
@@ -125,6 +125,10 @@ class EngineTable(Game):
             self.apply(RollRound())
         elif waiting.turns_taken(fight):
             self.apply(GoOn())
+        elif not isinstance(command, RollRound | GoOn):
+            return reply
+        while waiting.rolls_by_itself(self.fight, self.state.gms):
+            self.apply(RollRound())
         return reply
 
     def attempt(self, line):

@@ -9,7 +9,7 @@ from bot.dice.notation import attacks_in, dice_in
 from bot.engine.actions.with_effect import PASSES
 from bot.engine.combat import blows
 from bot.engine.combat.applying import apply_effect
-from bot.engine.combat.redirection import find_target, redirected
+from bot.engine.combat.redirection import find_target, first_alternative, redirected
 from bot.engine.core import (
     Action,
     Asks,
@@ -102,6 +102,10 @@ class Strike(Action[F]):
         reaches = reach(fight, figure, order) if fight.field or fight.lingering else None
         if fight.lingering:
             able = [each for each in able if not why_barred(fight, figure, order, each)]
+        if not any(reaches is None or reaches(each) for each in able) and (
+            foe := first_alternative(fight, figure, order)
+        ):
+            return naming_only(order, [foe])
         if not able:
             foe = redirected(fight, figure, named[0], reaches) if named else None
             return naming_only(order, [foe]) if foe else None
@@ -139,8 +143,8 @@ class Strike(Action[F]):
         for key in order.targets:
             named = fight.figures[key]
             there = named.standing or key in order.fallen
-            foe = named if there else redirected(fight, figure, named, reach(fight, figure, order))
-            found.append((foe or named).who)
+            foe = named if there else first_alternative(fight, figure, order)
+            found.append((foe or redirected(fight, figure, named, reach(fight, figure, order)) or named).who)
         return list(dict.fromkeys(found))
 
     def usual_blows(self, fight: F, figure: Figure, order: Order) -> Routine:

@@ -48,7 +48,7 @@ def pending_effect(figure: Figure, order: Order) -> PendingEffect | None:
     power = powers_of(figure).get(order.item or "")
     comes_from: Any = "spell" if order.spell else "ability" if power else "item" if order.item else None
     trait = power.key if power and not (order.ruling or order.typed_by) else None
-    return PendingEffect(figure.id, text, named, order.fallen, level, trait, comes_from)
+    return PendingEffect(figure.id, text, named, order.fallen, level, trait, comes_from, otherwise=order.otherwise)
 
 
 def _unkind(effect: Effect) -> bool:

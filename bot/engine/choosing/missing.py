@@ -4,12 +4,15 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
+from bot.engine.choosing.plans import by_plan
 from bot.engine.choosing.smart import smart_order
 from bot.engine.choosing.tactics import enemies_of, plain_order
 from bot.engine.core import Fight, Naming, Play
 from bot.engine.field.reach import reach
+from bot.engine.orders.going import keeps_going, plain_again
 from bot.engine.orders.legal import takes_order, why_forbidden
 from bot.engine.state import Figure, Order, Ref, ids
+from bot.engine.state.plans import Going
 
 Policy = Callable[[Naming[Fight], Figure], Order | None]
 
@@ -20,12 +23,20 @@ def standing_order(naming: Naming[Fight], figure: Figure) -> Order | None:
 
 
 def last_order(naming: Naming[Fight], figure: Figure) -> Order | None:
-    """It names the figures that it was paired with. Last round's weapon is the one in hand by now."""
+    """Last round's weapon is the one in hand by now."""
     last = naming.fight.last_orders.get(figure.id)
     if last is None or not (action := naming.fight.action(last)).armed:
         return None
-    named = [Ref("figure", each) for each in last.targets] or last.named
-    return action.unordered(naming, figure, Order(last.action, named, split=last.split, source="repeated"))
+    return action.unordered(naming, figure, plain_again(last))
+
+
+def kept_order(naming: Naming[Fight], figure: Figure, going: Going) -> Order | None:
+    return going.order and naming.fight.action(going.order).unordered(naming, figure, replace(going.order))
+
+
+def by_keeping_going(naming: Naming[Fight], figure: Figure) -> Order | None:
+    fight = naming.fight
+    return kept_order(naming, figure, fight.going[figure.id]) if keeps_going(fight, figure) else None
 
 
 def by_tactic(naming: Naming[Fight], figure: Figure) -> Order | None:
@@ -49,7 +60,7 @@ def by_action(always: dict[str, str], naming: Naming[Fight], figure: Figure) -> 
     return replace(order, named=[Ref("figure", each) for each in targets], targets=targets) if targets else None
 
 
-MISSING: Sequence[Policy] = (standing_order, by_tactic, last_order)
+MISSING: Sequence[Policy] = (by_plan, by_keeping_going, standing_order, by_tactic, last_order)
 
 
 def chosen(naming: Naming[Fight], figure: Figure, policies: Sequence[Policy]) -> Order | None:

@@ -6,7 +6,20 @@ from bot.engine.core import Fight, Play, can_rise
 from bot.engine.events.deeds import Lapse
 from bot.engine.field.lines import is_loose
 from bot.engine.field.reach import Reaches, by_rank, reach
-from bot.engine.state import Figure, Order
+from bot.engine.state import Figure, Order, Ref
+
+
+def alternatives(fight: Fight, figure: Figure, otherwise: list[Ref]) -> list[Figure]:
+    """Give the able enemies in sight that an order's `else` names, in its order."""
+    named = (each for ref in otherwise for each in fight.members(ref))
+    return [each for each in named if each.able and each.side != figure.side and not each.hidden]
+
+
+def first_alternative(fight: Fight, figure: Figure, order: Order, *, now: bool = False) -> Figure | None:
+    if not order.otherwise:
+        return None
+    near = filter(reach(fight, figure, order, now=now), alternatives(fight, figure, order.otherwise))
+    return next((each for each in near if not fight.action(order).why_cannot_strike(fight, figure, order, each)), None)
 
 
 def redirected(fight: Fight, figure: Figure, target: Figure, reaches: Reaches | None = None) -> Figure | None:
@@ -27,18 +40,28 @@ def redirected(fight: Fight, figure: Figure, target: Figure, reaches: Reaches | 
     return first_engaged or found
 
 
+def _turned_from(named: Figure, *, there: bool) -> dict[str, Any]:
+    fallen, why = (None, None) if named.hidden else (named.who, "is out of reach" if there else named.absence)
+    return {"turned_from": fallen, "turned_why": why}
+
+
 def find_target(play: Play[Any], figure: Figure, order: Order, named: Figure) -> tuple[Figure, dict[str, Any]] | None:
     """Whom a blow goes to, with the fields that tell how it came to them. With no one, it lapses."""
     fight, there = play.fight, named.standing or (named.id in order.fallen and can_rise(named))
     reaches = by_rank(fight, figure, order, now=True) if fight.field else None
-    if there and (reaches is None or reaches(named)):
+    near = there and (reaches is None or reaches(named))
+    stays = not order.otherwise or (near and not fight.action(order).why_cannot_strike(fight, figure, order, named))
+    if not stays and (foe := first_alternative(fight, figure, order, now=True)):
+        return foe, _turned_from(named, there=there)
+    if near:
         return named, {}
     across = fight.field and fight.field.distance and not (is_loose(named) and named.id in fight.field.struck)
     if reaches and fight.field and across and fight.action(order).finishes:
         play.tell_deed(Lapse(figure=figure.who, reason=f"is still {fight.field.distance} ft away"))
         return None
-    fallen, why = (None, None) if named.hidden else (named.who, "is out of reach" if there else named.absence)
+    turned = _turned_from(named, there=there)
     if foe := redirected(fight, figure, named, reach(fight, figure, order, now=True)):
-        return foe, {"turned_from": fallen, "turned_why": why}
+        return foe, turned
+    fallen, why = turned.values()
     play.tell_deed(Lapse(figure=figure.who, reason="has no target", fallen=fallen, fallen_why=why))
     return None

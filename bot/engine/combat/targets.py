@@ -1,5 +1,6 @@
 """Whom an effect takes is settled when it goes off."""
 
+from bot.engine.combat.redirection import alternatives
 from bot.engine.core import Effect, Fight, Origin, Result, is_immune, parse_effect, why_barred
 from bot.engine.state import Figure, Order, PendingEffect, Ref
 
@@ -28,10 +29,29 @@ def _in_sight(origin: Origin, effect: Effect, source: Figure, named: list[Figure
     return [each for each in named if not why_barred(origin.fight, source, Order("cast"), each)]
 
 
+def _widened(origin: Origin, effect: Effect, taken: list[Figure]) -> list[Figure]:
+    for clause in effect.clauses:
+        taken = clause.widen(origin, taken)
+    return taken
+
+
+def _instead(origin: Origin, effect: Effect, pending: PendingEffect, source: Figure) -> list[Ref]:
+    """Put one of the order's `else` in the place of each name that the effect can no longer take."""
+
+    def takes(figures: list[Figure]) -> bool:
+        there = [each for each in figures if each.standing or each.id in pending.fallen]
+        return bool(there and _widened(origin, effect, _in_sight(origin, effect, source, there)))
+
+    others = (Ref("figure", each.id) for each in alternatives(origin.fight, source, pending.otherwise) if takes([each]))
+    spare = (ref for ref in dict.fromkeys(others) if ref not in pending.named)
+    return [ref if takes(origin.fight.members(ref)) else next(spare, ref) for ref in pending.named]
+
+
 def _named(origin: Origin, effect: Effect, pending: PendingEffect, source: Figure) -> list[Figure]:
     fight, taken = origin.fight, dict[str, Figure]()
-    singles = {ref.key for ref in pending.named if ref.kind == "figure"}
-    for ref in pending.named:
+    refs = _instead(origin, effect, pending, source) if pending.otherwise and effect.harmful else pending.named
+    singles = {ref.key for ref in refs if ref.kind == "figure"}
+    for ref in refs:
         found = _of_group(origin, effect, ref, source) if ref.kind != "figure" else fight.members(ref)
         if ref.kind == "figure" and not (named := found[0]).standing:
             if effect.harmful and named.id not in pending.fallen:
@@ -50,9 +70,7 @@ def taken_by(fight: Fight, pending: PendingEffect) -> list[Figure]:
         taken = fight.by_ids(ref.key for ref in pending.named)
     else:
         taken = _named(origin, effect, pending, origin.source)[: effect.most(pending.level)]
-    for clause in effect.clauses:
-        taken = clause.widen(origin, taken)
-    return taken
+    return _widened(origin, effect, taken)
 
 
 def results_for(part: Effect, origin: Origin, target: Figure) -> list[Result]:

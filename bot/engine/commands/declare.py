@@ -7,13 +7,16 @@ from msgspec.structs import replace
 
 from bot.engine import limits
 from bot.engine.choosing.missing import chosen, last_order
+from bot.engine.choosing.plans import harms
 from bot.engine.commands.command import Command, ForFigures
 from bot.engine.core import Fight, Naming, Play, kind_of, parse_effect
+from bot.engine.core.action import named_who
 from bot.engine.events.base import NAMES, Remark
 from bot.engine.events.notices import Away, OrderGiven, TacticSet
 from bot.engine.orders import legal, workload
+from bot.engine.orders.going import note_order
 from bot.engine.orders.within_reach import advice, settled_within_reach
-from bot.engine.state import Armoury, Figure, Order, whos
+from bot.engine.state import Armoury, Figure, Order, Ref, whos
 from bot.engine.state.orders import Eyes
 from bot.engine.state.stats import Tactic
 from bot.grouping import grouped
@@ -44,6 +47,8 @@ def described(fight: Fight, figure: Figure, order: Order, *, standing: bool = Fa
         order.called_by,
         order.direction if action.has_way and fight.field else None,
         order.eyes,
+        [named_who(fight, ref) for ref in order.otherwise] if order.otherwise else [],
+        order.rounds,
     )
 
 
@@ -52,17 +57,12 @@ def allies_named(fight: Fight, figure: Figure, order: Order) -> list[Figure]:
     return [each for each in targets if each.side == figure.side and each is not figure and not each.removed]
 
 
-def strikes(fight: Fight, order: Order) -> bool:
-    """Whether it is meant to harm those that it names."""
-    return fight.action(order).strikes or bool(order.effect and parse_effect(order.effect).harmful)
-
-
 def warnings(fight: Fight, figure: Figure, order: Order, *, standing: bool = False) -> list[Remark]:
     action, remarks = fight.action(order), []
-    allies = [] if order.effect and not strikes(fight, order) else allies_named(fight, figure, order)
+    allies = [] if order.effect and not harms(fight, order) else allies_named(fight, figure, order)
     if allies and not action.friendly and (standing or action.asks != "group"):
         text = f"{NAMES} is an ally." if len(allies) == 1 else f"{NAMES} are allies."
-        remarks.append(Remark(f"⚠️ {text}" if strikes(fight, order) else text, whos(allies)))
+        remarks.append(Remark(f"⚠️ {text}" if harms(fight, order) else text, whos(allies)))
     if standing:
         return remarks
     return remarks + advice(fight, figure, order) + action.advise(fight, figure, order) + fight.advise(figure, order)
@@ -74,6 +74,8 @@ def _as_given(
     legal.check_options(legal.action_named(fight, order.action), order)
     if len(order.named) > 1 and len(figures) == 1:
         order = replace(order, split=True)
+    if order.rounds > fight.settings.most_rounds:
+        order = replace(order, rounds=fight.settings.most_rounds)
     if order.note:
         order = replace(order, note=limited(order.note, limits.NOTE, "A note") or None)
     if order.weapon:
@@ -81,10 +83,12 @@ def _as_given(
     return replace(order, effect=parse_effect(order.effect).text, typed_by=typist) if order.effect else order
 
 
-def _sign(figure: Figure, order: Order, by: int | None, *, by_gm: bool) -> Order:
+def signed_order(figure: Figure, order: Order, by: int | None, *, by_gm: bool) -> Order:
     """Say who gave it. One who is neither its player nor a GM is the caller."""
     order.by_player = by is not None and (figure.owner == by or not by_gm)
     order.called_by = by if order.by_player and figure.owner != by else None
+    if order.called_by and order.rounds > 1:
+        raise Refusal(f"Only its own player or the GM can have {figure.name} keep going. Leave out rounds.")
     return order
 
 
@@ -94,10 +98,12 @@ def _keep_ruling(fight: Fight, figure: Figure, order: Order) -> None:
     order.ruling, order.ruling_on = (old.ruling, old.ruling_on) if old and old.same_deed(order) else (None, [])
 
 
-def _put(play: Play[Fight], figure: Figure, order: Order) -> None:
+def put_order(play: Play[Fight], figure: Figure, order: Order) -> None:
     if order.ruling or figure.id in play.fight.orders:
         _keep_ruling(play.fight, figure, order)
     play.fight.orders[figure.id] = order
+    if order.by_player or order.rounds > 1 or play.fight.going:
+        note_order(play.fight, figure, order)
     play.tell(described(play.fight, figure, order))
 
 
@@ -135,7 +141,7 @@ class Give(ForFigures):
         for figure, own in settled_within_reach(fight, figures, order, armoury):
             if why_not := legal.why_forbidden(fight, figure, own):
                 raise Refusal(why_not)
-            _put(play, figure, _sign(figure, own, self.by, by_gm=self.by_gm))
+            put_order(play, figure, signed_order(figure, own, self.by, by_gm=self.by_gm))
         if (fight.field or fight.lingering) and (
             idle := [each for each in figures if fight.orders[each.id].out_of_reach]
         ):
@@ -157,7 +163,7 @@ class Repeat(ForFigures):
     def run(self, play: Play[Fight]) -> None:
         for figure in legal.ready_to_act(play.fight, self.named(play)):
             if order := repeated(play.fight, figure):
-                _put(play, figure, _sign(figure, replace(order, source="given"), self.by, by_gm=self.by_gm))
+                put_order(play, figure, signed_order(figure, replace(order, source="given"), self.by, by_gm=self.by_gm))
         if not play.events:
             raise Refusal("Last round's order cannot be given again. Press Declare and pick another.")
 
@@ -175,9 +181,25 @@ class AddNote(ForFigures):
                 # Another's words make it theirs, and so secret from the caller.
                 called_by = self.by if order.called_by == self.by else None
                 way = order.direction if play.fight.action(order).has_way else None
-                _put(play, figure, replace(order, note=note or None, way=way, called_by=called_by))
+                put_order(play, figure, replace(order, note=note or None, way=way, called_by=called_by))
         if not play.events:
             raise Refusal("There is no order to add a note to. Give one with ⟦init declare⟧.")
+
+
+@dataclass
+class AddElse(ForFigures):
+    otherwise: list[Ref]
+
+    def run(self, play: Play[Fight]) -> None:
+        fight = play.fight
+        for figure in legal.ready_to_act(fight, self.named(play)):
+            if order := fight.orders.get(figure.id):
+                order = replace(order, otherwise=list(dict.fromkeys([*order.otherwise, *self.otherwise])))
+                legal.check_options(fight.action(order), order)
+                legal.settled(fight, [figure], order)
+                put_order(play, figure, order)
+        if not play.events:
+            raise Refusal("There is no order to add that to. Give one with ⟦init declare⟧.")
 
 
 @dataclass
@@ -252,7 +274,9 @@ def _given_again(fight: Fight, order: Order) -> Order:
     named = [fight.figures.get(ref.key) for ref in order.named if ref.kind == "figure"]
     if not all(each and not each.hidden for each in named):
         raise Refusal("Its target is not there.")
-    return replace(order)
+    return replace(
+        order, otherwise=[ref for ref in order.otherwise if ref.kind != "figure" or ref.key in fight.figures]
+    )
 
 
 @dataclass
@@ -262,11 +286,22 @@ class CarryOver(Command):
     is_order = True
     was: Fight
     figure: str
-    kind: str  # "round" or "standing".
+    kind: str  # "round", "standing", "plan" or "going".
 
     def run(self, play: Play[Fight]) -> None:
         fight, was, figure = play.fight, self.was, play.fight.figures[self.figure]
         fight.weapons, fight.spells = was.weapons | fight.weapons, was.spells | fight.spells
+        if self.kind == "going":
+            if going := was.going.get(figure.id) if fight.round == was.round else None:
+                fight.going[figure.id] = going
+            else:
+                fight.going.pop(figure.id, None)
+            return
+        if self.kind == "plan":
+            lines = was.figures[figure.id].plan
+            known = (it for it in lines if all(ref.kind != "figure" or ref.key in fight.figures for ref in it.refs))
+            figure.plan = list(known)
+            return
         if self.kind == "standing":
             if standing := was.figures[figure.id].standing_order:
                 ((_, standing),) = legal.settled(fight, [figure], _given_again(fight, standing))
@@ -283,6 +318,7 @@ class CarryOver(Command):
             raise Refusal(why_not)
         _keep_ruling(fight, figure, order)
         fight.orders[figure.id] = order
+        note_order(fight, figure, order)
 
 
 @dataclass

@@ -9,6 +9,7 @@ from bot.engine.actions.magic import learn_spells
 from bot.engine.combat import harm
 from bot.engine.commands.command import Command, ForFigures
 from bot.engine.commands.declare import take_up
+from bot.engine.commands.plans import bring_lines, lasting_lines
 from bot.engine.commands.roster import arrive
 from bot.engine.commands.rulings import ChangeHp
 from bot.engine.core import Fight, Play, after_rest, lasting_of
@@ -33,14 +34,14 @@ class Return(Command):
 
     figures: list[Figure]
     armoury: Armoury
-    rounds_over: int  # In that fight.
+    was: Fight
 
     def run(self, play: Play[Fight]) -> None:
         fight = play.fight
         for old in self.figures:
             figure = deepcopy(old)
             figure.joined_as = old.joined_as and old.name
-            figure.conditions = tuple(lasting_of(old, self.rounds_over, fight.rules.turn).conditions)
+            figure.conditions = tuple(lasting_of(old, self.was.rounds_over, fight.rules.turn).conditions)
             figure.standing_order = None
             figure.first_side = FOES  # A namesake in this fight is a new one, and no friend of the party's.
             figure.used, figure.failed_turning, figure.dealt, figure.taken = {}, False, 0, 0
@@ -50,6 +51,8 @@ class Return(Command):
             learn_spells(fight, figure, self.armoury)
             arrive(fight, figure)
             fight.figures[figure.id] = figure
+        for old in self.figures:
+            bring_lines(fight, fight.figures[old.id], lasting_lines(self.was, old), self.armoury)
         for side, figures in grouped(fight.by_ids(ids(self.figures)), lambda figure: figure.side).items():
             play.tell(Joined(whos(figures), side))
 

@@ -14,6 +14,7 @@ from bot.engine.actions.magic import learn_spells
 from bot.engine.combat import harm
 from bot.engine.commands.command import Command, ForFigures
 from bot.engine.commands.declare import take_up
+from bot.engine.commands.plans import bring_lines
 from bot.engine.commands.sheet import STATS, Sheet
 from bot.engine.core import Fight, Play, Rule, allow, figure_names, lasting_of, own_rules
 from bot.engine.events.base import Die
@@ -89,6 +90,7 @@ def _resume(fight: Fight, figure: Figure, left: Figure) -> None:
     take_on(fight, figure, replace(lasting_of(left, 0), conditions=[]))
     figure.conditions, figure.used, figure.failed_turning = left.conditions, dict(left.used), left.failed_turning
     figure.noted, figure.eyes, figure.subdual = dict(left.noted), left.eyes, left.subdual
+    figure.plan = left.plan
     if figure.hp is not None and left.hp is not None and left.lacks:
         figure.hp = min(figure.hp, left.hp)
     elif left.lacks > figure.lacks:
@@ -160,6 +162,7 @@ class Add(Command):
             allow(figure)
         if self.lasting:
             take_on(fight, figure, self.lasting)
+            bring_lines(fight, figure, self.lasting.plan, self.armoury or fight.rules.armoury)
         if self.wounds:
             figure.wound(self.wounds)
         left = earlier_self(fight, figure.name, self.owner) if self.owner else None
@@ -280,5 +283,9 @@ class Assign(ForFigures):
                 # The GM's notes may tell of what players cannot see.
                 for order in filter(None, (figure.standing_order, play.fight.orders.get(figure.id))):
                     order.note = None
+            if figure.owner != self.user:
+                play.fight.going.pop(figure.id, None)
+                # A plan is its writer's secret, and the GM's may name the hidden.
+                figure.plan = [] if self.user else figure.plan
             figure.owner = self.user
         play.tell(Assigned(whos(figures), self.user))

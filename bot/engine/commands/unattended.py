@@ -15,9 +15,9 @@ class ForgetOrders(Command):
     def run(self, play: Play[Fight]) -> None:
         fight = play.fight
         fight.orders = {key: order for key, order in fight.orders.items() if order.source == "morale"}
-        fight.last_orders = {}
+        fight.last_orders, fight.going = {}, {}
         for figure in fight.figures.values():
-            figure.standing_order = None
+            figure.standing_order, figure.plan = None, []
 
 
 class FightUnattended(Command):

@@ -7,7 +7,7 @@ from bot.engine.core.moments import Rule
 from bot.engine.core.play import Play, S
 from bot.engine.events.base import Remark, Who
 from bot.engine.events.deeds import Lapse
-from bot.engine.state import Armoury, Figure, Order, Ref, Weapon
+from bot.engine.state import Armoury, FightState, Figure, Order, Ref, Weapon
 
 # What Declare asks for. A `thing` is a spell or an item, and then whom it is for.
 Asks = Literal["nothing", "consent", "words", "one", "several", "group", "thing"]
@@ -51,6 +51,10 @@ class Naming(Generic[S]):
         if len(order.named) == 1:
             return self.meant(order.named[0])
         return list({each.id: each for ref in order.named for each in self.meant(ref)}.values())
+
+
+def named_who(fight: FightState, ref: Ref) -> Who:
+    return fight.figures[ref.key].who if ref.kind == "figure" else Who("", ref.key, ref.key)
 
 
 COMMON: dict[str, "Action[Any]"] = {}  # Every rule set has these, or its own of the same name.
@@ -141,6 +145,10 @@ class Action(Rule, Generic[S]):
     def advise(self, fight: S, figure: Figure, order: Order) -> list[Remark]:
         return []
 
+    def friends_at_risk(self, fight: S, figure: Figure, order: Order) -> list[Figure]:
+        """Give the friends in sight whom it may hit by chance."""
+        return []
+
     def cost(self, fight: S, figure: Figure, order: Order) -> tuple[int, int]:
         """The most blows and damage dice that it could make in a round."""
         return 0, 0
@@ -150,9 +158,7 @@ class Action(Rule, Generic[S]):
             return [fight.figures[order.targets[0]].who]
         if order.targets:
             return [fight.figures[each].who for each in order.targets]
-        return [
-            fight.figures[ref.key].who if ref.kind == "figure" else Who("", ref.key, ref.key) for ref in order.named
-        ]
+        return [named_who(fight, ref) for ref in order.named]
 
     def scheduled_targets(self, fight: S, figure: Figure, order: Order) -> list[Who]:
         """Those whom the round's order shows."""

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from bot.engine.events.base import Event, Noticed, OfPlayers, Public, Term, Who
 
-Source = Literal["given", "standing", "repeated", "missing", "morale", "caller", "tactic"]
+Source = Literal["given", "standing", "repeated", "missing", "morale", "caller", "tactic", "going", "plan"]
 GM = Who("", "GM", "GM")
 TIME_UNITS = ("rounds", "turns", "hours", "days")
 GMS_HAND = "By the GM's word"

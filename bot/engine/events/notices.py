@@ -64,6 +64,8 @@ class OrderGiven(Event):
     called_by: Public[int | None] = None
     way: Public[str | None] = None
     eyes: Public[str | None] = None
+    otherwise: Public[list[Who]] = []
+    rounds: Public[int] = 1
 
     @property
     def also_for(self) -> int | None:
@@ -72,6 +74,31 @@ class OrderGiven(Event):
     @property
     def only_for(self) -> int:
         return self.figure.owner or 0
+
+
+class Woke(Event):
+    """These figures keep going no longer. They are all the GM's, or all players'."""
+
+    kind = "wake"
+
+    figures: Public[list[Who]]
+    why: Public[str]
+
+    @property
+    def only_for(self) -> int | None:
+        return 0 if self.figures[0].owner is None else None
+
+
+class PlanChanged(Event):
+    kind = "plan"
+
+    figures: Public[list[Who]]  # All of one owner.
+    line: Public[str]
+    added: Public[bool]
+
+    @property
+    def only_for(self) -> int:
+        return self.figures[0].owner or 0
 
 
 class Away(Event):

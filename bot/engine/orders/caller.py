@@ -1,6 +1,7 @@
 """The caller: one player who may give orders for those of the party who have none."""
 
 from bot.engine.core import Fight
+from bot.engine.orders.going import keeps_going
 from bot.engine.state import Figure
 from bot.engine.state.figure import FOES, PARTY
 
@@ -16,4 +17,6 @@ def called_side(fight: Fight, user: int | None) -> str | None:
 def open_to_call(fight: Fight, figure: Figure) -> bool:
     """Whether it has no order, or only the one that the caller gave."""
     order = fight.orders.get(figure.id)
-    return order is None or (order.called_by is not None and order.called_by == fight.caller)
+    if order is None:
+        return not keeps_going(fight, figure)
+    return order.called_by is not None and order.called_by == fight.caller

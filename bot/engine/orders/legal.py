@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.engine import limits
-from bot.engine.core import Action, Fight, Naming, why_stayed
+from bot.engine.core import Action, Fight, Naming, parse_effect, why_stayed
 from bot.engine.field.reach import reach
 from bot.engine.state import Armoury, Figure, Order
 from bot.engine.state.stats import within
@@ -79,6 +79,10 @@ def check_options(action: Action[Any], order: Order) -> None:
         raise Refusal(
             "An effect goes with cast, use or other. For a blow, give the figure a special of on hit: EFFECT."
         )
+    if order.rounds != 1:
+        within("rounds", order.rounds, 1, limits.KEEP_GOING)
+    if order.otherwise and not (order.named and (action.takes_effect or (action.strikes and action.asks == "one"))):
+        raise Refusal("else goes with a blow, a single shot or a harmful spell that has a target. Leave it out.")
     if order.to_hit or order.multiplier != 1:
         if not action.strikes:
             raise Refusal("to_hit and multiplier go with a blow or a shot. Leave them out.")
@@ -98,6 +102,11 @@ def _check_names(naming: Naming[Fight], action: Action[Any], figures: list[Figur
         if not any(action.may_name(naming.fight, figures[0], each) for each in members):
             gone = f"{members[0].name} {members[0].absence}" if ref.kind == "figure" else f"None of {ref.key} stands"
             raise Refusal(f"{gone}. Name someone who is standing: ⟦init status⟧ shows who is.")
+    for ref in order.otherwise:
+        if not action.strikes and not (order.effect and parse_effect(order.effect).harmful):
+            raise Refusal("else goes with a blow, a single shot or a harmful spell. Leave it out.")
+        if all(each.side == figures[0].side for each in naming.fight.members(ref)):
+            raise Refusal("else never turns on a friend. Name enemies in it.")
     action.check_names(naming, figures, order)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.engine.core import Fight
+from bot.engine.orders.going import keeps_going, player_keeps_going
 from bot.engine.orders.legal import takes_order
 from bot.engine.state import Figure
 from bot.text import NOBODY
@@ -14,6 +15,7 @@ def _owing(fight: Fight) -> Iterator[Figure]:
             owes = fight.orders[key].unconfirmed
         else:
             owes = figure.owner is not None or fight.tactic_of(figure) == "none"
+            owes = owes and not (fight.going and keeps_going(fight, figure))
         if owes and takes_order(fight, figure):
             yield figure
 
@@ -30,7 +32,14 @@ def is_away(fight: Fight, figure: Figure, gms: list[int]) -> bool:
 def ready(fight: Fight, gms: list[int]) -> bool:
     """Whether no one is left to wait for. A round in which nobody gave an order is never ready."""
     nobody_left = fight.phase == "orders" and all(is_away(fight, figure, gms) for figure in _owing(fight))
-    return nobody_left and any(fight.figures[key].able and it.source == "given" for key, it in fight.orders.items())
+    given = (fight.figures[key].able and order.source == "given" for key, order in fight.orders.items())
+    return nobody_left and (any(given) or player_keeps_going(fight))
+
+
+def rolls_by_itself(fight: Fight, gms: list[int]) -> bool:
+    """Say whether a round that has just opened needs nothing of anyone."""
+    settings = fight.settings
+    return settings.auto_roll and settings.attacks == "bot" and player_keeps_going(fight) and ready(fight, gms)
 
 
 def _awaited(fight: Fight, gms: list[int]) -> Iterator[Figure]:

@@ -11,6 +11,7 @@ from bot.engine.names import round_title
 from bot.engine.state.armoury import Spell, Weapon
 from bot.engine.state.figure import Figure
 from bot.engine.state.orders import Order, Ref
+from bot.engine.state.plans import Going
 from bot.engine.state.settings import Settings
 from bot.engine.state.stats import Tactic
 
@@ -57,6 +58,7 @@ class PendingEffect(Struct, omit_defaults=True):
     comes_from: Literal["spell", "item", "ability"] | None = None
     cause: str | None = None  # The post's reason for what comes of it.
     limb: int = 0  # The place in its source's routine of the blow that it follows.
+    otherwise: list[Ref] = []
 
 
 class Hold(Struct, omit_defaults=True):
@@ -112,6 +114,9 @@ class FightState(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
     spells: dict[str, Spell] = {}
     orders: dict[str, Order] = {}
     last_orders: dict[str, Order] = {}
+    going: dict[str, Going] = {}
+    lines_used: list[str] = []  # The lines of plans that work once a fight, and have.
+    sights: list[str] = []  # The spells, powers and special hits that each group has been seen to have.
     engaged: dict[str, list[str]] = {}
     surprised: list[str] = []  # Those who sit out the free action.
     plan: list[Step] = []  # What is left of the round.

@@ -16,6 +16,7 @@ from bot.engine.state.armoury import Weapon, spell_title
 from bot.engine.state.book_numbers import parse_hit_dice
 from bot.engine.state.conditions import FLED, Condition, standard
 from bot.engine.state.orders import Eyes, Order
+from bot.engine.state.plans import Line
 from bot.engine.state.stats import Armor, Stats, Tactic, prepared_spells
 
 PARTY, FOES = "party", "foes"
@@ -38,6 +39,7 @@ class Lasting(Struct, omit_defaults=True):
     drained: int = 0
     drained_hp: int = 0
     dead: bool = False
+    plan: list[Line] = []
 
 
 class Figure(Stats, kw_only=True, dict=True):
@@ -59,6 +61,7 @@ class Figure(Stats, kw_only=True, dict=True):
     kit: dict[str, str | None] = {}  # Weapons that it carries, each with its own damage.
     conditions: tuple[Condition, ...] = ()  # A tuple, so that every change goes through `__setattr__`.
     standing_order: Order | None = None
+    plan: list[Line] = []
     tactic: Tactic = "none"
     own_to_hit: bool = False  # It was given, so its class adds nothing to it.
     dead: bool = False

@@ -21,6 +21,8 @@ class Order(Struct, gc=False, omit_defaults=True):
     action: str
     named: list[Ref] = []
     targets: list[str] = []  # The figures that `named` came to.
+    otherwise: list[Ref] = []  # Whom to turn on, in order, if the target has fallen or is out of reach.
+    rounds: int = 1  # How many it is given for.
     place: int = 0  # Its place among figures that were ordered together, for pairing off.
     split: bool = False  # One figure's blows are dealt out among those named.
     fallen: list[str] = []  # Those that were down when it named them.

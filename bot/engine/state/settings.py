@@ -31,6 +31,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     tactics: Annotated[
         Tactic, Setting("The tactic of each GM's figure that has none", "none, melee, shoot or smart")
     ] = "none"
+    most_rounds: Annotated[Literal[1, 2, 3, 4, 5], Setting("The most rounds that one order can last", "1 to 5")] = 5
 
     @property
     def applies_effects(self) -> bool:

@@ -82,8 +82,11 @@ class Volley(Shoot[WeirthState]):
     def scheduled_targets(self, fight: WeirthState, figure: Figure, order: Order) -> list[Who]:
         return self.shown_targets(fight, order)
 
+    def friends_at_risk(self, fight: WeirthState, figure: Figure, order: Order) -> list[Figure]:
+        return [each for each in _arc(fight, figure, order) if each.side == figure.side]
+
     def advise(self, fight: WeirthState, figure: Figure, order: Order) -> list[Remark]:
-        if friends := [each for each in _arc(fight, figure, order) if each.side == figure.side]:
+        if friends := self.friends_at_risk(fight, figure, order):
             text = f"⚠️ Friends in the arc can be hit: {NAMES}. Aiming spares them, at {signed(AIM_PENALTY)}."
             return [Remark(text, whos(friends))]
         return [Remark("Each shot picks its target at random. A friend who closes with them first can be hit.")]

@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.dice.keyed import keyed_dice
-from bot.engine.commands.command import Command, apply
+from bot.engine.commands.command import Command
+from bot.engine.commands.going import attended
 from bot.engine.commands.rounds import GoOn, RollRound
 from bot.engine.commands.sheet import Sheet
 from bot.engine.events.base import Event, Remark
@@ -16,6 +17,7 @@ from bot.engine.names import roll_call, round_in_words
 from bot.engine.orders import waiting
 from bot.engine.state import Figure, ids
 from bot.service.core.context import AlreadyApplied, Caller, Context, News, exact_time
+from bot.service.core.next_step import order_offers
 from bot.service.core.open_fight import OpenFight, find
 from bot.storage import encounters, outbox, timers
 from bot.storage.codec import dump
@@ -23,7 +25,7 @@ from bot.storage.database import Connection, Duplicate
 from bot.storage.encounters import ChangeRow, Encounter, Label
 from bot.text import NOBODY, Refusal
 from bot.views.events import view_event, view_events
-from bot.views.replies import Receipt
+from bot.views.replies import Draft, Receipt
 from bot.views.viewer import CHANNEL
 from bot.wording import sentence
 
@@ -52,6 +54,7 @@ class Change(OpenFight):
         self._events: list[Event] = []  # Those that are in no row yet.
         self._context = context
         self.ruled = [key for key, order in self.fight.orders.items() if order.ruling]
+        self.ordered: list[Figure] = []  # Those who took an order in this change.
         self._wait = self.wait
         self._awaited = self._players_awaited() if self.viewer.gm else None  # Only a GM can add to them.
         self._consequences: list[str] = []  # What followed from the change, for its receipt.
@@ -85,7 +88,7 @@ class Change(OpenFight):
             self.table.people.append(user)
 
     def apply(self, command: Command) -> list[Event]:
-        events = apply(self.fight, command, self.dice)
+        events = attended(self.fight, command, self.dice)
         self._events += [event for event in events if not isinstance(event, Remark)]
         return events
 
@@ -109,6 +112,8 @@ class Change(OpenFight):
         self._events = []
         if label:
             self.table.set_off = False
+        if label and not label.order:
+            self.table.rolls_at = None
 
     def record_about(
         self, what: str, figures: list[Figure], kind: str | None = None, sheet: Sheet | None = None
@@ -122,7 +127,7 @@ class Change(OpenFight):
     def record_order(self, what: str, kind: str, figures: list[Figure], other: str | None = None) -> None:
         """A GM's order is undone like any other change. A player's is passed over."""
         owners = list(dict.fromkeys(figure.owner for figure in figures if figure.owner))
-        public = kind != "standing" and all(figure.owner is not None for figure in figures)
+        public = kind not in ("standing", "plan", "going") and all(figure.owner is not None for figure in figures)
         label = Label(text=f"{what} {roll_call(figures)}", public=public, pings=owners)
         if not self.viewer.gm:
             label.order, label.figures, label.other = kind, ids(figures), other
@@ -136,16 +141,23 @@ class Change(OpenFight):
     def would_roll(self) -> bool:
         return self.fight.settings.auto_roll and waiting.ready(self.fight, self.table.gms)
 
+    def roll_on(self) -> None:
+        """Have a round that needs nothing of anyone rolled at once. A timer does that, in a change of its own."""
+        if not self.table.holds(self.fight) and waiting.rolls_by_itself(self.fight, self.table.gms):
+            self.table.rolls_at = self.caller.now
+
     def roll(self) -> None:
         name = round_in_words(self.fight.round)
         self.table.held_round = None
         self.apply(RollRound())
         self.record(Label(text=f"the roll of {name}", rolled=True))
+        self.roll_on()
 
     def go_on(self, command: GoOn | None = None) -> None:
         self.table.held_round = None
         self.apply(command or GoOn())
         self.record(Label(text="the last Continue"))
+        self.roll_on()
 
     def _advance(self) -> None:
         fight, table = self.fight, self.table
@@ -226,6 +238,14 @@ class Change(OpenFight):
     def receipt(self, *lines: str, done: bool = True) -> Receipt:
         """Make the answer, once the change is committed. A GM is also shown what the channel is not."""
         receipt = super().receipt(*lines, *self._consequences, done=done)
+        draft = Draft(self.encounter.id, self._wait.round)
+        receipt = replace(
+            receipt, offers=[*order_offers(self.fight, self.viewer, self.ordered, draft), *receipt.offers]
+        )
+        if self.table.rolls_on:
+            receipt = replace(
+                receipt, next_step="Everyone keeps going, so more rounds follow in the channel.", offers=[]
+            )
         secrets = [each for row in self.rows for each in row.events if self.viewer.gm and _kept_from_channel(each)]
         return replace(receipt, secrets=(self.fight.rules, secrets)) if secrets else receipt
 

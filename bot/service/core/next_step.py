@@ -1,12 +1,17 @@
 """Each reply tells its reader what to do next."""
 
+from dataclasses import replace
+
+from bot.engine.choosing.plans import harms
 from bot.engine.core import Fight, can_rise
-from bot.engine.names import roll_call
+from bot.engine.names import handle, roll_call
 from bot.engine.orders import legal, waiting
+from bot.engine.orders.going import can_repeat, keeps_going, rounds_left
 from bot.engine.state import Figure
 from bot.engine.state.fight import Stop
 from bot.views.fight import view_stop
 from bot.views.lookup import Lookup
+from bot.views.picking import handles
 from bot.views.replies import Draft, Offer, stop_offers
 from bot.views.viewer import Viewer
 
@@ -69,6 +74,8 @@ def _while_taking_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Dr
     ordered = (each for each in own if each.id in fight.orders)
     if called := roll_call(each for each in ordered if fight.orders[each.id].called_by):
         return f"The caller has given the order for {called}. ⟦init declare⟧ replaces it.", [Offer("declare", draft)]
+    if going := roll_call(each for each in own if keeps_going(fight, each)):
+        return f"Keeping going: {going}. ⟦init declare⟧ gives a new order.", [Offer("declare", draft)]
     if any(legal.why_no_order(fight, figure) is None for figure in own):
         return f"Wait for the round. Until then ⟦init declare⟧ {'gives' if away else 'changes'} an order.", []
     return ("You have no order to give this round. ⟦init status⟧ shows the fight." if own else _JOIN), []
@@ -93,3 +100,32 @@ def _by_phase(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> Nex
     if any(map(viewer.runs, fight.present())):
         return "You will be pinged when the GM begins. ⟦init edit⟧ corrects a stat.", []
     return _JOIN, []
+
+
+def order_offers(fight: Fight, viewer: Viewer, figures: list[Figure], draft: Draft) -> list[Offer]:
+    """Give the buttons that add to an order which these figures have just taken, in the round of `draft`."""
+    own = [each for each in figures if viewer.commands(each) and each.able]
+    if not own:
+        return []
+    draft, offers = replace(draft, who=handles(fight, own)), []
+    is_open = fight.phase == "orders" and fight.round == draft.round
+    order = (fight.orders if fight.round == draft.round else fight.last_orders).get(own[0].id)
+    if order and order.rounds == 1 < fight.settings.most_rounds and can_repeat(fight, order):
+        woken = (going := fight.going.get(own[0].id)) and going.woken
+        offers += [] if woken else [Offer("keep", draft)]
+    if order and is_open and order.named and harms(fight, order) and fight.action(order).asks in ("one", "thing"):
+        offers.append(Offer("if_fallen", draft))
+    if order and order.rounds > 1:
+        offers.append(Offer("plan", replace(draft, round=None)))
+    return offers
+
+
+def status_offers(fight: Fight, viewer: Viewer, draft: Draft) -> list[Offer]:
+    own = [each for each in fight.present() if viewer.runs(each)]
+    stop = [Offer("stop", replace(draft, round=None))] if any(rounds_left(fight, each) for each in own) else []
+    plans = [
+        Offer("plan", Draft(draft.encounter, who=handle(each.name)), whose=each.name if len(own) > 1 else "")
+        for each in own[:5]
+        if each.owner is not None
+    ]
+    return stop + plans

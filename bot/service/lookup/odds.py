@@ -38,9 +38,7 @@ async def _rested_party(last: Fight, saved: dict[str, Saved], armoury: Armoury, 
     """Make a fight with the party in it, as the Next fight button and a rest would leave it."""
     fight, figures = type(last)(name="", settings=last.settings), party_of(last)
     with_own = armoury.and_weapons(last.weapons)
-    change(
-        fight, Return([each for each in figures if each.id not in saved and not each.dead], with_own, last.rounds_over)
-    )
+    change(fight, Return([each for each in figures if each.id not in saved and not each.dead], with_own, last))
     returned = {}
     for old in figures:
         await pace.pause()

@@ -18,10 +18,11 @@ from bot.storage.database import Connection
 from bot.text import units
 from bot.views.cards import carried, known_weapons
 from bot.views.field import names_out_of_reach
+from bot.views.plans import whens_to_offer
 
 Kind = Literal[
     "target", "who", "hidden", "surprised", "side", "condition", "weapon", "weapons", "spell", "character", "prepared",
-    "fight", "topic", "spells", "item", "class", "special", "save", "group", "monster",
+    "fight", "topic", "spells", "item", "class", "special", "save", "group", "monster", "when",
 ]  # fmt: skip
 
 MOST, LONGEST = 25, 100
@@ -91,6 +92,10 @@ async def suggest(context: Context, caller: Caller, kind: Kind, typed: str, name
         async with context.db.reading() as connection:
             prepared = await bestiary.named(connection, caller, name)
         pool = list(prepared.groups()) if prepared and prepared.encounter else []
+    elif kind == "when":
+        async with context.db.reading() as connection:
+            opened = await _opened(connection, caller)
+        pool = whens_to_offer(opened.lookup(), typed) if opened else []
     else:
         async with context.db.reading() as connection:
             pool = list(dict.fromkeys(await _names(connection, caller, kind)))

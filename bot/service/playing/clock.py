@@ -1,6 +1,7 @@
 """These use cases handle deadlines, reminders and pauses."""
 
 from bot.engine.orders import waiting
+from bot.engine.orders.going import player_keeps_going
 from bot.service.core.change import Change, changing, transaction
 from bot.service.core.context import Caller, Context
 from bot.storage import encounters, timers
@@ -72,6 +73,8 @@ async def pause(context: Context, caller: Caller, *, paused: bool) -> Receipt:
         text = "Paused. The clock stops, and nothing rolls by itself." if paused else f"The fight is resumed.{due}"
         change.notice("pause", text)
         change.record()
+        if not paused:
+            change.roll_on()
     return change.receipt(f"{text} Orders are still taken. ⟦gm resume⟧ goes on." if paused else text)
 
 
@@ -79,7 +82,7 @@ def _at_deadline(change: Change) -> None:
     fight = change.fight
     change.table.set_due(change.caller.now, None)
     given = (order.by_player and fight.figures[each].able for each, order in fight.orders.items())
-    if fight.phase == "orders" and any(given):
+    if fight.phase == "orders" and (any(given) or player_keeps_going(fight)):
         change.notice("deadline", "The deadline has passed, so the round runs.")
         change.roll()
         return
@@ -94,7 +97,11 @@ def _at_deadline(change: Change) -> None:
 
 def _act_on_timer(change: Change, up_since: int) -> None:
     table, now = change.table, change.caller.now
-    if table.due is not None and table.due < up_since:
+    if table.rolls_at is not None:
+        table.rolls_at = None
+        if waiting.rolls_by_itself(change.fight, table.gms):
+            change.roll()
+    elif table.due is not None and table.due < up_since:
         table.set_due(now, max(SHORTEST, (table.deadline or 0) // 4), remind=False)
         _remind(change, "I was offline at the deadline, so it is extended. Waiting for")
         change.record()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from bot.engine import names
 from bot.engine.actions.with_effect import friends_caught
+from bot.engine.choosing.plans import harms
 from bot.engine.commands import declare as declaring
 from bot.engine.commands.command import Command, OwnCommand
 from bot.engine.commands.rounds import Done
@@ -18,13 +19,14 @@ from bot.service.core.context import Caller, Context
 from bot.service.core.next_step import to_confirm
 from bot.storage.encounters import Label
 from bot.table_state import DAY
-from bot.text import Refusal, listed, person
+from bot.text import Refusal, counted, listed, person
 from bot.views.events import view_events
 from bot.views.lookup import Lookup
 from bot.views.replies import Receipt
 from bot.wording.notices import order_words
 
 MOST_LINES = 8
+WAKING = "You will be pinged if there is something to decide. Stop, in ⟦init status⟧, ends it sooner."
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,15 @@ class Request:
     multiplier: int = 1
     way: Way | None = None
     eyes: Eyes | None = None
+    otherwise: str | None = None
+    rounds: int = 1
 
 
-async def _order(change: Change, lookup: Lookup, request: Request) -> tuple[Order, Armoury | None]:
+async def order_of(change: Change, lookup: Lookup, request: Request) -> tuple[Order, Armoury | None]:
     """Make the order, and the armoury if it names anything there."""
-    typed = {name: value for name, value in vars(request).items() if name not in ("who", "target")}
+    typed = {name: value for name, value in vars(request).items() if name not in ("who", "target", "otherwise")}
     armoury = await change.armoury() if request.weapon or request.spell or request.item else None
-    return Order(named=lookup.refs(request.target), **typed), armoury
+    return Order(named=lookup.refs(request.target), otherwise=lookup.refs(request.otherwise), **typed), armoury
 
 
 def _orders_given(change: Change, events: list[Event]) -> tuple[list[Figure], list[str]]:
@@ -77,7 +81,7 @@ def _ask_first(change: Change, figures: list[Figure], had: dict[str, Order]) -> 
         allies = filter(
             change.viewer.sees, declaring.allies_named(fight, figure, order) + friends_caught(fight, figure, order)
         )
-        if declaring.strikes(fight, order) and not again and any(allies):
+        if harms(fight, order) and not again and any(allies):
             unsure.append(figure.id)
     if not unsure:
         return []
@@ -91,6 +95,9 @@ def give(change: Change, command: Command) -> list[str]:
     user = change.caller.user
     figures, (first, *lines) = _orders_given(change, change.apply(command))
     lines = [f"{fight.round_name()}: {first}", *lines, *_ask_first(change, figures, had)]
+    if any(each.owner == user and fight.orders[each.id].rounds > 1 for each in figures):
+        lines.append(WAKING)
+    change.ordered = figures
     if called := [each for each in figures if each.id in had and had[each.id].called_by not in (None, user)]:
         lines.append(f"That replaces the caller's order for {roll_call(called)}.")
     if table.lapsed and any(fight.orders[figure.id].by_player for figure in figures):
@@ -106,8 +113,10 @@ async def declare_in(change: Change, request: Request) -> list[str]:
     legal.require_orders_open(change.fight)
     lookup = change.lookup()
     figures, spared = lookup.to_order(request.who)
-    order, armoury = await _order(change, lookup, request)
+    order, armoury = await order_of(change, lookup, request)
     lines = give(change, declaring.Give(ids(figures), order, change.caller.user, armoury, change.viewer.gm))
+    if request.rounds > (most := change.fight.settings.most_rounds):
+        lines.append(f"At this table an order lasts at most {counted(most, 'round')}.")
     if spared:
         lines.append(f"Left as their players ordered: {roll_call(spared)}. Name a figure itself to replace its order.")
     return lines
@@ -138,7 +147,7 @@ async def standing(context: Context, caller: Caller, request: Request) -> Receip
             change.apply(declaring.SetStanding(ids(figures), None))
             lines = [f"No standing order for {roll_call(figures)}."]
         else:
-            events = change.apply(declaring.SetStanding(ids(figures), *await _order(change, lookup, request)))
+            events = change.apply(declaring.SetStanding(ids(figures), *await order_of(change, lookup, request)))
             hint = "It is used in any round with no order of yours. To be not waited for at all: ⟦init away⟧."
             lines = ["Standing order:", *_orders_given(change, events)[1], hint]
         change.record_order("the standing order for", "standing", figures)

@@ -98,7 +98,7 @@ async def bring_back(change: Change) -> list[str]:
         living = [
             structs.replace(each, special=traits_of(each).without_notes(), allowed=[]) for each in living if each.owner
         ]
-    change.apply(Return(living, with_own, last.fight.rounds_over))
+    change.apply(Return(living, with_own, last.fight))
     fights = await wounds.follow_each(change.connection, [character for _, character in saved.values()])
     returned, left, fighting = {}, [], dict(zip(saved, fights, strict=True))
     for old in figures:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import convert
 
-from bot.engine.commands.declare import AddNote, Repeat, SetEyes
+from bot.engine.commands.declare import AddElse, AddNote, Repeat, SetEyes
 from bot.engine.orders import legal
 from bot.engine.state import ids
 from bot.engine.state.orders import Eyes
@@ -100,3 +100,15 @@ async def hits(context: Context, caller: Caller, draft: Draft, stop: int, values
         line = orders.done_in(change, picker.lookup.commanded(picker.names(draft.who)), foes, HITS_AT_ONCE)
         rest = picker.hits()
     return rest or change.receipt(line)
+
+
+async def ask_else(context: Context, caller: Caller, draft: Draft) -> Panel:
+    async with looking(context, for_draft(caller, draft)) as opened:
+        return (await _picker(opened, draft)).alternatives()
+
+
+async def add_else(context: Context, caller: Caller, draft: Draft, value: str) -> Receipt:
+    async with changing(context, for_draft(caller, draft)) as change:
+        picker = await _picker(change, draft)
+        lines = orders.give(change, AddElse(ids(picker.figures()), picker.lookup.refs(picker.names(value))))
+    return _receipt(change, lines, draft)

@@ -3,6 +3,7 @@
 from bot.engine.commands.command import Command, OwnCommand, apply
 from bot.engine.commands.declare import CarryOver, GoAway
 from bot.engine.commands.edit import Edit
+from bot.engine.commands.going import EndGoing
 from bot.engine.commands.roster import Rejoin, Remove
 from bot.engine.commands.sheet import Sheet
 from bot.engine.core import Fight
@@ -30,7 +31,7 @@ def _command_to_redo(was: Fight, label: Label, figure: str, armoury: Armoury) ->
             return Edit([figure], label.sheet or Sheet(), armoury, by_gm=False)
         case "leave":
             return Remove([figure])
-        case "round" | "standing":
+        case "round" | "standing" | "plan" | "going":
             return CarryOver(was, figure, label.order)
     return OwnCommand([figure], label.order or "", label.other)
 
@@ -46,6 +47,9 @@ def _redo(change: Change, was: Fight, label: Label, figure: str, armoury: Armour
         apply(change.fight, _command_to_redo(was, label, figure, armoury), change.dice)
     except Refusal:
         change.encounter.fight = load_fight(before) if before else change.fight
+        if label.order == "round":
+            # The order that is lost had ended the one before it.
+            apply(change.fight, EndGoing([figure]), change.dice)
         return False
     return True
 
@@ -90,6 +94,8 @@ async def undo(context: Context, caller: Caller) -> Receipt:
         encounter.fight, change.ruled = load_fight(last.before), []
         lost = await _keep_players_changes(change, was, last.version)
         fight = change.fight
+        if last.label.rolled:
+            apply(fight, EndGoing(list(fight.figures)), change.dice)
         copies = await wounds.after_undo(change, was)
         if last.label.rolled or waiting.turns_taken(fight):
             change.table.held_round = fight.round
@@ -101,6 +107,7 @@ async def undo(context: Context, caller: Caller) -> Receipt:
         if fight.phase != "setup" and waited_at != change.wait:
             change.tell(Wait(stopped=fight.phase != "orders"))
         change.may_advance = change.table.set_off = False
+        change.table.rolls_at = None
         change.record()
         following = await encounters.last_undoable(change.connection, encounter.id)
     lines = [f"Took back {last.label.text}.{gone}"]

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
 from bot.engine import names
+from bot.engine.commands.plans import lasting_lines
 from bot.engine.commands.sheet import Sheet
 from bot.engine.core import Fight, after_rest, lasting_of
 from bot.engine.state import Figure
@@ -95,6 +96,7 @@ class Character(BaseModel):
 
     def take_wounds(self, fight: Fight, figure: Figure) -> None:
         self.lasting = lasting_of(figure, fight.rounds_over, fight.rules.turn if fight.phase == "ended" else 0)
+        self.lasting.plan = lasting_lines(fight, figure)
         full = self.full_hp or figure.max_hp or 0
         self.wounds = figure.tally if figure.hp is None else max(0, full - figure.hp)
 

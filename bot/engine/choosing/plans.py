@@ -1,0 +1,129 @@
+"""A figure with no order takes the first line of its plan that holds. A line sees only what its player can."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bot.engine.actions.with_effect import friends_caught
+from bot.engine.choosing.tactics import enemies_of
+from bot.engine.core import Fight, Naming, parse_effect
+from bot.engine.orders import legal
+from bot.engine.orders.within_reach import settled_within_reach
+from bot.engine.state import Figure, Order, Ref
+from bot.engine.state.plans import Line, When
+from bot.text import Refusal
+
+
+class Choice(NamedTuple):
+    line: Line
+    order: Order
+    answers: list[Figure]  # Those who made the line hold, and whom its order is about.
+
+
+def sees(figure: Figure, other: Figure) -> bool:
+    """The GM's figure sees the hidden of its own side."""
+    return not other.removed and (not other.hidden or (figure.owner is None and other.side == figure.side))
+
+
+def knows_hp(figure: Figure, other: Figure) -> bool:
+    return other.side == figure.side and (figure.owner is None or other.owner is not None)
+
+
+def _is_meant(when: When, figure: Figure, other: Figure) -> bool:
+    match when.who:
+        case "self":
+            return other is figure
+        case "friend":
+            return other.side == figure.side and other is not figure
+        case "enemy":
+            return other.side != figure.side
+    return when.who.key == (other.id if when.who.kind == "figure" else getattr(other, when.who.kind))
+
+
+def _is_so(fight: Fight, when: When, figure: Figure, other: Figure) -> bool:
+    match when.how:
+        case "hurt":
+            return other.wounds in ("hurt", "badly hurt")
+        case "badly hurt" | "down":
+            return other.wounds == when.how
+        case "engaged":
+            return any(sees(figure, foe) for foe in fight.by_ids(fight.engaged.get(other.id, ())))
+        case "under":
+            return knows_hp(figure, other) and other.hp is not None and other.hp < when.hp
+    # The channel is not shown the conditions of the fallen.
+    return other.has(when.how) and (not other.down or other.owner is not None)
+
+
+def holds_for(fight: Fight, when: When, figure: Figure) -> list[Figure]:
+    there = (each for each in fight.figures.values() if sees(figure, each) and not (each.dead or each.fled))
+    return [each for each in there if _is_meant(when, figure, each) and _is_so(fight, when, figure, each)]
+
+
+def harms(fight: Fight, order: Order) -> bool:
+    """Say whether it is meant to harm those that it names."""
+    return fight.action(order).strikes or bool(order.effect and parse_effect(order.effect).harmful)
+
+
+def _targets(fight: Fight, figure: Figure, order: Order, subjects: list[Figure]) -> list[Figure | None]:
+    """Give whom to try an order on, the best first. None leaves it as it was written."""
+    action, effect = fight.action(order), parse_effect(order.effect) if order.effect else None
+    if order.named or not (effect.needs_target if effect else action.strikes or action.friendly):
+        return [None]
+    if harms(fight, order):
+        foes, engaged = [each for each in subjects if each.side != figure.side], fight.engaged.get(figure.id, ())
+        others = sorted(enemies_of(fight, figure), key=lambda each: (not each.able, each.id not in engaged))
+        return [*(foes or others)]
+    if effect and not effect.heals and effect.most(figure.true_level) > 1:
+        return [None]  # It goes to the whole side.
+    friends = [each for each in subjects if each.side == figure.side]
+    if effect and effect.heals:
+        friends.sort(key=lambda each: -each.lacks if knows_hp(figure, each) else 0)
+    return [*(friends or [figure])]
+
+
+def _endangers_friend(fight: Fight, figure: Figure, order: Order) -> bool:
+    named = fight.by_ids(order.targets) or [each for ref in order.named for each in fight.members(ref)]
+    friends = [each for each in named if each.side == figure.side and each.standing] if harms(fight, order) else []
+    friends += friends_caught(fight, figure, order) + fight.action(order).friends_at_risk(fight, figure, order)
+    return any(sees(figure, each) for each in friends)
+
+
+def _allowed(fight: Fight, figure: Figure, order: Order) -> Order | None:
+    if not all(sees(figure, fight.figures[ref.key]) for ref in order.named if ref.kind == "figure"):
+        return None
+    fight.action(order).update(fight, figure, order)
+    try:
+        ((_, order),) = settled_within_reach(fight, [figure], order)
+    except Refusal:
+        return None
+    return None if legal.why_forbidden(fight, figure, order) or _endangers_friend(fight, figure, order) else order
+
+
+def once_only(figure: Figure, line: Line) -> str | None:
+    """Give the key that marks a line as used, if it spends what nobody counts."""
+    order, when = line.order, line.when
+    uncounted = (order.spell and not figure.spells) or (order.item and not order.power)
+    return f"{figure.id}/{when.who}/{when.how}/{when.hp}/{order.spell or order.item}" if uncounted else None
+
+
+def choice(fight: Fight, figure: Figure) -> Choice | None:
+    for line in figure.plan:
+        subjects = [] if once_only(figure, line) in fight.lines_used else holds_for(fight, line.when, figure)
+        for target in _targets(fight, figure, line.order, subjects) if subjects else ():
+            named = [Ref("figure", target.id)] if target else line.order.named
+            if order := _allowed(fight, figure, replace(line.order, named=named, source="plan")):
+                aimed_at = [each for each in subjects if Ref("figure", each.id) in named]
+                return Choice(line, order, aimed_at or subjects)
+    return None
+
+
+def by_plan(naming: Naming[Fight], figure: Figure) -> Order | None:
+    fight = naming.fight
+    if (chosen := choice(fight, figure) if figure.plan else None) is None:
+        return None
+    if naming.play:
+        fight.lines_used += filter(None, [once_only(figure, chosen.line)])
+        # The blow that it goes back to is with the weapon that it had.
+        if (going := fight.going.get(figure.id)) and going.order:
+            going.order.weapon = going.order.weapon or figure.weapon
+    return chosen.order

@@ -1,0 +1,138 @@
+"""These are the things that wake a figure. Each is one that the channel is shown."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from bot.engine.core import Fight, granted_by, is_spared, kind_of
+from bot.engine.events import deeds
+from bot.engine.events.base import Event, Ruling
+from bot.engine.names import roll_call
+from bot.engine.state import Condition, Figure
+from bot.engine.state.conditions import FLED, standard
+from bot.engine.state.plans import Reason
+
+
+class Look(NamedTuple):
+    """This is how a figure in sight was before a command."""
+
+    side: str
+    lacks: int
+    drained: int
+    down: bool
+    spared: bool
+    conditions: set[str]
+
+
+def looks(fight: Fight) -> dict[str, Look]:
+    return {
+        it.id: Look(it.side, it.lacks, it.drained, it.down, is_spared(it), {standard(on.name) for on in it.conditions})
+        for it in fight.present()
+        if not it.hidden
+    }
+
+
+def in_danger(figure: Figure) -> bool:
+    return figure.wounds == "badly hurt" or (figure.hp is None and figure.tally > 0)
+
+
+def still_holds(fight: Fight, reason: Reason) -> bool:
+    """Say whether a reason that a plan has answered needs answering again."""
+    figure = fight.figures[reason.figure or ""]
+    if reason.how == "hurt":
+        return in_danger(figure)
+    return figure.down if reason.how == "down" else figure.has(reason.how)
+
+
+def _is_harmful(condition: Condition) -> bool:
+    return condition.harmful or kind_of(condition.name).harmful or any(it.harmful for it in granted_by(condition))
+
+
+def _new_sight(fight: Fight, event: Event) -> str | None:
+    """Name the spell, power or special hit that an event shows."""
+    match event:
+        case deeds.SpellCast():
+            return event.spell
+        case deeds.ItemUsed():
+            return event.item
+        case deeds.Ability():
+            return event.what
+        case deeds.Outcome() | Ruling() if event.figure.id in fight.figures:
+            order = (fight.orders if fight.stop else fight.last_orders).get(event.figure.id)
+            target = event.about if isinstance(event, Ruling) else event.target
+            if order and fight.action(order).strikes and not (order.extra or target.hidden):
+                return "special attack"
+    return None
+
+
+class News:
+    """This is what one command has shown. Each sight is new to a side only once."""
+
+    def __init__(self, fight: Fight, events: list[Event], before: dict[str, Look] | None) -> None:
+        """With no `before`, no figure has changed that anyone was watching."""
+        self.fight, self.events, self.before = fight, events, before or {}
+        self.seen = [each for each in fight.present() if not each.hidden]
+        struck = (each for each in events if isinstance(each, deeds.Blow | deeds.Outcome))
+        self.wounded = {each.target.id for each in struck if each.damage and not isinstance(each, deeds.Subduing)}
+        self.wounded |= {it.id for it in self.seen if it.id in self.before and it.lacks > self.before[it.id].lacks}
+        self.fell = {each.figure.id for each in events if isinstance(each, deeds.Down)}
+        self.sights: list[tuple[Figure, str]] = []
+        for event in [*events, *(fight.stop.rulings if fight.stop else ())]:
+            if (name := _new_sight(fight, event)) and isinstance(event, deeds.Deed | Ruling):
+                figure = fight.figures.get(event.figure.id)
+                if figure and not event.figure.hidden and f"{figure.group}/{name}" not in fight.sights:
+                    fight.sights.append(f"{figure.group}/{name}")
+                    self.sights.append((figure, name))
+        self._by_side: dict[str, list[Reason]] = {}
+
+    def _of_friend(self, friend: Figure, was: Look) -> Iterator[Reason]:
+        if friend.id in self.fell or (friend.down and not was.down):
+            yield Reason(f"{friend.name} went down", friend.id, "down")
+        elif friend.owner in self.fight.away and friend.id in self.wounded and friend.wounds == "badly hurt":
+            yield Reason(f"{friend.name} is badly hurt, and its player is away", friend.id, "hurt")
+        for each in friend.conditions if not friend.down else ():
+            name = standard(each.name)
+            if name == FLED and name not in was.conditions:
+                yield Reason(f"{friend.name} has fled")
+            elif name not in was.conditions and _is_harmful(each):
+                yield Reason(f"{friend.name} is {each.name}", friend.id, name)
+
+    def _of_enemies(self, side: str) -> Iterator[Reason]:
+        enemies, before = [each for each in self.seen if each.side != side], self.before
+        if come := [it for it in enemies if it.standing and (it.id not in before or before[it.id].side == side)]:
+            yield Reason(f"{roll_call(come)} came into sight")
+        if given_up := [it for it in enemies if it.id in before and is_spared(it) and not before[it.id].spared]:
+            yield Reason(f"{roll_call(given_up)} surrendered")
+        for figure, name in self.sights:
+            if figure.side != side:
+                yield Reason(f"{figure.name} showed something new: {name}")
+        friends = {each.id for each in self.seen if each.side == side}
+        for event in self.events:
+            match event:
+                case deeds.Morale(holds=False) if not event.among.hidden and event.among.id not in friends:
+                    yield Reason(f"the morale of {event.among.group} broke")
+                case deeds.Aimed() | deeds.Outcome() if event.figure.hidden and event.target.id in friends:
+                    if not (isinstance(event, deeds.Outcome) and (event.healed or event.lifted)):
+                        yield Reason("someone unseen attacked")
+
+    def _for_side(self, side: str) -> list[Reason]:
+        if side not in self._by_side:
+            friends = (each for each in self.seen if each.side == side and each.id in self.before)
+            own = [reason for each in friends for reason in self._of_friend(each, self.before[each.id])]
+            self._by_side[side] = [*own, *self._of_enemies(side)]
+        return self._by_side[side]
+
+    def _did_no_harm(self, figure: Figure) -> Iterator[Reason]:
+        for blow in (each for each in self.events if isinstance(each, deeds.Blow) and each.figure.id == figure.id):
+            if blow.hit and (blow.defence == "none" or blow.intercepted) and not blow.target.hidden:
+                yield Reason(f"{figure.name} hit {blow.target.name} and did no harm")
+
+    def reasons(self, figure: Figure) -> list[Reason]:
+        if not self.before:
+            return []
+        own = []
+        if figure.id in self.wounded and in_danger(figure):
+            own.append(Reason(f"{figure.name} is {figure.wounds}", figure.id, "hurt"))
+        if figure.id in self.before and figure.drained > self.before[figure.id].drained:
+            own.append(Reason(f"{figure.name} lost a level"))
+        others = (each for each in self._for_side(figure.side) if (each.figure, each.how) != (figure.id, "hurt"))
+        return [*own, *others, *self._did_no_harm(figure)]

@@ -1,0 +1,122 @@
+"""These commands change a figure's plan, and take it from one fight to the next."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.engine import limits
+from bot.engine.choosing.plans import harms, knows_hp, once_only
+from bot.engine.commands.command import ForFigures
+from bot.engine.commands.declare import take_up
+from bot.engine.core import Fight, Play
+from bot.engine.core.action import named_who
+from bot.engine.events.notices import PlanChanged
+from bot.engine.orders import legal, workload
+from bot.engine.state import Armoury, Figure, Ref, whos
+from bot.engine.state.plans import Line
+from bot.grouping import grouped
+from bot.text import Refusal, listed
+
+_WHO = {"self": "I am", "friend": "a friend is", "enemy": "an enemy is"}
+
+
+def line_words(fight: Fight, line: Line) -> str:
+    when, order = line.when, line.order
+    who = f"{named_who(fight, when.who).name} is" if isinstance(when.who, Ref) else _WHO[when.who]
+    thing, targets = order.spell or order.item, listed(named_who(fight, ref).name for ref in order.named)
+    parts = (order.action, thing, thing and targets and "on", targets, order.weapon and f"with {order.weapon}")
+    return f"When {who} {f'under {when.hp} hp' if when.how == 'under' else when.how}: {' '.join(filter(None, parts))}"
+
+
+def _looked_up(fight: Fight, figure: Figure, line: Line, armoury: Armoury) -> Line:
+    action, order = legal.action_named(fight, line.order.action), replace(line.order, effect=None, casting_time=None)
+    legal.check_options(action, order)
+    order.weapon = order.weapon and take_up(fight, armoury, order.weapon)
+    return Line(line.when, action.completed(fight, figure, order, armoury))
+
+
+def checked_line(fight: Fight, figure: Figure, line: Line, armoury: Armoury) -> Line:
+    """Look up what a line names, and refuse one that could never be taken."""
+    line, action = _looked_up(fight, figure, line, armoury), fight.action(line.order)
+    order, when = line.order, line.when
+    if action.needs_note or order.multiplier != 1:
+        raise Refusal(f"A plan cannot hold {action.name}, which needs your word each time. Choose another action.")
+    if action.armed or action.thing:
+        why_not = action.why_not(fight, figure, fight.weapon_of(figure, order)) if not action.charges else None
+        if why_not := why_not or (action.why_not_now(fight, figure, order) if order.spell else None):
+            raise Refusal(why_not)
+    named = [each for ref in order.named for each in fight.members(ref)]
+    if named and harms(fight, order) and all(each.side == figure.side for each in named):
+        raise Refusal("A plan never strikes a friend. Name an enemy, or leave out the target.")
+    about = fight.members(when.who) if isinstance(when.who, Ref) else []
+    if when.how == "under" and (when.who == "enemy" or not all(knows_hp(figure, each) for each in about)):
+        raise Refusal("Only your own HP and your friends' can be counted. Say hurt or badly hurt.")
+    return line
+
+
+def _tell(play: Play[Fight], figures: list[Figure], line: Line, *, added: bool) -> None:
+    for own in grouped(figures, lambda figure: figure.owner).values():
+        play.tell(PlanChanged(whos(own), line_words(play.fight, line), added))
+
+
+@dataclass
+class AddLine(ForFigures):
+    is_order = True
+
+    line: Line
+    armoury: Armoury | None = None
+
+    def run(self, play: Play[Fight]) -> None:
+        fight, figures, line = play.fight, self.named(play), self.line
+        before = workload.work_of(fight, figures)
+        for figure in figures:
+            line = checked_line(fight, figure, self.line, self.armoury or fight.rules.armoury)
+            used = once_only(figure, line)
+            if line in figure.plan and used not in fight.lines_used:
+                raise Refusal(f"{figure.name}'s plan has that line already. ⟦init plan⟧ shows it.")
+            if line not in figure.plan and len(figure.plan) >= limits.PLAN:
+                raise Refusal(f"A plan has at most {limits.PLAN} lines. ⟦init plan⟧ has buttons that remove them.")
+            figure.plan = figure.plan if line in figure.plan else [*figure.plan, line]
+            fight.lines_used = [each for each in fight.lines_used if each != used]
+        workload.require_room(fight, figures, before)
+        _tell(play, figures, line, added=True)
+
+
+@dataclass
+class RemoveLine(ForFigures):
+    is_order = True
+
+    line: Line
+
+    def run(self, play: Play[Fight]) -> None:
+        figures = [each for each in self.named(play) if self.line in each.plan]
+        for figure in figures:
+            figure.plan = [each for each in figure.plan if each != self.line]
+        _tell(play, figures, self.line, added=False)
+
+
+def _lasting_ref(fight: Fight, ref: Ref) -> Ref:
+    """A character has a new id in each fight, but its group is always its own name."""
+    figure = fight.figures[ref.key] if ref.kind == "figure" else None
+    return Ref("group", figure.group) if figure and figure.group == figure.name else ref
+
+
+def lasting_lines(fight: Fight, figure: Figure) -> list[Line]:
+    """Give the lines that name no foe."""
+    lines = []
+    for line in figure.plan:
+        if all(each.side == figure.side for ref in line.refs for each in fight.members(ref)):
+            who = _lasting_ref(fight, line.when.who) if isinstance(line.when.who, Ref) else line.when.who
+            named = [_lasting_ref(fight, ref) for ref in line.order.named]
+            lines.append(Line(replace(line.when, who=who), replace(line.order, named=named)))
+    return lines
+
+
+def bring_lines(fight: Fight, figure: Figure, lines: list[Line], armoury: Armoury) -> None:
+    """Give a figure its lines from an earlier fight, but for any that name what this one does not have."""
+    figure.plan = []
+    for line in lines:
+        if all(ref.kind != "figure" or ref.key in fight.figures for ref in line.refs):
+            with suppress(Refusal):
+                figure.plan.append(_looked_up(fight, figure, line, armoury))
