@@ -9,16 +9,18 @@ from functools import cache
 from typing import Literal, get_args, get_origin
 
 from bot.dice.keyed import keyed_dice
-from bot.engine.commands import declare, edit, roster, rounds, rulings
+from bot.engine.commands import declare, edit, going, plans, roster, rounds, rulings
 from bot.engine.commands.command import OwnCommand
 from bot.engine.commands.sheet import STATS, Sheet
 from bot.engine.orders import legal, waiting
 from bot.engine.state import Condition, Order, ids
 from bot.engine.state.fight import Opening
+from bot.engine.state.plans import Line
 from bot.engine.state.settings import described
 from bot.rulesets.registry import RULE_SETS, new_fight
 from bot.text import Refusal
 from bot.views.lookup import Lookup
+from bot.views.plans import read_when, whens_to_offer
 from bot.views.viewer import Viewer
 from tests.support.engine_table import GM, Game
 
@@ -51,7 +53,7 @@ CHANCES = {
     "field": 3, "tactic": 2,
     "add": 5, "order": 24, "order_all": 10, "standing": 3, "advance": 22, "done": 6, "edit": 7, "hp": 6, "remove": 2,
     "reveal": 1, "condition": 4, "lift": 1, "own_command": 4, "save": 1, "morale": 1, "settings": 2, "repeat": 2,
-    "effect": 5, "rule": 3,
+    "effect": 5, "rule": 3, "plan": 6, "unplan": 1, "keep_going": 2, "wake": 1,
 }  # fmt: skip
 
 
@@ -189,9 +191,34 @@ class RandomFight(Game):
         return order
 
     def order(self, figures=None):
-        return declare.Give(
-            self._commanding(figures or self._figures()), self._order(), self._by.user, by_gm=self._by.gm
+        figures, order = self._commanding(figures or self._figures()), self._order()
+        order.rounds = self._pick(1, 1, 2, 5)
+        if self.fight.action(order).strikes and self._pick(True, False, False, False, False):
+            order.otherwise = Lookup(self.fight, self._by).refs(self._named(self._by))
+        return declare.Give(figures, order, self._by.user, by_gm=self._by.gm)
+
+    def plan(self):
+        figures, order = self._commanding(self._figures()), self._order()
+        lookup = Lookup(self.fight, self._by)
+        usual, named = whens_to_offer(lookup, "")[:14], f"{self._named(self._by)} is hurt"
+        # `/init plan` has fewer options than an order.
+        order = Order(
+            order.action, self._pick([], order.named), weapon=order.weapon, spell=order.spell, item=order.item
         )
+        return plans.AddLine(figures, Line(read_when(lookup, self._pick(*usual, *[named] * 5)), order))
+
+    def unplan(self):
+        figures = self._figures()
+        return plans.RemoveLine(self._commanding(figures), self._pick(*figures[0].plan)) if figures[0].plan else None
+
+    def keep_going(self):
+        figures = self._commanding(self._figures())
+        if self.fight.stop:
+            return going.KeepGoingAfterStop(figures, self._by.user)
+        return going.KeepGoing(figures, self._by.user, self._by.gm, unread=self._pick(True, False))
+
+    def wake(self):
+        return going.StopGoing(self._commanding(self._figures()), by_gm=self._by.gm)
 
     def order_all(self):
         for figure in waiting.owing(self.fight):

@@ -139,7 +139,7 @@ def with_other_secrets(fight, viewer):
         if figure.hidden:
             figure.name = figure.group = "another"
         if not viewer.commands(figure):
-            figure.standing_order = None
+            figure.standing_order, figure.plan = None, []
             if other.phase == "orders" and figure.id in other.orders:
                 other.orders[figure.id] = Order("other", note="another")
     return other

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bot.engine.actions.with_effect import friends_caught
 from bot.engine.choosing.tactics import enemies_of
-from bot.engine.core import Fight, Naming, parse_effect
+from bot.engine.core import Fight, Naming, is_spared, kind_of, parse_effect
 from bot.engine.orders import legal
 from bot.engine.orders.within_reach import settled_within_reach
 from bot.engine.state import Figure, Order, Ref
@@ -64,13 +64,17 @@ def harms(fight: Fight, order: Order) -> bool:
     return fight.action(order).strikes or bool(order.effect and parse_effect(order.effect).harmful)
 
 
-def _targets(fight: Fight, figure: Figure, order: Order, subjects: list[Figure]) -> list[Figure | None]:
+def _targets(fight: Fight, figure: Figure, line: Line, subjects: list[Figure]) -> list[Figure | None]:
     """Give whom to try an order on, the best first. None leaves it as it was written."""
+    order, when = line.order, line.when
     action, effect = fight.action(order), parse_effect(order.effect) if order.effect else None
     if order.named or not (effect.needs_target if effect else action.strikes or action.friendly):
         return [None]
     if harms(fight, order):
         foes, engaged = [each for each in subjects if each.side != figure.side], fight.engaged.get(figure.id, ())
+        # A prisoner is struck only by a line that is about that very one, or about prisoners.
+        if not (kind_of(when.how).spared or (isinstance(when.who, Ref) and when.who.kind == "figure")):
+            foes = [each for each in foes if not is_spared(each)]
         others = sorted(enemies_of(fight, figure), key=lambda each: (not each.able, each.id not in engaged))
         return [*(foes or others)]
     if effect and not effect.heals and effect.most(figure.true_level) > 1:
@@ -102,15 +106,22 @@ def _allowed(fight: Fight, figure: Figure, order: Order) -> Order | None:
 def once_only(figure: Figure, line: Line) -> str | None:
     """Give the key that marks a line as used, if it spends what nobody counts."""
     order, when = line.order, line.when
+    about, named = when.who.key if isinstance(when.who, Ref) else when.who, ",".join(it.key for it in order.named)
     uncounted = (order.spell and not figure.spells) or (order.item and not order.power)
-    return f"{figure.id}/{when.who}/{when.how}/{when.hp}/{order.spell or order.item}" if uncounted else None
+    return f"{figure.id}/{about}/{when.how}/{when.hp}/{order.spell or order.item}/{named}" if uncounted else None
+
+
+def _as_typed(fight: Fight, ref: Ref) -> Ref:
+    """A line from an earlier fight names a character by its group, which here stands for that one figure."""
+    members = [each for each in fight.members(ref) if not each.removed] if ref.kind == "group" else []
+    return Ref("figure", members[0].id) if [each.name for each in members] == [ref.key] else ref
 
 
 def choice(fight: Fight, figure: Figure) -> Choice | None:
     for line in figure.plan:
         subjects = [] if once_only(figure, line) in fight.lines_used else holds_for(fight, line.when, figure)
-        for target in _targets(fight, figure, line.order, subjects) if subjects else ():
-            named = [Ref("figure", target.id)] if target else line.order.named
+        for target in _targets(fight, figure, line, subjects) if subjects else ():
+            named = [Ref("figure", target.id)] if target else [_as_typed(fight, it) for it in line.order.named]
             if order := _allowed(fight, figure, replace(line.order, named=named, source="plan")):
                 aimed_at = [each for each in subjects if Ref("figure", each.id) in named]
                 return Choice(line, order, aimed_at or subjects)

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from bot.engine.core import Fight, granted_by, is_spared, kind_of
 from bot.engine.events import deeds
-from bot.engine.events.base import Event, Ruling
+from bot.engine.events.base import Event, Ruling, Who
 from bot.engine.names import roll_call
 from bot.engine.state import Condition, Figure
 from bot.engine.state.conditions import FLED, standard
 from bot.engine.state.plans import Reason
+from bot.grouping import grouped
 
 
 class Look(NamedTuple):
@@ -47,21 +48,39 @@ def _is_harmful(condition: Condition) -> bool:
     return condition.harmful or kind_of(condition.name).harmful or any(it.harmful for it in granted_by(condition))
 
 
-def _new_sight(fight: Fight, event: Event) -> str | None:
-    """Name the spell, power or special hit that an event shows."""
+class Sight(NamedTuple):
+    """A figure has shown a spell, a power or a special attack."""
+
+    figure: Who
+    name: str
+    detail: str = ""  # This tells one special attack from another.
+
+
+def _sight(event: Event) -> Sight | None:
+    special = "special attack"
     match event:
-        case deeds.SpellCast():
-            return event.spell
-        case deeds.ItemUsed():
-            return event.item
-        case deeds.Ability():
-            return event.what
-        case deeds.Outcome() | Ruling() if event.figure.id in fight.figures:
-            order = (fight.orders if fight.stop else fight.last_orders).get(event.figure.id)
-            target = event.about if isinstance(event, Ruling) else event.target
-            if order and fight.action(order).strikes and not (order.extra or target.hidden):
-                return "special attack"
+        case deeds.SpellCast(spell=str(name)) | deeds.ItemUsed(item=str(name)) | deeds.Ability(what=name):
+            return Sight(event.figure, name)
+        case deeds.Save(source=Who() as source) if not event.figure.hidden and source.id != event.figure.id:
+            return Sight(source, special, f"save {event.versus}")
+        case deeds.Outcome(cause=str(), saved=None) if not event.target.hidden and event.target.id != event.figure.id:
+            does = event.condition or event.damage_kind or ("drain" if event.drained else "dies" if event.dies else "")
+            return Sight(event.figure, special, f"{event.cause} {does}")
+        case Ruling(aside=str(aside), spell=None) if not event.about.hidden and event.about.id != event.figure.id:
+            return Sight(event.figure, special, aside)
     return None
+
+
+def _aimed_at(event: Event) -> list[Who]:
+    """Give those at whom a deed is aimed, unless it is seen to help them."""
+    match event:
+        case deeds.Outcome():
+            return [] if event.healed is not None or event.lifted else [event.target]
+        case deeds.Turn() | deeds.SpellCast() | deeds.ItemUsed() | deeds.Ability() | deeds.Improvisation():
+            return event.targets
+        case deeds.Aimed():
+            return [event.target]
+    return []
 
 
 class News:
@@ -75,13 +94,14 @@ class News:
         self.wounded = {each.target.id for each in struck if each.damage and not isinstance(each, deeds.Subduing)}
         self.wounded |= {it.id for it in self.seen if it.id in self.before and it.lacks > self.before[it.id].lacks}
         self.fell = {each.figure.id for each in events if isinstance(each, deeds.Down)}
+        imposed = (each for each in events if isinstance(each, deeds.Outcome) and each.condition)
+        self._imposed = grouped(imposed, lambda each: each.target.id)
         self.sights: list[tuple[Figure, str]] = []
-        for event in [*events, *(fight.stop.rulings if fight.stop else ())]:
-            if (name := _new_sight(fight, event)) and isinstance(event, deeds.Deed | Ruling):
-                figure = fight.figures.get(event.figure.id)
-                if figure and not event.figure.hidden and f"{figure.group}/{name}" not in fight.sights:
-                    fight.sights.append(f"{figure.group}/{name}")
-                    self.sights.append((figure, name))
+        for sight in filter(None, map(_sight, [*events, *(fight.stop.rulings if fight.stop else ())])):
+            figure = None if sight.figure.hidden else fight.figures.get(sight.figure.id)
+            if figure and (key := f"{figure.group}/{sight.name}/{sight.detail}") not in fight.sights:
+                fight.sights.append(key)
+                self.sights.append((figure, sight.name))
         self._by_side: dict[str, list[Reason]] = {}
 
     def _of_friend(self, friend: Figure, was: Look) -> Iterator[Reason]:
@@ -95,6 +115,15 @@ class News:
                 yield Reason(f"{friend.name} has fled")
             elif name not in was.conditions and _is_harmful(each):
                 yield Reason(f"{friend.name} is {each.name}", friend.id, name)
+        # A condition that has ended already, or has taken the place of its like, leaves no change to be seen.
+        for event in self._imposed.get(friend.id, ()) if not friend.down else ():
+            name = standard(event.condition or "")
+            had, source = friend.condition(name), self.fight.figures.get(event.figure.id)
+            from_enemy = source is not None and not event.figure.hidden and source.side != friend.side
+            if had and name in was.conditions and _is_harmful(had):
+                yield Reason(f"{friend.name} is {had.name}", friend.id, name)
+            elif not had and (kind_of(name).harmful or kind_of(name).stops or from_enemy):
+                yield Reason(f"{friend.name} was {event.condition}")
 
     def _of_enemies(self, side: str) -> Iterator[Reason]:
         enemies, before = [each for each in self.seen if each.side != side], self.before
@@ -105,13 +134,15 @@ class News:
         for figure, name in self.sights:
             if figure.side != side:
                 yield Reason(f"{figure.name} showed something new: {name}")
-        friends = {each.id for each in self.seen if each.side == side}
+        friends = [each for each in self.seen if each.side == side]
+        # A group or a side is named with no id.
+        friendly = {each.id for each in friends} | {side} | {each.group for each in friends}
         for event in self.events:
             match event:
-                case deeds.Morale(holds=False) if not event.among.hidden and event.among.id not in friends:
+                case deeds.Morale(holds=False) if not event.among.hidden and event.among.id not in friendly:
                     yield Reason(f"the morale of {event.among.group} broke")
-                case deeds.Aimed() | deeds.Outcome() if event.figure.hidden and event.target.id in friends:
-                    if not (isinstance(event, deeds.Outcome) and (event.healed or event.lifted)):
+                case deeds.Deed(figure=Who(hidden=True)):
+                    if any((each.id or each.name) in friendly for each in _aimed_at(event)):
                         yield Reason("someone unseen attacked")
 
     def _for_side(self, side: str) -> list[Reason]:
@@ -130,8 +161,9 @@ class News:
         if not self.before:
             return []
         own = []
-        if figure.id in self.wounded and in_danger(figure):
-            own.append(Reason(f"{figure.name} is {figure.wounds}", figure.id, "hurt"))
+        if figure.id in self.wounded and (in_danger(figure) or figure.hp is None):
+            how = "was hurt" if figure.wounds == "unhurt" else f"is {figure.wounds}"
+            own.append(Reason(f"{figure.name} {how}", figure.id, "hurt"))
         if figure.id in self.before and figure.drained > self.before[figure.id].drained:
             own.append(Reason(f"{figure.name} lost a level"))
         others = (each for each in self._for_side(figure.side) if (each.figure, each.how) != (figure.id, "hurt"))

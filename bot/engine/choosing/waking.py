@@ -1,12 +1,12 @@
 """A figure that keeps going wakes when there is something to decide, unless its plan answers that."""
 
 from bot.engine.choosing import plans
-from bot.engine.choosing.missing import MISSING, chosen, kept_order
+from bot.engine.choosing.missing import by_tactic, chosen, kept_order, standing_order
 from bot.engine.choosing.reasons import News, still_holds
 from bot.engine.core import Fight, Naming, Play
 from bot.engine.events.notices import Woke
 from bot.engine.names import roll_call
-from bot.engine.orders.going import last_round, rounds_left
+from bot.engine.orders.going import end_going, friends_endangered, last_round, rounds_left
 from bot.engine.orders.legal import takes_order, why_forbidden
 from bot.engine.state import Figure, whos
 from bot.engine.state.plans import Going, Line, Reason
@@ -23,13 +23,14 @@ def _is_about(line: Line, reason: Reason) -> bool:
 def _own_trouble(fight: Fight, figure: Figure, going: Going) -> list[Reason]:
     """Say what is wrong with the order that it would take if its plan has none."""
     naming = Naming(fight)
-    order = kept_order(naming, figure, going) if going.order else chosen(naming, figure, MISSING)
+    order = kept_order(naming, figure, going) if going.order else chosen(naming, figure, (standing_order, by_tactic))
     aimless = order is not None and order.source == "tactic" and fight.action(order).idle
     if order is None or aimless or why_forbidden(fight, figure, order):
         return [Reason("there is no order that it can carry out")]
-    friends = fight.action(order).friends_at_risk(fight, figure, order) if figure.owner is not None else []
+    friends = friends_endangered(fight, figure, order) if figure.owner is not None else []
     new = [each for each in friends if each.id not in going.at_risk]
-    return [Reason(f"its volley could hit {roll_call(new)}")] if new else []
+    what = "order" if order.targets else "volley"
+    return [Reason(f"its {what} could hit {roll_call(new)}")] if new else []
 
 
 def _must_wake(fight: Fight, figure: Figure, going: Going) -> bool:
@@ -65,7 +66,7 @@ def wake_those_with_reason(play: Play[Fight], news: News) -> None:
             going.reasons = list(dict.fromkeys([*(it for it in going.reasons if still_holds(fight, it)), *new]))
             if _must_wake(fight, figure, going):
                 woken += [figure] if rounds_left(fight, figure) else []
-                going.woken = True
+                end_going(fight, figure)
     for (_, words), figures in grouped(woken, lambda it: (it.owner is None, why_woken(fight, it))).items():
         play.tell(Woke(whos(figures), words))
 

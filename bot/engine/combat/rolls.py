@@ -10,7 +10,12 @@ from bot.engine.state.classes import SAVE_WORDS, SAVES
 
 
 def roll_save(
-    play: Play[Any], figure: Figure, against: int | str, parts: list[Term], dangers: frozenset[str] = frozenset()
+    play: Play[Any],
+    figure: Figure,
+    against: int | str,
+    parts: list[Term],
+    dangers: frozenset[str] = frozenset(),
+    source: Figure | None = None,
 ) -> bool:
     """Roll against a number, or one of the figure's five saves. `dangers` are words for what threatens it."""
     die, versus = play.die(play.numbered(f"save/{figure.key}"), 20), against if isinstance(against, str) else None
@@ -22,6 +27,8 @@ def roll_save(
     total = die.face + total_of(throw.terms)
     save = Save(figure=figure.who, dice=[die], die=die.face, terms=throw.terms, total=total, saved=total >= number)
     save.against, save.versus = number, versus
+    if source and not source.hidden:
+        save.source = source.who
     if throw.certain and not save.saved:
         save.saved = save.certain = True
     play.tell_deed(save)

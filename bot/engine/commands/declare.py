@@ -14,7 +14,7 @@ from bot.engine.core.action import named_who
 from bot.engine.events.base import NAMES, Remark
 from bot.engine.events.notices import Away, OrderGiven, TacticSet
 from bot.engine.orders import legal, workload
-from bot.engine.orders.going import note_order
+from bot.engine.orders.going import end_after_this_round, note_order
 from bot.engine.orders.within_reach import advice, settled_within_reach
 from bot.engine.state import Armoury, Figure, Order, Ref, whos
 from bot.engine.state.orders import Eyes
@@ -291,16 +291,17 @@ class CarryOver(Command):
     def run(self, play: Play[Fight]) -> None:
         fight, was, figure = play.fight, self.was, play.fight.figures[self.figure]
         fight.weapons, fight.spells = was.weapons | fight.weapons, was.spells | fight.spells
+        # One who loses a figure by the undo leaves it no plan, and no order past this round's.
+        same_player = figure.owner == was.figures[figure.id].owner
         if self.kind == "going":
-            if going := was.going.get(figure.id) if fight.round == was.round else None:
-                fight.going[figure.id] = going
+            if same_player and fight.round == was.round and figure.id in was.going:
+                fight.going[figure.id] = was.going[figure.id]
             else:
-                fight.going.pop(figure.id, None)
+                end_after_this_round(fight, figure)
             return
         if self.kind == "plan":
-            lines = was.figures[figure.id].plan
-            known = (it for it in lines if all(ref.kind != "figure" or ref.key in fight.figures for ref in it.refs))
-            figure.plan = list(known)
+            if same_player:
+                figure.plan = [line for line in was.figures[figure.id].plan if line.names_only(fight.figures)]
             return
         if self.kind == "standing":
             if standing := was.figures[figure.id].standing_order:
@@ -319,6 +320,8 @@ class CarryOver(Command):
         _keep_ruling(fight, figure, order)
         fight.orders[figure.id] = order
         note_order(fight, figure, order)
+        if not same_player:
+            end_after_this_round(fight, figure)
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -40,6 +41,8 @@ def checked_line(fight: Fight, figure: Figure, line: Line, armoury: Armoury) -> 
     """Look up what a line names, and refuse one that could never be taken."""
     line, action = _looked_up(fight, figure, line, armoury), fight.action(line.order)
     order, when = line.order, line.when
+    if figure.owner is not None and any(each.hidden for ref in line.refs for each in fight.members(ref)):
+        raise Refusal(f"{figure.name}'s player reads its plan, so that cannot name anyone hidden. Say an enemy.")
     if action.needs_note or order.multiplier != 1:
         raise Refusal(f"A plan cannot hold {action.name}, which needs your word each time. Choose another action.")
     if action.armed or action.thing:
@@ -103,20 +106,31 @@ def _lasting_ref(fight: Fight, ref: Ref) -> Ref:
 
 
 def lasting_lines(fight: Fight, figure: Figure) -> list[Line]:
-    """Give the lines that name no foe."""
-    lines = []
-    for line in figure.plan:
-        if all(each.side == figure.side for ref in line.refs for each in fight.members(ref)):
-            who = _lasting_ref(fight, line.when.who) if isinstance(line.when.who, Ref) else line.when.who
-            named = [_lasting_ref(fight, ref) for ref in line.order.named]
-            lines.append(Line(replace(line.when, who=who), replace(line.order, named=named)))
-    return lines
+    """Give the lines that name no foe, and nobody hidden."""
+
+    def lasts(line: Line) -> bool:
+        return all(each.side == figure.side and not each.hidden for ref in line.refs for each in fight.members(ref))
+
+    return [line.with_refs(partial(_lasting_ref, fight)) for line in figure.plan if lasts(line)]
 
 
 def bring_lines(fight: Fight, figure: Figure, lines: list[Line], armoury: Armoury) -> None:
     """Give a figure its lines from an earlier fight, but for any that name what this one does not have."""
     figure.plan = []
-    for line in lines:
-        if all(ref.kind != "figure" or ref.key in fight.figures for ref in line.refs):
-            with suppress(Refusal):
-                figure.plan.append(_looked_up(fight, figure, line, armoury))
+    friends = {each.id for each in fight.present() if each.side == figure.side and not each.hidden}
+    for line in (each for each in lines if each.names_only(friends)):
+        with suppress(Refusal):
+            figure.plan.append(_looked_up(fight, figure, line, armoury))
+
+
+def resume_lines(fight: Fight, figure: Figure, left: Figure) -> None:
+    """Give a figure that has joined again its plan as it left it, and let every plan know it by its new id."""
+
+    def now(ref: Ref) -> Ref:
+        return Ref("figure", figure.id) if ref == Ref("figure", left.id) else ref
+
+    for then, owner in [(left, figure), *((each, each) for each in fight.figures.values() if each.plan)]:
+        used = [line.with_refs(now) for line in then.plan if once_only(then, line) in fight.lines_used]
+        keys = filter(None, (once_only(owner, line) for line in used))
+        fight.lines_used = list(dict.fromkeys([*fight.lines_used, *keys]))
+        owner.plan = [line.with_refs(now) for line in then.plan]

@@ -14,7 +14,7 @@ from bot.engine.actions.magic import learn_spells
 from bot.engine.combat import harm
 from bot.engine.commands.command import Command, ForFigures
 from bot.engine.commands.declare import take_up
-from bot.engine.commands.plans import bring_lines
+from bot.engine.commands.plans import bring_lines, resume_lines
 from bot.engine.commands.sheet import STATS, Sheet
 from bot.engine.core import Fight, Play, Rule, allow, figure_names, lasting_of, own_rules
 from bot.engine.events.base import Die
@@ -22,6 +22,7 @@ from bot.engine.events.notices import Assigned, HitDiceRolled, Joined, Left, Rev
 from bot.engine.field.lines import fill_line
 from bot.engine.names import fold, number_in, roll_call
 from bot.engine.orders import workload
+from bot.engine.orders.going import end_going
 from bot.engine.state import Armoury, Figure, whos
 from bot.engine.state.book_numbers import parse_ac, parse_hit_dice
 from bot.engine.state.conditions import standard
@@ -90,7 +91,7 @@ def _resume(fight: Fight, figure: Figure, left: Figure) -> None:
     take_on(fight, figure, replace(lasting_of(left, 0), conditions=[]))
     figure.conditions, figure.used, figure.failed_turning = left.conditions, dict(left.used), left.failed_turning
     figure.noted, figure.eyes, figure.subdual = dict(left.noted), left.eyes, left.subdual
-    figure.plan = left.plan
+    resume_lines(fight, figure, left)
     if figure.hp is not None and left.hp is not None and left.lacks:
         figure.hp = min(figure.hp, left.hp)
     elif left.lacks > figure.lacks:
@@ -218,10 +219,13 @@ class Burden(ForFigures):
 
     wounds: int
     lasting: Lasting
+    armoury: Armoury | None = None
 
     def run(self, play: Play[Fight]) -> None:
         for figure in self.named(play):
             take_on(play.fight, figure, self.lasting)
+            if not figure.plan:
+                bring_lines(play.fight, figure, self.lasting.plan, self.armoury or play.fight.rules.armoury)
             figure.wound(max(0, self.wounds - figure.lacks))
             arrive(play.fight, figure)
 
@@ -237,8 +241,17 @@ class Rejoin(Command):
         fight, figure = play.fight, deepcopy(self.was.figures[self.figure])
         for other in fight.present():
             other.removed = other.owner == figure.owner and fold(other.name) == fold(figure.name)
+        left = earlier_self(fight, figure.name, figure.owner)
         figure_names.make_way_for_one(play, figure.name, anyone=True)
         fight.weapons, fight.figures[figure.id] = self.was.weapons | fight.weapons, figure
+        fight.spells = self.was.spells | fight.spells
+        # What names a figure that the undo has taken out goes with it.
+        figure.plan = [line for line in figure.plan if line.names_only(fight.figures)]
+        named = figure.standing_order.named if figure.standing_order else []
+        if any(ref.kind == "figure" and ref.key not in fight.figures for ref in named):
+            figure.standing_order = None
+        if left:
+            resume_lines(fight, figure, left)
         fill_line(fight)
 
 
@@ -284,6 +297,7 @@ class Assign(ForFigures):
                 for order in filter(None, (figure.standing_order, play.fight.orders.get(figure.id))):
                     order.note = None
             if figure.owner != self.user:
+                end_going(play.fight, figure)
                 play.fight.going.pop(figure.id, None)
                 # A plan is its writer's secret, and the GM's may name the hidden.
                 figure.plan = [] if self.user else figure.plan

@@ -151,6 +151,7 @@ class SavingThrow(Test):
         if self.if_unwilling and origin.source and origin.source.side == target.side:
             return None
         parts = terms(("modifier", self._bonus(origin.level)), *((each.slot, each.bonus) for each in few))
-        if roll_save(application.play, target, self.against, parts, application.effect.dangers(origin)) == self.is_cure:
+        dangers, source = application.effect.dangers(origin), origin.source if application.pending.cause else None
+        if roll_save(application.play, target, self.against, parts, dangers, source) == self.is_cure:
             return "fails"
         return "half" if self.half else "negates"

@@ -169,6 +169,7 @@ class Save(Deed, kw_only=True):
     saved: Public[bool]
     versus: Public[str | None] = None
     certain: Public[bool | None] = None  # It saves whatever the die.
+    source: Public[Who | None] = None  # The figure in sight whose special hit or presence calls for it.
 
 
 class Chance(Deed):

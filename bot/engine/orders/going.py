@@ -15,6 +15,29 @@ def plain_again(order: Order) -> Order:
     return Order(order.action, named, split=order.split, otherwise=order.otherwise, source="repeated")
 
 
+def friends_endangered(fight: Fight, figure: Figure, order: Order) -> list[Figure]:
+    """Give the friends in sight whom a blow or shot is aimed at, or may hit by chance."""
+    action = fight.action(order)
+    aimed_at = fight.by_ids(order.targets) if action.strikes else []
+    friends = [each for each in aimed_at if each.side == figure.side and not each.hidden]
+    return friends + action.friends_at_risk(fight, figure, order)
+
+
+def end_going(fight: Fight, figure: Figure) -> None:
+    """Wake a figure. This round's order stands, and cannot start it going again if it is amended."""
+    if going := fight.going.get(figure.id):
+        going.woken = True
+    if fight.phase == "orders" and figure.id in fight.orders:
+        fight.orders[figure.id].rounds = 1
+
+
+def end_after_this_round(fight: Fight, figure: Figure) -> None:
+    if going := fight.going.get(figure.id):
+        going.rounds = min(going.rounds, fight.round - going.round + 1)
+    if order := fight.orders.get(figure.id):
+        order.rounds = 1
+
+
 def note_order(fight: Fight, figure: Figure, order: Order) -> None:
     """Let an order that has just been given take the place of the figure's last."""
     repeats = can_repeat(fight, order)
@@ -23,7 +46,7 @@ def note_order(fight: Fight, figure: Figure, order: Order) -> None:
         return
     going = fight.going[figure.id] = Going(fight.round, order.rounds, order.by_player)
     if repeats:
-        going.order, going.at_risk = plain_again(order), ids(fight.action(order).friends_at_risk(fight, figure, order))
+        going.order, going.at_risk = plain_again(order), ids(friends_endangered(fight, figure, order))
         going.order.weapon, going.order.source = order.weapon, "going"
 
 

@@ -1,8 +1,10 @@
 """A figure can keep going for some rounds, and can have a plan."""
 
+from collections.abc import Callable, Container
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bot.engine.state.orders import Order, Ref
 
@@ -43,3 +45,11 @@ class Line(Struct, frozen=True):
     @property
     def refs(self) -> list[Ref]:
         return [self.when.who, *self.order.named] if isinstance(self.when.who, Ref) else self.order.named
+
+    def with_refs(self, changed: Callable[[Ref], Ref]) -> "Line":
+        who = changed(self.when.who) if isinstance(self.when.who, Ref) else self.when.who
+        return Line(replace(self.when, who=who), replace(self.order, named=list(map(changed, self.order.named))))
+
+    def names_only(self, figures: Container[str]) -> bool:
+        """Say whether each single figure that it names is among these ids."""
+        return all(ref.kind != "figure" or ref.key in figures for ref in self.refs)

@@ -118,7 +118,7 @@ async def join(context: Context, caller: Caller, sheet: Sheet, elsewhere: Elsewh
             return _move_or_copy(change, character, fighting, sheet)
         stand_in = _copy_of(change, character) if character and elsewhere != "copy" else None
         if character and stand_in:
-            change.apply(roster.Burden([stand_in.id], character.wounds, character.lasting))
+            change.apply(roster.Burden([stand_in.id], character.wounds, character.lasting, armoury))
             figure = stand_in
             change.record()
         else:

@@ -24,7 +24,7 @@ def _own(change: Change) -> list[Figure]:
 
 
 def _after_stop(change: Change, figures: list[Figure]) -> list[str]:
-    change.apply(KeepGoingAfterStop(ids(figures)))
+    change.apply(KeepGoingAfterStop(ids(figures), change.caller.user))
     change.record_order("keeping going for", "going", figures)
     until = round_in_words(last_round(change.fight, change.fight.going[figures[0].id]))
     return [f"Keeping going to the end of {until}: {roll_call(figures)}.", orders.WAKING]
@@ -40,7 +40,7 @@ async def keep_going(context: Context, caller: Caller, draft: Draft) -> Receipt:
         if fight.phase == "stopped" and draft.round == fight.round:
             lines = _after_stop(change, figures)
         else:
-            unread = draft.round != fight.round
+            unread = bool(draft.who)
             lines = orders.give(change, KeepGoing(ids(figures), caller.user, change.viewer.gm, unread))
     return change.receipt(*lines)
 

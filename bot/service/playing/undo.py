@@ -3,7 +3,7 @@
 from bot.engine.commands.command import Command, OwnCommand, apply
 from bot.engine.commands.declare import CarryOver, GoAway
 from bot.engine.commands.edit import Edit
-from bot.engine.commands.going import EndGoing
+from bot.engine.commands.going import EndGoing, attended
 from bot.engine.commands.roster import Rejoin, Remove
 from bot.engine.commands.sheet import Sheet
 from bot.engine.core import Fight
@@ -43,8 +43,8 @@ def _redo(change: Change, was: Fight, label: Label, figure: str, armoury: Armour
     # An edit that is refused may leave the fight half changed.
     before = dump(change.fight) if label.sheet else None
     try:
-        # Its events are in the log already.
-        apply(change.fight, _command_to_redo(was, label, figure, armoury), change.dice)
+        # Its events are in the log already, and so is the waking of anyone whom it woke.
+        attended(change.fight, _command_to_redo(was, label, figure, armoury), change.dice)
     except Refusal:
         change.encounter.fight = load_fight(before) if before else change.fight
         if label.order == "round":

@@ -1,0 +1,71 @@
+"""Keeping going and plans, where they meet an undo."""
+
+import pytest
+
+FIGHT = """
+gm: /init start auto_roll:false
+ann: /init join name:Able hp:40 weapon:long sword
+bob: /init join name:Mora hp:40 weapon:mace
+gm: /gm settings tactics:melee
+gm: /gm add name:Ogre hp:60
+gm: /init begin surprised:none
+"""
+KEEP = "ann: /init declare action:attack target:Ogre rounds:5"
+
+
+@pytest.fixture
+async def fight(table, play):
+    await table.do(FIGHT)
+    return play
+
+
+async def test_an_undo_leaves_awake_those_whom_a_players_change_woke(fight):
+    await fight(f"""
+        {KEEP}
+        gm: /gm hp who:Ogre change:-1
+        ann: /init edit hp:3
+        figure name:Able keeps_going:0
+        gm: /gm undo
+        figure name:Able hp:3 keeps_going:0
+    """)
+
+
+async def test_an_undone_round_has_its_kept_order_back_though_its_player_has_since_stopped(fight):
+    await fight(f"""
+        {KEEP}
+        gm: /init roll
+        gm: /init roll
+        ann: /init status
+        press ann Stop
+        gm: /gm undo
+        figure name:Able keeps_going:1
+        gm: /init roll
+        figure name:Able keeps_going:0
+    """)
+
+
+async def test_undoing_a_handing_over_gives_back_the_old_plan_and_none_of_the_new_players(fight, table):
+    await fight("""
+        ann: /init plan when:I am hurt action:hold
+        gm: /gm assign who:Able player:bob
+        bob: /init plan who:Able when:I am engaged action:withdraw
+        bob: /init declare who:Able action:attack target:Ogre rounds:5
+        gm: /gm undo
+        figure name:Able keeps_going:0
+    """)
+    assert (await table.figure("Able", "ann"))["plan"] == ["When I am hurt: hold"]
+
+
+async def test_a_newcomer_keeps_no_line_or_standing_order_about_a_foe_that_is_undone(fight, table):
+    await fight("""
+        gm: /gm add name:Orc hp:5
+        ann: /init plan when:Orc is hurt action:attack
+        ann: /init leave
+        ann: /init join name:Able hp:40
+        cid: /init join name:Cade hp:9
+        cid: /init standing action:attack target:Orc
+        gm: /gm undo
+        cid: /init status
+        gm: /init roll
+    """)
+    assert (await table.figure("Able", "ann"))["plan"] == []
