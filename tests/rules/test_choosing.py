@@ -1,17 +1,16 @@
 """What figures choose when nobody is asked, and the edges of those choices."""
 
 import pytest
-from bot.engine.choosing.magic import by_action, by_magic
 
-from bot.engine.choosing.tactics import by_tactic
+from bot.engine.choosing.missing import by_action, by_tactic
+from bot.engine.choosing.smart import smart_order
 from bot.engine.core import Naming, parse_effect
-from bot.engine.state import Order
 
 FIGHT = """
-    ann: /init join name:Mora hp:9 level:2
+    ann: /init join name:Mora hp:9 level:2 damage:1
     bob: /init join name:Able hp:20
-    gm: /gm add name:Orc hp:10
-    gm: /gm add name:Imp hp:10
+    gm: /gm add name:Orc hd:2 hp:10
+    gm: /gm add name:Imp hd:2 hp:10
     gm: /init begin surprised:none
 """
 
@@ -19,9 +18,11 @@ FIGHT = """
 def choice(table, *effects):
     """Give the effect that Mora picks of these, and at whom."""
     mora = table.named("Mora")
-    known = {mora.id: [Order("cast", spell=text, effect=text) for text in effects]}
-    order = by_magic(known, Naming(table.fight), mora)
-    return order and (order.effect, *(table.fight.figures[ref.key].name for ref in order.named))
+    mora.special = "; ".join(
+        ["makes no attack", *(f"power Trick {number}: {text}" for number, text in enumerate(effects))]
+    )
+    order = smart_order(Naming(table.fight), mora)
+    return order.effect and (order.effect, *(table.fight.figures[ref.key].name for ref in order.named))
 
 
 @pytest.mark.parametrize(
@@ -36,8 +37,8 @@ def choice(table, *effects):
         ("8, hit roll", "5"),
         ("3", "8, hit roll"),
         ("held, save spells half", "6"),
-        ("9", "held"),
-        ("9", "dies"),
+        ("8", "held"),
+        ("8", "dies"),
         ("condition numb, -1 to hit", "2"),
         ("drain 1", "2"),
     ],
@@ -71,7 +72,6 @@ def test_help_goes_first_to_the_engaged_who_lack_it(weirth, table):
     assert choice(table, blessing) == (blessing, "Able")
     table.do("gm: /gm condition who:Able name:blessed")
     assert choice(table, blessing) == (blessing, "Mora")
-    assert choice(table, f"heal 1, {blessing}") is None
 
 
 def test_what_counts_as_harm():

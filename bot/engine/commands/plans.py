@@ -14,6 +14,7 @@ from bot.engine.core.action import named_who
 from bot.engine.events.notices import PlanChanged
 from bot.engine.orders import legal, workload
 from bot.engine.state import Armoury, Figure, Ref, whos
+from bot.engine.state.armoury import spell_title
 from bot.engine.state.plans import Line
 from bot.grouping import grouped
 from bot.text import Refusal, listed
@@ -24,7 +25,8 @@ _WHO = {"self": "I am", "friend": "a friend is", "enemy": "an enemy is"}
 def line_words(fight: Fight, line: Line) -> str:
     when, order = line.when, line.order
     who = f"{named_who(fight, when.who).name} is" if isinstance(when.who, Ref) else _WHO[when.who]
-    thing, targets = order.spell or order.item, listed(named_who(fight, ref).name for ref in order.named)
+    thing = spell_title(order.spell) if order.spell else order.item
+    targets = listed(named_who(fight, ref).name for ref in order.named)
     parts = (order.action, thing, thing and targets and "on", targets, order.weapon and f"with {order.weapon}")
     return f"When {who} {f'under {when.hp} hp' if when.how == 'under' else when.how}: {' '.join(filter(None, parts))}"
 
