@@ -94,6 +94,8 @@ async def _pressed(context: Context, caller: Caller, press: Press, values: list[
             return await privacy.delete(context, caller)
         case "cancel":
             return Receipt(["Nothing has changed."], done=False)
+        case "away" | "return":
+            return await orders.away(context, for_draft(caller, draft), back=press.kind == "return")
         case "else":
             return await picking.add_else(context, caller, draft, values[0])
         case "target" | "give":

@@ -39,6 +39,7 @@ _GUIDE = """First Swing's demo is at {url}
 Pick a seat under "Viewing as", and press Declare.
 To enter a command, type / and pick it from the list, fill in its options, then press Send. A pasted line is only chat.
 The round rolls when the four players and the GM have all given their orders.
+Press Keep going under each player's blow, and as the GM Let them fight on their own: rounds then roll by themselves.
 The simulated clock stands still, so deadlines do not fall. Ctrl-C ends the demo, and nothing is kept."""
 
 

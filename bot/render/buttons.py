@@ -12,7 +12,7 @@ Kind = Literal[
     "declare", "status", "continue", "done", "end", "forget", "cancel", "note", "noted", "page", "back", "act",
     "repeat", "form", "who", "weapon", "spell", "target", "hits", "roll", "confirm", "move", "copy", "words", "give",
     "item", "fails", "to_end", "again", "alone", "way", "scene", "eyes", "keep", "stop", "if_fallen", "else", "plan",
-    "ready", "unplan",
+    "ready", "unplan", "away", "return",
 ]  # fmt: skip
 
 _PREFIX = "fs"
@@ -30,6 +30,8 @@ _OFFERS = {
     "scene": ("Turn on", discord.ButtonStyle.secondary),
     "keep": ("Keep going", discord.ButtonStyle.success),
     "stop": ("Stop", discord.ButtonStyle.secondary),
+    "away": ("Do not wait for me", discord.ButtonStyle.secondary),
+    "return": ("I am back", discord.ButtonStyle.success),
     "if_fallen": ("If it falls…", discord.ButtonStyle.secondary),
     "plan": ("Plan", discord.ButtonStyle.secondary),
     "ready": ("Add", discord.ButtonStyle.primary),

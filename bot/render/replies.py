@@ -18,6 +18,7 @@ _HELP = {
         "1. ⟦init join⟧ with your character's name. Add class, level, hp, ac and weapon if you can.",
         "2. ⟦init declare⟧, or the Declare button, gives your secret order each round.",
         "3. ⟦init status⟧ shows the fight, and your order.",
+        "Keep going, under an order, repeats it until there is something to decide. ⟦init plan⟧ decides ahead.",
         "⟦character save⟧ keeps a character, and its wounds, from fight to fight.",
         "Busy? ⟦init standing⟧ sets an order for when you give none, and ⟦init away⟧ stops rounds waiting for you.",
         "Also: ⟦fend⟧, ⟦init card⟧, ⟦rules⟧ and ⟦privacy⟧.",

@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec import structs
 
 from bot.engine import limits, names
+from bot.engine.combat import harm
 from bot.engine.commands.plans import checked_line
 from bot.engine.core import Fight, known_conditions, parse_effect
 from bot.engine.core.condition import CONDITIONS
@@ -69,7 +70,8 @@ def _candidates(fight: Fight, figure: Figure, armoury: Armoury) -> dict[str, Lin
     lines = {"drink a potion": Line(in_danger, Order("use", item="healing potion"))}
     spells = fight.rules.actions["cast"].things(fight, figure, armoury) if figure.spells else []
     for cure in [each.name for each in spells if each.effect and parse_effect(each.effect).heals][:1]:
-        lines["cure the fallen"] = Line(fallen, Order("cast", spell=cure))
+        if not harm.kills(fight, structs.replace(figure, hp=0)):
+            lines["cure the fallen"] = Line(fallen, Order("cast", spell=cure))
         lines["cure a friend"] = Line(When("friend", "badly hurt"), Order("cast", spell=cure))
         lines["cure myself"] = Line(in_danger, Order("cast", spell=cure))
     if fight.settings.bleeding:

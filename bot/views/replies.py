@@ -53,6 +53,8 @@ class Offer:
         "scene",
         "keep",
         "stop",
+        "away",
+        "return",
         "if_fallen",
         "plan",
         "ready",

@@ -159,3 +159,10 @@ async def test_a_saved_character_keeps_its_plan_at_another_table(fight):
     await fight.end()
     await fight.do("gm: /init start \n ann: /character rest \n ann: /init join name:Able")
     assert (await fight.figure("Able"))["plan"] == ["When I am badly hurt: use healing potion"]
+
+
+async def test_a_player_can_go_away_and_come_back_by_buttons(fight):
+    await fight.do("bob: /init declare action:hold")
+    await fight.press("ann", await fight.do("ann: /init status"), "Do not wait for me")
+    assert await rounds_rolled(fight) == 1
+    assert "An order for Able" in await fight.press("ann", await fight.do("ann: /init status"), "I am back")

@@ -112,7 +112,7 @@ def _opening(path, contents):
     ]
     more = [_link(each.title, path, _path(name)) for name, each in manual.common_pages().items() if name != "manual"]
     more.append(_link("The standard monsters' abilities", path, MONSTERS))
-    further = [_wrapped(f"These pages hold under every rule set too: {', '.join(more)}.")] if more else []
+    further = ["These pages hold under every rule set too:", "\n".join(f"- {each}" for each in more)]
     grid = _grid(["Rule set", "In short", "Source"], rows)
     return ["# The rules", _wrapped(INTRODUCTION), grid, _wrapped(LEGEND), *further, f"## {title}"]
 

@@ -128,4 +128,5 @@ def status_offers(fight: Fight, viewer: Viewer, draft: Draft) -> list[Offer]:
         for each in own[:5]
         if each.owner is not None
     ]
-    return stop + plans
+    away = Offer("return" if viewer.user in fight.away else "away", Draft(draft.encounter))
+    return stop + plans + [away] * bool(plans)
