@@ -125,6 +125,7 @@ class Add(Command):
     lasting: Lasting | None = None
     by_gm: bool = True
     allowed: Sequence[str] = ()  # What a GM of the party has already let work.
+    one_of_many: bool = False  # If so, `CheckWork` follows the last, since a check for each would be slow.
 
     def _named(self, play: Play[Fight], sheet: Sheet, name: str) -> tuple[str, str, list[str]]:
         """Their side, their group and their names."""
@@ -202,7 +203,7 @@ class Add(Command):
             fight.figures[figure.id] = figure
             added.append(figure)
         learn_spells(fight, added[0], self.armoury or fight.rules.armoury)
-        if fight.tactic_of(added[0]) != "none":
+        if not self.one_of_many and fight.tactic_of(added[0]) != "none":
             workload.require_room(fight, added, (0, 0))
         figure_names.number_first(play, group)
         if not sheet.hidden:
@@ -210,6 +211,13 @@ class Add(Command):
         play.tell(Joined(whos(added), side))
         if dice:
             play.tell(HitDiceRolled(whos(added), hit_dice, totals, dice=dice))
+
+
+class CheckWork(ForFigures):
+    """Refuse newcomers whose tactics would take a round past its limits."""
+
+    def run(self, play: Play[Fight]) -> None:
+        workload.require_room(play.fight, self.named(play), (0, 0))
 
 
 @dataclass

@@ -21,7 +21,12 @@ def _answering(special: str, conditions: tuple[Condition, ...], moment: object) 
 
 def own_rules(figure: Figure, moment: object) -> tuple[Rule, ...]:
     """Give those of its conditions and traits that answer a moment, which is a method of `Rule`."""
-    return _answering(figure.special, figure.conditions, moment) if figure.ruled else ()
+    if not figure.ruled:
+        return ()
+    found: tuple[Rule, ...] | None = figure.rules_found.get(moment)
+    if found is None:
+        found = figure.rules_found[moment] = _answering(figure.special, figure.conditions, moment)
+    return found
 
 
 def rules_of(fight: Fight, figure: Figure, moment: object) -> tuple[Rule, ...]:
@@ -34,7 +39,8 @@ def rules_of(fight: Fight, figure: Figure, moment: object) -> tuple[Rule, ...]:
 
 def watching(fight: Fight, moment: object) -> list[tuple[Rule, Figure]]:
     """Give every figure's conditions, and the traits that they grant, that answer a moment."""
-    bearers = [each for each in fight.figures.values() if each.conditions] if fight.lingering else ()
+    figures = fight.figures.values() if fight.lingering else ()
+    bearers = [each for each in figures if each.conditions and each.rules_found.get(moment) != ()]
     return [(rule, each) for each in bearers if not each.removed for rule in own_rules(each, moment)]
 
 
@@ -53,10 +59,13 @@ def why_stayed(fight: Fight, figure: Figure, order: Order) -> str | None:
 
 def why_barred(fight: Fight, figure: Figure, order: Order, foe: Figure, *, now: bool = False) -> str | None:
     """Say why traits or conditions keep a figure from naming a foe, in words that follow the foe's name."""
-    if not all(rule.may_strike(fight, figure, foe) for rule in own_rules(figure, Rule.may_strike)):
-        return "is out of reach"
-    reasons = (rule.keeps_off(fight, foe, figure, order, now=now) for rule in own_rules(foe, Rule.keeps_off))
-    return next(filter(None, reasons), None)
+    for rule in own_rules(figure, Rule.may_strike):
+        if not rule.may_strike(fight, figure, foe):
+            return "is out of reach"
+    for rule in own_rules(foe, Rule.keeps_off):
+        if why := rule.keeps_off(fight, foe, figure, order, now=now):
+            return why
+    return None
 
 
 def is_immune(figure: Figure, what: str) -> bool:

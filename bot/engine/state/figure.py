@@ -95,6 +95,8 @@ class Figure(Stats, kw_only=True, dict=True):
         def able(self) -> bool: ...
         @property
         def ruled(self) -> bool: ...
+        @property
+        def rules_found(self) -> dict[object, Any]: ...
 
     def __post_init__(self) -> None:
         """The rules read these far more often than they change. As properties they took a tenth of a fight's time."""
@@ -105,6 +107,7 @@ class Figure(Stats, kw_only=True, dict=True):
         own["standing"] = standing = not (down or self.removed or (conditions and self.fled))
         own["able"] = standing and not (conditions and self.stopped_by)
         own["ruled"] = bool(conditions or self.special)  # Otherwise no trait or condition can answer a moment.
+        own["rules_found"] = {}  # By moment, so that its conditions are not hashed for every blow.
 
     def __setattr__(self, name: str, value: object) -> None:
         force_setattr(self, name, value)

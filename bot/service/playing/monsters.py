@@ -54,8 +54,10 @@ def _summary(change: Change, figures: list[Figure]) -> str:
 
 
 def _record(change: Change, groups: list[list[Figure]]) -> list[str]:
+    figures = [figure for group in groups for figure in group]
+    change.apply(roster.CheckWork(ids(figures)))
     lines = [_summary(change, group) for group in groups] + late_notes(change)
-    change.record_about("the joining of", [figure for group in groups for figure in group])
+    change.record_about("the joining of", figures)
     return lines
 
 
@@ -135,7 +137,7 @@ async def add(context: Context, caller: Caller, given: Sheet, like: str | None =
             sheet, notes = await _new_sheet(change, given, first)
             sheets = [sheet]
         armoury, starred = await change.armoury(), [with_stars(sheet, typed_hd) for sheet in sheets]
-        groups = [added(change, roster.Add(sheet, armoury)) for sheet, _ in starred]
+        groups = [added(change, roster.Add(sheet, armoury, one_of_many=True)) for sheet, _ in starred]
         notes += [line for _, told in starred for line in told]
         if like is None and prepared and prepared.field:
             notes += _lay_field(change, *prepared.field)
@@ -167,7 +169,7 @@ async def paste(context: Context, caller: Caller, text: str, given: Sheet) -> Re
             try:
                 read = read_stat_line(block, armoury)
                 sheet, nature = with_nature(read.sheet.under(given))
-                groups.append(added(change, roster.Add(sheet, armoury)))
+                groups.append(added(change, roster.Add(sheet, armoury, one_of_many=True)))
             except Refusal as refusal:
                 if len(texts) > 1:
                     raise Refusal(f"Nothing was added. Monster {number}, {quote(block)}: {refusal}") from None
@@ -191,7 +193,7 @@ async def import_roster(context: Context, caller: Caller, filename: str, data: b
         sheets, notes = await bestiary.completed(change.connection, caller, found)
         for row, sheet in zip(found.rows, sheets, strict=True):
             try:
-                groups.append(added(change, roster.Add(sheet, armoury)))
+                groups.append(added(change, roster.Add(sheet, armoury, one_of_many=True)))
             except Refusal as refusal:
                 faults.append(f"{row.place}, column {refusal.option or 'name'}: {refusal}")
         if faults:

@@ -99,7 +99,8 @@ async def store(connection: Connection, caller: Caller, prepared: Prepared, *not
     fight = await defaults.empty_fight(connection, caller)
     armoury = await armouries.of_guild(connection, caller.guild)
     for sheet in prepared.sheets:
-        apply(fight, roster.Add(sheet, armoury), lambda _, sides: sides)
+        apply(fight, roster.Add(sheet, armoury, one_of_many=True), lambda _, sides: sides)
+    apply(fight, roster.CheckWork(list(fight.figures)), lambda _, sides: sides)
     if await _shelf(caller).count(connection) >= MOST_SAVED and not await named(connection, caller, prepared.name):
         raise Refusal(f"Your bestiary holds {MOST_SAVED:,} entries, the most it can. Make room with ⟦bestiary delete⟧.")
     await _shelf(caller).put(connection, names.fold(prepared.name), prepared.model_dump_json())
