@@ -196,7 +196,8 @@ class Effect:
         texts = []
         for part in self.parts:
             results = listed(filter(None, (result.words(level) for result in part.results)))
-            others = (clause.words(level) for clause in part.clauses if not isinstance(clause, Result))
+            rest = (clause for clause in part.clauses if not isinstance(clause, Result | Test))
+            others = (clause.words(level) for clause in (*part.tests, *rest))
             texts.append(" ".join(filter(None, (part.joiner, ", ".join(filter(None, (results, *others)))))))
         return "; ".join(texts)
 
