@@ -93,7 +93,7 @@ async def test_a_campaign_changes_a_standard_weapon_and_adds_a_spell(table):
     await table.do("mod: /campaign weapon name:Spear damage:1d8 \n mod: /campaign spell name:Zap casting_time:7")
     await table.do("gm: /init start auto_roll:false \n ann: /init join name:Able weapon:spear")
     await table.do("gm: /init begin surprised:none \n ann: /init declare action:cast spell:zap")
-    assert await table.suggestions("ann", "init declare", "spell", "za") == ["Zap"]
+    assert await table.suggestions("ann", "init declare", "spell", "za") == ["Zap", "Wizard Eye", "Wizard Lock"]
     await table.do("mod: /campaign spell name:Zap casting_time:1 \n ann: /init declare action:cast spell:zap")
     await table.do("gm: /init roll")
     assert await table.events("spell", segment=8) and (await table.figure("Able"))["damage"] == "1d8"

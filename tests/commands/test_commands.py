@@ -308,7 +308,7 @@ async def test_autocomplete_offers_figures_groups_weapons_and_spells(table):
     assert await table.suggestions("ann", "fend", "targets", "Goblin 1, goblin 3") == ["Goblin 1, Goblin 3"]
     assert (await table.suggestions("bob", "init declare", "weapon"))[0] == "dagger"
     assert await table.suggestions("bob", "init declare", "weapon", "halbred") == ["halberd"]
-    assert await table.suggestions("bob", "init declare", "spell", "hold") == [
+    assert await table.suggestions("bob", "init declare", "spell", "hold pe") == [
         "Hold Person (cleric)",
         "Hold Person (magic-user)",
     ]

@@ -19,6 +19,12 @@ async def declare(table, user):
     return await table.press(user, table.tracker(), "Declare")
 
 
+async def pick_spell(table, user, panel, spell):
+    while spell not in panel.options:
+        panel = await table.press(user, panel, "More")
+    return await table.pick(user, panel, spell)
+
+
 async def test_an_attack_is_given_in_three_presses(fight):
     targets = await fight.press("ann", await declare(fight, "ann"), "Attack")
     assert targets.options == ["Goblin 1", "Goblin 2", "Goblin 3", "Mora"]
@@ -51,7 +57,8 @@ async def test_a_volley_is_offered_groups_and_sides(fight):
 
 async def test_a_spell_is_picked_from_a_later_list(fight):
     spells = await fight.press("bob", await declare(fight, "bob"), "Cast")
-    targets = await fight.pick("bob", await fight.press("bob", spells, "More"), "Web")
+    assert "Web" not in spells.options
+    targets = await pick_spell(fight, "bob", spells, "Web")
     reply = await fight.pick("bob", targets, "Goblin (all 3)")
     assert "Mora casts Web on Goblin" in reply and "2 segments to cast" in reply
 
@@ -167,10 +174,10 @@ async def test_an_onlooker_is_told_to_join(fight):
 
 
 async def test_only_the_gm_continues_and_only_once(fight):
-    await fight.do("bob: /init declare action:cast spell:Silence target:Goblin")
-    assert "Mora casts Silence on Goblin" in await fight.do("gm: /init roll")
+    await fight.do("bob: /init declare action:cast spell:Enlarge target:Goblin")
+    assert "Mora casts Enlarge on Goblin" in await fight.do("gm: /init roll")
     stop = fight.posts()[-1]
-    assert "⚖️ Mora casts Silence on Goblin" in fight.last_post()
+    assert "⚖️ Mora casts Enlarge on Goblin" in fight.last_post()
     assert "Only the GM" in await fight.press("ann", stop, "Continue")
     assert not (await fight.press("gm", stop, "Continue")).refused
     assert (await fight.press("gm", stop, "Continue")).refused
@@ -180,7 +187,7 @@ async def test_only_the_gm_continues_and_only_once(fight):
 async def test_several_figures_are_picked_at_once_and_back_retraces_each_step(fight):
     actions = await fight.pick("gm", await declare(fight, "gm"), "Goblin 1", "Goblin 3")
     spells = await fight.press("gm", actions, "Cast")
-    panel = await fight.pick("gm", spells, "Fireball")
+    panel = await pick_spell(fight, "gm", spells, "Fireball")
     for question in ("Which spell?", "Pick an action", "Whose order?"):
         panel = await fight.press("gm", panel, "Back")
         assert question in panel

@@ -59,7 +59,7 @@ async def test_a_last_order_that_would_catch_a_friend_is_asked_about_and_tells_o
 async def test_a_spell_that_needs_no_target_is_ordered_when_it_is_picked(fight):
     assert "Mora casts Shield" in await fight.pick("bob", await declare(fight, "bob", "Cast"), "Shield")
     await fight.do("gm: /init roll")
-    assert (await fight.figure("Mora"))["ac"] == 16
+    assert (await fight.figure("Mora"))["ac"] == 15
     assert "shielded" in await fight.do("ann: /init status")
 
 
@@ -109,7 +109,7 @@ async def test_a_monsters_traits_saves_and_powers_are_the_gms_alone(fight):
     status = await fight.do("gm: /init status")
     assert "hoards spoons" in status and "D10 W11 P12 B13 S14" in status
     assert "Breath" in await fight.suggestions("gm", "init declare", "item")
-    assert "undead" in await fight.suggestions("gm", "gm add", "special")
+    assert "undead" in await fight.suggestions("gm", "gm add", "special", "und")
     assert "Breath" not in await fight.suggestions("ann", "init declare", "item")
     assert await fight.suggestions("ann", "init join", "special") == []
     seen = fight.shown() + (await fight.do("ann: /init status")).text + await fight.log_text("ann")

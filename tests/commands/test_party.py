@@ -9,7 +9,7 @@ FIGHT = """
 ann: /character save name:Mora hp:12 level:3 class:magic-user spells:Magic Missile, Web
 gm: /init start
 ann: /init join name:Mora
-bob: /init join name:Brand hp:20 weapon:long sword +1 class:fighter spells:Magic Missile
+bob: /init join name:Brand hp:20 weapon:long sword +1 class:elf spells:Magic Missile
 gm: /gm add name:Porter side:party hp:4 special:half share
 gm: /gm assign who:Porter player:bob
 gm: /gm add name:Orc count:3 hp:4 special:xp 25
@@ -155,7 +155,7 @@ async def test_rest_restores_spells_and_heals_by_an_amount_or_in_full(table):
 
 
 async def test_the_closing_post_shares_out_experience(table):
-    await table.do(FIGHT + "cat: /init join name:Sly hp:3 \n gm: /gm add name:Rat hp:1" + ROUND)
+    await table.do(FIGHT + "cat: /init join name:Sly hp:3 \n gm: /gm add name:Rat hd:1 hp:1" + ROUND)
     await table.do("""
         gm: /gm hp who:Orc 1, Rat change:-9
         gm: /gm remove who:Orc 1
@@ -170,9 +170,9 @@ async def test_the_closing_post_shares_out_experience(table):
     assert text_of(closing_post(table)).splitlines()[1:8] == [
         "Defeated: Orc 1, 2 and Rat",
         "Fled: Orc 3",
-        "Experience: 50 XP (none is set for Rat)",
-        "20 XP each: Mora, Brand",
-        "10 XP: Porter",
+        "Experience: 85 XP",
+        "34 XP each: Mora, Brand",
+        "17 XP: Porter",
         "Dealt most damage: Mora (4)",
         "Took most damage: Brand (7)",
     ]
@@ -190,17 +190,16 @@ async def test_the_closing_post_tells_nothing_of_the_hidden_or_of_a_sleepers_hp(
         bob: /init declare who:Brand action:attack target:Orc 1
         gm: /init roll
     """)
-    assert "leaves out 777 XP" in await table.end()
+    assert "leaves out 1,554 XP" in await table.end()
     post = text_of(closing_post(table)).partition("The dice seed")[0]
     assert "Experience: 25 XP\n10 XP each" in post
     assert not any(secret in post for secret in ("Lurker", "Spy", "63", "most damage", "Fled"))
 
 
-async def test_the_gm_is_told_before_the_end_that_sleepers_give_no_experience(table):
-    await table.do(FIGHT + "gm: /gm condition who:Orc name:asleep \n gm: /gm condition who:Orc 3 name:surrendered")
-    assert "No XP for Orc 1, 2," in await table.do("gm: /init end")
-    await table.do("gm: /gm condition who:Orc 1-2 name:surrendered")
-    assert "No XP" not in await table.do("gm: /init end")
+async def test_sleepers_and_prisoners_give_experience_and_the_able_do_not(table):
+    await table.do(FIGHT + "gm: /gm condition who:Orc 1 name:asleep \n gm: /gm condition who:Orc 3 name:surrendered")
+    await table.end()
+    assert text_of(closing_post(table)).splitlines()[1:3] == ["Defeated: Orc 1, 3", "Experience: 50 XP"]
 
 
 async def test_ranks_and_tactics_come_to_the_next_fight(table):

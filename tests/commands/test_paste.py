@@ -67,12 +67,12 @@ async def test_an_attack_with_no_dice_brings_only_its_rider(table):
 @pytest.mark.parametrize(
     ("lines", "special"),
     [
-        ("gm: /gm add name:Gloom hd:2*", "starred"),
-        ("gm: /gm add name:Gloom hd:2** special:xp 25", "starred; xp 25"),
-        ("gm: /gm add name:Gloom hd:2* special:immune fire", "immune fire"),
+        ("gm: /gm add name:Gloom hd:2*", "starred; stars 1"),
+        ("gm: /gm add name:Gloom hd:2** special:xp 25", "starred; stars 2; xp 25"),
+        ("gm: /gm add name:Gloom hd:2* special:immune fire", "stars 1; immune fire"),
         ("gm: /gm add name:Gloom hd:2* special:none", None),
-        ("gm: /bestiary save name:Gloom hd:2* \n gm: /gm add name:Gloom", "starred"),
-        ("gm: /gm add name:Gloom special:xp 25 \n gm: /init edit who:Gloom hd:2*", "starred; xp 25"),
+        ("gm: /bestiary save name:Gloom hd:2* \n gm: /gm add name:Gloom", "starred; stars 1"),
+        ("gm: /gm add name:Gloom special:xp 25 \n gm: /init edit who:Gloom hd:2*", "starred; stars 1; xp 25"),
     ],
 )
 async def test_typed_hit_dice_may_be_starred(table, lines, special):

@@ -75,5 +75,5 @@ async def test_the_hidden_and_the_gms_orders_are_in_no_suggestion_or_message(pla
 
 async def test_each_classs_version_of_a_spell_is_suggested(table):
     await table.do("gm: /init start")
-    found = await table.suggestions("gm", "init declare", "spell", "hold")
+    found = await table.suggestions("gm", "init declare", "spell", "hold pe")
     assert [name[: name.index(")") + 1] for name in found] == ["Hold Person (cleric)", "Hold Person (magic-user)"]

@@ -86,4 +86,6 @@ def assert_kept(new, old):
         was = _without(was, "text") if was["type"] in REWORDED else was
         wanted.append(was | {"slots": slots} if slots else _without(was, "fixed") if "roller" in was else was)
     old = old | {"events": wanted, "settings": _without(old["settings"], *OTHERS_SETTINGS.get(old["rules"], ()))}
+    # A monster that was given no XP is worth what its hit dice are.
+    old["figures"] = [each if each.get("xp") is not None else _without(each, "xp") for each in old["figures"]]
     assert _within(new | {"events": events}, old) == old
