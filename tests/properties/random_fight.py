@@ -8,14 +8,20 @@ from contextlib import suppress
 from functools import cache
 from typing import Literal, get_args, get_origin
 
+from bot.content.monsters import MONSTERS
 from bot.dice.keyed import keyed_dice
-from bot.engine.commands import declare, edit, roster, rounds, rulings
+from bot.engine.commands import declare, edit, offers, roster, rounds, rulings
 from bot.engine.commands.command import OwnCommand
 from bot.engine.commands.sheet import STATS, Sheet
+from bot.engine.core import parse_traits
 from bot.engine.orders import legal, waiting
 from bot.engine.state import Condition, Order, ids
+from bot.engine.state.classes import spell_list_of
 from bot.engine.state.fight import Opening
+from bot.engine.state.orders import Eyes
 from bot.engine.state.settings import described
+from bot.engine.state.stats import Tactic
+from bot.engine.traits.powers import powers_of
 from bot.rulesets.registry import RULE_SETS, new_fight
 from bot.text import Refusal
 from bot.views.lookup import Lookup
@@ -39,6 +45,10 @@ TRAITS = [
     "on hit: drain 1", "power Breath x2: 2d6 fire, save breath half, up to 5", "immune fire, asleep", "beast",
     "resists edged, cold, fire", "needs silver", "needs +2", "regenerates 3", "undead", "undead", "undead 3",
 ]  # fmt: skip
+# The standard monsters whose traits take part in a fight.
+ABLE_MONSTERS = [
+    sheet for sheet in MONSTERS.values() if any(it.moments or it.effect for it in parse_traits(sheet.special).own)
+]
 ITEMS = ["Breath", "healing potion", "flaming oil", "holy water"]
 NAMES = [
     "Orc", "orc", "Orc 1", "Orc 2", "Able", "Able/1", "A, B", "party", "beasts", "@everyone", "**x**`_", "🐉" * 40,
@@ -51,7 +61,7 @@ CHANCES = {
     "field": 3, "tactic": 2,
     "add": 5, "order": 24, "order_all": 10, "standing": 3, "advance": 22, "done": 6, "edit": 7, "hp": 6, "remove": 2,
     "reveal": 1, "condition": 4, "lift": 1, "own_command": 4, "save": 1, "morale": 1, "settings": 2, "repeat": 2,
-    "effect": 5, "rule": 3,
+    "effect": 5, "rule": 3, "offer": 2,
 }  # fmt: skip
 
 
@@ -84,6 +94,7 @@ class RandomFight(Game):
         super().__init__(new_fight(rules, "*" * 100, chosen | settings), self._die, str(seed))
         self.keys, self.told_players = [], []
         self.orders_given = 0
+        self.by_the_book = self._pick(True, False)  # Most of its monsters, spells and items are standard ones.
 
     def _die(self, key, sides):
         self.keys.append(key)
@@ -112,6 +123,22 @@ class RandomFight(Game):
     def _pick(self, *choices):
         return self.random.choice(choices)
 
+    def _from_the_book(self):
+        return self.by_the_book and self._pick(True, True, True, False)
+
+    def _spells(self, klass):
+        """Three that a figure of that class may cast, unless it may cast none."""
+        known = [each for each in self.fight.rules.armoury.spells.values() if each.effect != "no effect"]
+        own = [each for each in known if spell_list_of(klass or "") in each.levels] or known
+        return [each.title for each in self.random.sample(own, 3)]
+
+    def _standard_monster(self, given):
+        """It has the marks, but for HP, which a dragon's breath shows."""
+        model = self._pick(*ABLE_MONSTERS)
+        special = f"{model.special}; note: {TRAIT}"
+        changes = {"name": self._pick(model.name, given.name), "side": given.side, "special": special}
+        return model.but(dex=given.dex, rank=given.rank, tactic=self._pick(None, "smart"), **changes)
+
     def _named(self, viewer=GM):
         return self._pick(*Lookup(self.fight, viewer).entries or ["nobody"])
 
@@ -125,7 +152,7 @@ class RandomFight(Game):
             for name, stat in STATS.items()
         }
         traits = self.random.sample(TRAITS, pick(0, 0, 1, 3))
-        traits += [f"note: {TRAIT}", f"power {TRAIT}: 1d6"] if monster else []
+        traits += [f"note: {TRAIT}", f"power {TRAIT}: ask"] if monster else []
         return every | {
             "klass": pick(*CLASSES),
             "saves": pick(None, "F9", "3", str(SAVE) if monster else "12"),
@@ -148,6 +175,11 @@ class RandomFight(Game):
         monster = side == "foes" if side else self._pick(True, True, False)
         self._by = GM if monster else self._pick(*PLAYERS)
         sheet = Sheet(name=self._pick(*self.names), side=side or self._pick(*SIDES), **self._stats(monster))
+        if self._from_the_book():
+            if monster:
+                sheet = self._standard_monster(sheet)
+            else:
+                sheet.spells, sheet.hp = self._pick(None, ", ".join(self._spells(sheet.klass))), self._pick(9, 60)
         if monster:
             sheet.count, sheet.hidden = self._pick(1, 1, 2, 5), not side and self._pick(True, False)
         if sheet.hidden and self._pick(True, True, False):
@@ -160,13 +192,16 @@ class RandomFight(Game):
         self._by = self._pick(self._by, self._by, GM)
         return ids(figures)
 
-    def _order(self):
+    def _order(self, figure):
         actions = list(self.fight.rules.actions.values())
-        action = self._pick(*actions, *[each for each in actions if each.armed])
+        magic = [each for each in actions if each.thing and self.by_the_book] * 3
+        action = self._pick(*actions, *magic, *[each for each in actions if each.armed])
         targets = [
             self._named(self._by)
             for _ in range(self._pick(1, 2) if action.asks == "several" else self._pick(1, 1, 1, 2))
         ]
+        if action.friendly and action.asks == "one":
+            targets = [self._pick(*Lookup(self.fight, self._by).seen or [figure]).name]
         self.orders_given += 1
         note = self._pick(*NOTES)
         order = Order(
@@ -176,6 +211,7 @@ class RandomFight(Game):
             ),
             weapon=self._pick(None, None, self._pick(*FAVOURITES)),
             note=note and f"Qqorder{self.orders_given} {note}",
+            eyes=self._pick(*[None] * 6, *get_args(Eyes)),
         )
         if action.thing == "spell":
             known = self._pick(*self.fight.rules.armoury.spells, *["Sleep", "Fireball"] * 5)
@@ -184,21 +220,28 @@ class RandomFight(Game):
             order.item = self._pick(*ITEMS)
         if action.takes_effect:
             order.effect = self._pick(None, self._pick(*EFFECTS))
+        if action.thing and self._from_the_book():
+            order.effect = order.casting_time = None
+            if order.spell:
+                order.spell = self._pick(*figure.spells_left or self._spells(figure.klass))
+            else:
+                powers = [name for name in powers_of(figure) if name != TRAIT]
+                order.item = self._pick(*powers or self.fight.rules.armoury.items)
         if action.strikes:
             order.to_hit, order.multiplier = self._pick(*[(0, 1)] * 5, (4, 2))
         return order
 
     def order(self, figures=None):
-        return declare.Give(
-            self._commanding(figures or self._figures()), self._order(), self._by.user, by_gm=self._by.gm
-        )
+        figures = figures or self._figures()
+        return declare.Give(self._commanding(figures), self._order(figures[0]), self._by.user, by_gm=self._by.gm)
 
     def order_all(self):
         for figure in waiting.owing(self.fight):
             self.change(self.order, [figure])
 
     def standing(self):
-        return declare.SetStanding(self._commanding(self._figures()), self._order())
+        figures = self._figures()
+        return declare.SetStanding(self._commanding(figures), self._order(figures[0]))
 
     def repeat(self):
         return declare.Repeat(self._commanding(legal.ready_to_act(self.fight, self._figures())), self._by.user)
@@ -270,4 +313,9 @@ class RandomFight(Game):
         return self._pick(laid, laid, laid, edit.SetField(off=True))
 
     def tactic(self):
-        return declare.SetTactic(self._commanding(self._figures()), self._pick("none", "melee", "shoot"))
+        return declare.SetTactic(self._commanding(self._figures()), self._pick(*get_args(Tactic)))
+
+    def offer(self):
+        found = [(each.id, offer.name) for each in self.fight.present() for offer in offers.offers_of(each)]
+        figure, name = self._pick(*found or [(None, None)])
+        return figure and offers.TakeOffer([figure], name)

@@ -74,12 +74,21 @@ def with_other_secrets(fight):
     return other
 
 
+def without_smart(fight):
+    """That tactic may read the party's HP and its own numbers, so `test_book.py` has its properties."""
+    other = load_fight(dump(fight))
+    for figure in other.figures.values():
+        if other.tactic_of(figure) == "smart":
+            figure.tactic = "melee"
+    return other
+
+
 @MANY
 @given(setup=FIGHTS)
 def test_a_tactics_order_is_legal_and_depends_on_no_secret(rules, setup):
     game = on_a_field(rules, *setup, tactics="melee")
     for _ in game.play(MOVES):
-        fight = game.fight
+        fight = without_smart(game.fight)
         if fight.phase != "orders":
             continue
         chosen, stored = foreseen(fight, fight.present()), dump(fight)

@@ -5,16 +5,20 @@ import re
 
 import pytest
 
+from bot.content import STANDARD
 from bot.engine import limits
 from bot.engine.commands.sheet import checked
-from bot.engine.core import Clause, Effect, Trait, parse_effect, parse_traits
+from bot.engine.core import Clause, Effect, Natures, Trait, parse_effect, parse_traits
 from bot.engine.state.stats import prepared_spells
+from bot.engine.traits.dangers import Dangers
 from bot.text import Refusal
-from tests.properties.random_fight import EFFECTS, TRAITS
+from tests.properties.random_fight import ABLE_MONSTERS, EFFECTS, TRAITS
 
 SAMPLES = {
     "effect": [*EFFECTS, "1d8 plus 1 per level lightning", "condition shielded for 5 per 2 levels rounds, AC 16"],
     "special": [*TRAITS, "move 40; xp 1,200; note: a, b", "immune condition slow; needs magic; on hit: dies."],
+    "standard effect": [each.effect for each in (*STANDARD.spells.values(), *STANDARD.items.values()) if each.effect],
+    "standard special": [each.special for each in ABLE_MONSTERS],
     "klass": ["fighter", "Magic-User", "MU", "elf", "none"],
     "saves": ["12 13 14 15 16", "D12 W13 P14 B15 S16", "F2", "14", "normal man", "cleric 9"],
     "attacks": ["2", "3/2"],
@@ -28,7 +32,7 @@ ODD = [
 
 
 def garbled(rng, samples):
-    words = [word for sample in samples for word in re.findall(r"\d+|\w+|\W", sample)]
+    words = [word for sample in rng.choices(samples, k=5) for word in re.findall(r"\d+|\w+|\W", sample)]
     parts = re.findall(r"\d+|\w+|\W", rng.choice(samples))
     for _ in range(rng.randint(1, 3)):
         place = rng.randint(0, len(parts))
@@ -36,28 +40,31 @@ def garbled(rng, samples):
     return "".join(parts)
 
 
-def by_value(thing):
-    """Effects, clauses and traits compare by identity, so give all that they hold."""
-    if isinstance(thing, Effect | Clause | Trait):
-        return type(thing), by_value(list(vars(thing).items()))
-    return list(map(by_value, thing)) if isinstance(thing, list | tuple) else thing
+def by_value(thing, within=()):
+    """Effects, clauses and traits compare by identity, so give all that they hold. Some hold one another."""
+    if any(thing is each for each in within):
+        return type(thing)
+    if isinstance(thing, Effect | Clause | Trait | Natures | Dangers):
+        return type(thing), by_value(list(vars(thing).items()), (*within, thing))
+    return [by_value(each, within) for each in thing] if isinstance(thing, list | tuple) else thing
 
 
 def read(field, text):
     """How it is written back, and what it means."""
+    field = field.removeprefix("standard ")
     if field == "effect":
         effect = parse_effect(text)
         return effect.text, by_value(effect), [effect.in_words(level) for level in (1, 7, 100)]
     written = checked(field, text)
     if field == "special":
-        return written, by_value(list(parse_traits(written).typed)), by_value(list(parse_traits(text).typed))
+        return written, by_value(list(parse_traits(written).own)), by_value(list(parse_traits(text).own))
     return written, prepared_spells(written) if field == "spells" else written
 
 
 @pytest.mark.parametrize("field", SAMPLES)
 def test_garbled_text_is_refused_or_reads_back_the_same(field):
     rng, accepted = random.Random(field), 0
-    for text in (garbled(rng, SAMPLES[field]) for _ in range(3000)):
+    for text in (garbled(rng, SAMPLES[field]) for _ in range(1000 if field.startswith("standard") else 3000)):
         try:
             found = read(field, text)
         except Refusal:

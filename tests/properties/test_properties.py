@@ -19,8 +19,10 @@ from bot.engine.core import traits_of
 from bot.engine.events.deeds import Outcome, Save, Schedule
 from bot.engine.orders import legal, waiting
 from bot.engine.state import Condition, Order, Ref, ids
+from bot.engine.state.classes import spell_list_of
 from bot.engine.state.fight import Opening
 from bot.engine.traits.regeneration import Regenerates
+from bot.rulesets.bx.actions import Subdue
 from bot.rulesets.registry import RULE_SETS
 from bot.rulesets.weirth.spells import TimedCast
 from bot.storage.codec import dump, load_events, load_fight
@@ -59,7 +61,7 @@ def text_of(messages):
 
 
 def test_random_fights_reach_every_action_and_setting(rules):
-    games = [played(rules, (seed,)) for seed in range(20)]
+    games = [played(rules, (seed,)) for seed in range(30)]
     rolled = (event for game in games for event in game.history() if isinstance(event, Schedule))
     # A backstab is scheduled as an attack.
     reached = {slot.action for event in rolled for slot in event.slots} | {"hold", "backstab"}
@@ -159,6 +161,12 @@ def test_a_players_view_does_not_depend_on_monsters_numbers_the_hidden_or_others
             assert not any(f"{note.split()[0]} " in seen for note in notes)
 
 
+def on_its_list(fight, figure, name):
+    """A player's figure may have prepared a spell that its class cannot cast."""
+    own, versions = spell_list_of(figure.klass), fight.rules.armoury.versions(name)
+    return figure.owner is None or own is None or not versions or any(own in each.levels for each in versions)
+
+
 def why_refused(stored, figure, order):
     try:
         apply(load_fight(stored), Give([figure.id], order), lambda *_: 1)
@@ -180,11 +188,15 @@ def test_an_order_is_accepted_just_when_legal_orders_has_it(rules, setup):
         for each in legal.legal_orders(fight, figure, weapon):
             order = Order(each.action.name, [Ref("figure", target.id)], weapon=weapon, note="x")
             if each.action.thing == "spell":
-                order.spell = next(iter(figure.spells_left), "Sleep")
+                order.spell = next(iter(figure.spells_left), "A spell of its own")
+                if not on_its_list(fight, figure, order.spell):
+                    continue
                 order.casting_time = 1 if isinstance(each.action, TimedCast) else None
             if each.action.thing == "item":
                 order.item = "flaming oil"
             allowed = not legal.why_no_order(fight, figure) and not each.why_not and target in each.targets()
+            # Leaving out those who cannot be subdued would tell of their traits.
+            allowed &= not (isinstance(each.action, Subdue) and traits_of(target).natures & {"animal", "mindless"})
             why = why_refused(stored, figure, order)
             # A figure's own name is not offered, but may stand for its group, as in a volley.
             if allowed or target is not figure:
