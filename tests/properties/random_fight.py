@@ -33,6 +33,7 @@ PLAYERS = [Viewer(1), Viewer(2), Viewer(3)]
 # Marks that are easy to find if they leak. A figure or side named with UNSEEN is never revealed.
 UNSEEN, HP, AC, DEX = "Qqunseen", 77_777, 47, 23
 TRAIT, SAVE = "Qqtrait", 29  # TRAIT marks a monster's note, and a power that it never uses.
+MARKED = f"note: {TRAIT}; offer {TRAIT}: condition ready, (power {TRAIT}: ask)"
 CLASSES = [None, None, "cleric", "cleric", "thief", "fighter", "magic-user", "elf"]
 EFFECTS = [
     "2d6 fire, save breath half, up to 4, area", "3 cold", "1d4 per level, save poison -2 half, up to 3", "heal 2d4",
@@ -135,7 +136,7 @@ class RandomFight(Game):
     def _standard_monster(self, given):
         """It has the marks, but for HP, which a dragon's breath shows."""
         model = self._pick(*ABLE_MONSTERS)
-        special = f"{model.special}; note: {TRAIT}"
+        special = f"{model.special}; {MARKED}"
         changes = {"name": self._pick(model.name, given.name), "side": given.side, "special": special}
         return model.but(dex=given.dex, rank=given.rank, tactic=self._pick(None, "smart"), **changes)
 

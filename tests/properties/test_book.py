@@ -17,7 +17,7 @@ from bot.engine.traits.natures import Nature, Undead
 from bot.engine.traits.regeneration import Regenerates, Returns
 from bot.rulesets.registry import RULE_SETS
 from bot.storage.codec import dump, load_fight
-from tests.properties.random_fight import ABLE_MONSTERS, PLAYERS, TRAIT, UNSEEN, RandomFight
+from tests.properties.random_fight import ABLE_MONSTERS, MARKED, PLAYERS, UNSEEN, RandomFight
 from tests.properties.test_properties import SECRETS, text_of
 from tests.support.engine_table import GM
 from tests.support.limits import check_rendered
@@ -42,12 +42,13 @@ class BookFight(RandomFight):
             self.apply(roster.Add(sheet.but(tactic="smart"), owner=PLAYERS[place % 3].user, by_gm=True))
         for place in range(AT_ONCE):
             model = ABLE_MONSTERS[(seed + place * len(FIGHTS)) % len(ABLE_MONSTERS)]
-            sheet = model.but(special=f"{model.special}; note: {TRAIT}", tactic="smart", count=self._pick(1, 1, 2))
+            sheet = model.but(special=f"{model.special}; {MARKED}", tactic="smart", count=self._pick(1, 1, 2))
             hides = place == seed // len(FIGHTS) % AT_ONCE
             self.apply(roster.Add(sheet.but(name=UNSEEN, hidden=True) if hides else sheet))
         if self._pick(True, False, False):
             self.apply(SetField(self._pick(0, 30), 2))
-        self.change(self.offer)
+        for _ in range(3):
+            self.change(self.offer)
         self.apply(rounds.Begin())
 
     def play(self, rounds):
@@ -77,6 +78,7 @@ def test_every_die_verifies_and_no_secret_is_told(rules, seed):
         if not change[0] or not change[0][0].quiet
         for message in game.public_messages(*change)
     ]
+    messages += game.status(PLAYERS[0])
     for text in (*logs.values(), *game.told_players, text_of(messages)):
         assert not SECRETS.search(text)
     for message in messages:
