@@ -9,7 +9,7 @@ from bot.engine.commands.sheet import Sheet
 from bot.engine.core import kind_of
 from bot.engine.events.base import Remark
 from bot.engine.events.deeds import Blow, EffectRoll, Lapse, Morale, Outcome, Save, Schedule, Turning
-from bot.engine.events.notices import ConditionEnded, FieldSet, HpChanged, HpRolled, SettingsChanged
+from bot.engine.events.notices import ConditionEnded, FieldSet, HpChanged, HpRolled, OrderGiven, SettingsChanged
 from bot.engine.state import Order, Ref
 from bot.engine.state.figure import Lasting
 from bot.rulesets.registry import RULE_SETS
@@ -315,3 +315,42 @@ def test_each_rule_set_has_its_dice_and_its_usual_settings():
         ("bx", {"surprise": 6, "initiative": 6}, {"naturals": "on", "surprise_on": "2"}),
     ]:
         assert RULE_SETS[name].dice == dice and (common | own).items() <= RULE_SETS[name].settings.in_words().items()
+
+
+def test_an_order_names_a_weapon_only_if_it_uses_one_or_was_given_one(weirth, table):
+    weirth(BAND)
+    for order, weapon in [("hold", None), ("hold weapon:mace", "mace"), ("attack target:Orc 1", "spear")]:
+        table.do(f"ann: /init declare action:{order}")
+        assert table.last(OrderGiven).weapon == weapon
+
+
+def test_only_a_real_tactic_replaces_a_standing_order(weirth, table):
+    weirth(f"{BAND} ann: /init standing action:hold \n ann: /init tactics tactic:none")
+    assert table.named("Able").standing_order.action == "hold"
+
+
+def test_each_level_drained_adds_to_the_hp_that_is_lost(weirth, table):
+    weirth(f"{BAND} ann: /init edit level:4 \n gm: /gm effect who:Able effect:drain 2")
+    assert (table.named("Able").max_hp, table.named("Able").drained_hp, table.last(Outcome).drained_hp) == (10, 10, 10)
+
+
+@pytest.mark.parametrize(("hp", "why"), [(9, "it has no attack to come"), (2, "it is down")])
+def test_a_fend_that_forces_no_check_says_why(weirth, table, hp, why):
+    weirth(f"{BAND} gm: /gm hp who:Orc 1 change:={hp} \n ann: /fend targets:Orc 1 \n gm: /init roll")
+    assert table.last(Blow).no_check == why
+
+
+def test_a_fend_at_a_figure_and_a_group_takes_no_more_than_its_limit(weirth, table):
+    weirth(f"{BAND} ann: /init edit level:3 \n ann: /fend targets:Mora, Orc")
+    assert [each.name for each in table.last(OrderGiven).targets] == ["Mora", "Orc 1"]
+
+
+def test_a_volley_at_a_fallen_group_is_told_as_one_at_its_side(weirth, table):
+    weirth(f"{BAND} gm: /gm add name:Imp \n ann: /init declare action:shoot target:Orc \n gm: /gm remove who:Orc")
+    table.do("gm: /init roll")
+    assert [each.name for slot in table.last(Schedule).slots for each in slot.targets] == ["foes"]
+
+
+def test_a_call_to_shoot_engages_nobody(weirth, table):
+    weirth(f"{BAND} gm: /gm settings attacks:players \n ann: /init declare action:aim target:Orc 1 \n gm: /init roll")
+    assert [each.name for each in table.fight.still_up()] == ["Able"] and table.fight.engaged == {}
