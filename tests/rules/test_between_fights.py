@@ -30,7 +30,7 @@ def next_fight(table, rules="weirth"):
     was = table.copy()
     table.do(f"gm: /init start rules:{rules}")
     party, armoury = party_of(was), table.fight.rules.armoury
-    said = table.said(Return(party, armoury))
+    said = table.said(Return(party, armoury, was))
     table.apply(KeepStanding(was, {each.id: each.id for each in party}, armoury))
     return said
 
@@ -48,13 +48,14 @@ def test_the_party_returns_with_what_lasts_and_without_what_does_not(play, table
         gm: /init edit who:Able name:Abel weapon:mace damage:2d6
         gm: /gm hp who:Abel change:-5
         gm: /gm condition who:Abel name:cursed
-        gm: /gm condition who:Abel name:numb rounds:9
+        gm: /gm condition who:Abel name:numb rounds:10
+        gm: /gm condition who:Abel name:sickened rounds:11
         gm: /gm effect who:Abel effect:5 temporary HP
     """)
     wear_out(table.named("Abel"))
     assert "Abel, Cuth and Mule" in next_fight(table) and table.last(Joined).side == "party"
     abel = table.named("Abel")
-    assert (abel.hp, abel.spent, abel.conditions) == (15, ["Sleep"], (Condition("cursed"),))
+    assert (abel.hp, abel.spent, abel.conditions) == (15, ["Sleep"], (Condition("cursed"), Condition("sickened", 11)))
     assert (abel.used, abel.failed_turning, abel.dealt, abel.taken) == ({}, False, 0, 0)
     assert (abel.key, abel.weapon, abel.kit) == ("Abel", "mace", {"spear": None, "mace": "2d6"})
     assert {"spear", "mace"} <= table.fight.weapons.keys()

@@ -201,6 +201,6 @@ def test_a_fight_is_made_ready_to_be_played_with_nobody_to_ask(play, table):
         table.apply(command)
     fight = table.fight
     assert (fight.orders, fight.last_orders, fight.figures[able].standing_order) == ({archer: flee}, {}, None)
-    assert [each.tactic for each in fight.present()] == ["melee", "melee", "shoot", "shoot"]
+    assert [each.tactic for each in fight.present()] == ["smart", "smart", "shoot", "smart"]
     assert [(each.hp, each.max_hp) for each in fight.by_ids([first, archer])] == [(7, 7), (1, 1)]
     assert fight.surprised == [first, second]

@@ -85,10 +85,14 @@ def undo(table, *lines):
 
 
 def test_an_undo_keeps_a_players_orders_with_their_weapons_and_spells(table):
-    was = undo(table, f"{ATTACK} weapon:mace", "bob: /init declare action:cast spell:Sleep target:Orc")
+    was = undo(table, f"{ATTACK} weapon:mace", "bob: /init declare action:cast spell:Hold Person target:Orc")
     for figure in table.ids("party"):
         table.apply(CarryOver(was, figure, "round"))
-    assert table.fight.orders == was.orders and "mace" in table.fight.weapons and "Sleep" in table.fight.spells
+    assert (
+        table.fight.orders == was.orders
+        and "mace" in table.fight.weapons
+        and "Hold Person (cleric)" in table.fight.spells
+    )
     was = undo(table, "ann: /init standing action:attack target:Orc", "bob: /init tactics tactic:melee")
     for figure in table.ids("party"):
         table.apply(CarryOver(was, figure, "standing"))
@@ -207,8 +211,8 @@ def test_a_grapple_that_is_ruled_on_has_that_effect_at_the_grapplers_level(play,
         ("flee", "Melee blows against it get +2 all round. If it is still able at the end, it has fled."),
         ("parry", "Make no attack, and have +2 AC against melee for the whole round."),
         ("other note:Ha", "I have no effect for it, so the round will stop for the GM's ruling."),
-        ("cast spell:Sleep", "It has no target, so the round will stop for the GM's ruling."),
-        ("cast spell:Sleep", "Initiative d10 +0, then 1 segment to cast."),
+        ("cast spell:Hold Person", "It has no target, so the round will stop for the GM's ruling."),
+        ("cast spell:Hold Person", "Initiative d10 +0, then 5 segments to cast."),
         ("other note:Ha effect:1d6 target:Orc 1", "A player wrote that effect, so it waits for the GM's word."),
         ("aim target:Orc 1 weapon:sling", "To hit −2 for aiming."),
         ("grapple target:Orc 1", "Initiative d10 −2 (−2 grapple)."),
@@ -226,7 +230,7 @@ def test_the_reply_to_an_order_says_what_will_come_of_it(table, order, advice):
 def test_where_the_gm_applies_effects_the_reply_says_that_the_round_will_stop(table):
     table.do("gm: /gm settings effects:gm")
     assert "The round will stop for the GM's ruling." in table.do("ann: /init declare action:turn").splitlines()
-    lines = table.do("bob: /init declare action:cast spell:Sleep target:Orc").splitlines()
+    lines = table.do("bob: /init declare action:cast spell:Hold Person target:Orc").splitlines()
     assert "The round will stop, for the GM to apply it." in lines
     table.do("gm: /init roll")
     assert [(each.figure.name, each.action) for each in table.fight.stop.rulings] == [("Able", "turn")]

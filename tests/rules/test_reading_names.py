@@ -101,7 +101,7 @@ def test_a_weapon_is_summed_up():
 
 
 def test_a_spell_is_found_in_the_version_of_the_casters_class():
-    assert STANDARD.spell("hold p", "", "cleric").name == "Hold Person (cleric)"
+    assert STANDARD.spell("hold pe", "", "cleric").name == "Hold Person (cleric)"
     assert STANDARD.spell("hold person (m").name == "Hold Person (magic-user)"
     assert "could be Hold Person (cleric) or Hold Person (magic-user)" in refusal_of(STANDARD.spell, "Hold Person")
     for text in ("Qqq", "Qqq (cleric"):
@@ -117,7 +117,9 @@ def test_a_spell_is_found_in_the_version_of_the_casters_class():
         ("saves", "fighter 1", "12 13 14 15 16"),
         ("saves", "9", "9 9 9 9 9"),
         *[("saves", text, "14 15 16 17 18") for text in ("NM", "nh", "normal human", "normal man", "F0")],
-        *[(field, text, "") for field in ("saves", "klass", "spells") for text in ("None", "")],
+        *[(field, text, "") for field in ("saves", "klass") for text in ("None", "")],
+        ("spells", "None", "none"),
+        ("spells", "Any", ""),
         ("klass", "MU", "magic-user"),
         ("klass", "cler", "cleric"),
         ("attacks", "3 / 2", "3/2"),
@@ -147,7 +149,7 @@ def test_a_stat_is_kept_in_its_standard_spelling(field, typed, kept):
         ("side", ",", "A side cannot be empty"),
         ("name", " ", "A name cannot be empty"),
         ("hp_each", [3, 0], "hp runs from 1 to 100,000"),
-        ("special", "beast;" * 21, "at most 20 traits"),
+        ("special", "beast;" * 31, "at most 30 traits"),
         ("special", "resists fier", "Did you mean fire?"),
         ("special", "resists gossip", "It takes fire, cold"),
         ("special", "on hit: 1d6, area", "just the one who is hit"),
@@ -254,7 +256,7 @@ def test_hit_dice_and_ac_are_written_as_books_do():
     lost = [("3+1", 1), ("3", 2), ("3-3", 1), ("2+1", 2)]
     assert [fewer_hit_dice(*each) for each in lost] == ["2+1", "1", "2-2", "0"]
     read = [tuple(vars(parse_hit_dice(text)).values()) for text in ("0", "1⁄2", "0.5", ".5", "0,5", "HD 2**")]
-    assert read == [("0", 0, "1d6"), *[("½", 0, "1d4")] * 4, ("2", 2, "2d8")]
+    assert read == [("0", 0, "1d6", 0), *[("½", 0, "1d4", 0)] * 4, ("2", 2, "2d8", 0)]
     assert (both_acs(21, 19), saves_in_letters((1, 2, 3, 4, 5))) == ("−2 [21]", "D1 W2 P3 B4 S5")
 
 
@@ -302,7 +304,7 @@ def test_an_effect_is_told_in_words(text, words):
         ("held, -1001 HP a round", "limit of 1000"),
         ("held, up to 301", "limit of 300"),
         ("7 7 7", "I cannot read “7 7 7” in that effect. Write clauses"),
-        ("x" * 301, "An effect can have at most 300"),
+        ("x" * 401, "An effect can have at most 400"),
     ],
 )
 def test_an_effect_that_cannot_be_read_is_refused_with_its_cause(text, cause):
@@ -316,7 +318,7 @@ def test_an_effect_that_cannot_be_read_is_refused_with_its_cause(text, cause):
         ("attacks", "x", "bot or players"),
         ("ac_base", 21, "19 or 20"),
         ("effects", "x", "bot or gm"),
-        ("tactics", "x", "none, melee or shoot"),
+        ("tactics", "x", "none, melee, shoot or smart"),
         ("surprise_on", 7, "0 to 6"),
         ("surprise_on", -1, "0 to 6"),
         ("spell_dc_step", 21, "1 to 20, or 0 for unset"),

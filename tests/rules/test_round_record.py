@@ -57,6 +57,7 @@ def test_a_schedule_has_each_order_with_its_moment(fight, table, rules):
 def test_a_weirth_schedule_has_the_die_and_when_a_spell_begins_and_a_second_shot_comes(weirth, table):
     weirth(f"""{BAND}
         ann: /init declare action:aim target:Orc 1 weapon:short bow
+        bob: /init edit class:magic-user
         bob: /init declare action:cast spell:Web target:Orc
         gm: /init edit who:Orc 2 dex:18
         dice 1/initiative/Able=3, 1/initiative/Mora=4
@@ -104,7 +105,7 @@ def test_a_blows_record_has_its_whole_arithmetic(fight, table, rules):
         ("fend target:Orc 1", "gm: /gm remove who:Orc 1", "has no one left to fend", None),
         ("fend target:Orc 1", "gm: /gm field distance:90", "has no one within reach to fend", None),
         ("shoot target:Orc", "gm: /gm remove who:Orc", "has no one to shoot at", None),
-        ("cast spell:Web target:Orc", "gm: /gm remove who:Orc", "finds nobody for it, and keeps it", None),
+        ("cast spell:Hold Person target:Orc", "gm: /gm remove who:Orc", "finds nobody for it, and keeps it", None),
         ("turn", "", "finds no undead to turn", None),
     ],
 )
@@ -264,7 +265,7 @@ def test_a_standing_order_follows_an_ally_that_returns_under_a_new_id(weirth, ta
     weirth(f"{BAND} ann: /init standing action:move target:Mora")
     was, (able, mora) = table.copy(), table.ids("party")
     table.do("gm: /init start")
-    table.apply(Return(was.by_ids([able]), table.fight.rules.armoury))
+    table.apply(Return(was.by_ids([able]), table.fight.rules.armoury, was))
     table.apply(Add(Sheet(name="Sister Mora"), owner=2))
     (sister,) = table.ids("Sister Mora")
     table.apply(KeepStanding(was, {mora: sister, able: able}, table.fight.rules.armoury))

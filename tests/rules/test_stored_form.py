@@ -23,8 +23,10 @@ def subclasses(parent):
 OURS = (it for it in subclasses(Struct) if it.__module__.startswith(("bot.engine", "bot.rulesets")))
 STORED = sorted((it for it in OURS if it.__module__ != "bot.rulesets.manual"), key=str)
 NOT_EMPTY = {
-    **dict.fromkeys(("level", "multiplier", "shot", "arc", "number"), 1),
+    **dict.fromkeys(("level", "multiplier", "shot", "arc", "number", "place", "rounds"), 1),
+    **dict.fromkeys(("braced", "subdues"), True),
     "dex": 10,
+    "times": 2,
     "attacks": "1",
     "armor": "none",
     "tactic": "none",

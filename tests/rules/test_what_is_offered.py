@@ -23,7 +23,7 @@ def offered(table):
     ("script", "action"),
     [
         ("ann: /init edit class:cleric", "turn"),
-        ("ann: /init edit class:thief", "backstab"),
+        ("ann: /init edit class:thief", "backstab cast"),
         ("ann: /init edit weapon:spear \n ann: /init edit weapon:mace", "set"),
         ("ann: /init edit weapon:halberd", "set"),
         ("gm: /gm condition who:Cuth name:asleep", "bind"),
@@ -38,7 +38,7 @@ def test_an_action_is_mentioned_only_where_it_applies(weirth, play, table, scrip
     weirth(f"{PAIR} \n bob: /init join name:Cuth hp:9 \n {BEGIN}")
     before = offered(table)
     play(script)
-    assert offered(table) ^ before == {action} - {None}
+    assert offered(table) ^ before == set((action or "").split())
 
 
 def test_aim_is_offered_only_where_it_differs_from_shoot(fight, table, rules):
@@ -116,7 +116,8 @@ def test_a_caster_is_offered_its_own_list_or_else_every_spell_for_its_class(figh
     fight(f"{PAIR} \n ann: /init edit class:cleric")
     spells = table.fight.rules.armoury.spells
     names = [each.name for each in things(table, "cast")]
-    assert {"Sleep", "Hold Person (cleric)"} <= set(names) and "Hold Person (magic-user)" not in names
+    assert "Hold Person (cleric)" in names and not {"Sleep", "Hold Person (magic-user)"} & set(names)
+    table.do("ann: /init edit class:magic-user")
     assert Thing("Sleep", "1 segment" if rules == "weirth" else "", spells["Sleep"].effect) in things(table, "cast")
     table.do("ann: /init edit spells:Sleep x2, Zap")
     hint = "2 left · 1 segment" if rules == "weirth" else "2 left"

@@ -41,7 +41,7 @@ class Return(Command):
         for old in self.figures:
             figure = deepcopy(old)
             figure.joined_as = old.joined_as and old.name
-            figure.conditions = tuple(lasting_of(old, self.was.rounds_over, fight.rules.turn).conditions)
+            figure.conditions = tuple(lasting_of(old, self.was.rounds_over, self.was.rules.turn).conditions)
             figure.standing_order = None
             figure.first_side = FOES  # A namesake in this fight is a new one, and no friend of the party's.
             figure.used, figure.failed_turning, figure.dealt, figure.taken = {}, False, 0, 0
