@@ -4,6 +4,7 @@ import pytest
 
 from bot.audit.verify import verify_log
 from bot.dice.keyed import keyed_dice
+from bot.engine.choosing.missing import foreseen
 
 
 def faults(table):
@@ -68,6 +69,20 @@ def test_no_volley_strays_to_the_swallowed(fight):
         gm: /init roll
         count 1 attack name:Nob target:Worm
     """)
+
+
+@pytest.mark.parametrize(("field", "actions"), [("", ["attack"]), ("gm: /gm field width:1", ["hold"])])
+def test_smart_takes_a_torch_to_the_fallen_only_within_reach(fight, table, field, actions):
+    fight(f"""
+        ann: /init join name:Able hp:99
+        bob: /init join name:Nob hp:99 weapon:torch rank:rear
+        bob: /init tactics tactic:smart
+        gm: /gm add name:Troll hp:9 special:returns after 9 rounds
+        {field}
+        gm: /init begin surprised:none
+        gm: /gm hp who:Troll change:=0
+    """)
+    assert [order.action for order in foreseen(table.fight, table.fight.present()).values()] == actions
 
 
 def test_a_newcomer_may_take_the_name_that_a_renamed_figure_rolls_under(fight, table):

@@ -207,9 +207,8 @@ def _finishing(fight: Fight, figure: Figure, blow: Order) -> Order:
     """With nobody left standing, a flame goes to one that would rise again."""
     if not (fight.action(blow).idle and fight.weapons[figure.weapon].fire):
         return blow
-    fallen = [each.id for each in fight.present() if each.side != figure.side and not each.hidden and can_rise(each)][
-        :1
-    ]
+    foes = (each for each in fight.present() if each.side != figure.side and not each.hidden and can_rise(each))
+    fallen = [each.id for each in foes if can_reach(fight, figure, Order("attack"), each)][:1]
     return (
         Order("attack", [Ref("figure", it) for it in fallen], fallen, fallen=fallen, source="tactic")
         if fallen
