@@ -1,4 +1,4 @@
-"""Keeping going and plans, where they meet an undo."""
+"""Keeping going and plans, where they meet an undo, a pause, the next fight and a deletion."""
 
 import pytest
 
@@ -69,3 +69,43 @@ async def test_a_newcomer_keeps_no_line_or_standing_order_about_a_foe_that_is_un
         gm: /init roll
     """)
     assert (await table.figure("Able", "ann"))["plan"] == []
+
+
+async def test_resuming_promises_no_rounds_if_a_player_stopped_during_the_pause(fight):
+    await fight(f"""
+        gm: /gm pause
+        gm: /gm settings auto_roll:true
+        bob: /init away
+        {KEEP}
+        gm: /init roll
+        ann: /init status
+        press ann Stop
+        gm: /gm resume
+        untold Everyone keeps going
+        count 1 schedule
+    """)
+
+
+async def test_a_saved_characters_lines_about_friends_come_to_the_next_fight_and_no_others(fight, table):
+    await fight("""
+        cid: /character save name:Cade hp:9
+        cid: /init join name:Cade
+        cid: /init plan when:Mora is down action:bind target:Mora
+        cid: /init plan when:Ogre is hurt action:attack
+    """)
+    await table.end()
+    await table.do("gm: /init start party:true")
+    assert (await table.figure("Cade", "cid"))["plan"] == ["When Mora is down: bind Mora"]
+
+
+async def test_a_deleted_players_figure_keeps_going_no_longer_than_it_was_to(fight, table):
+    await fight(f"""
+        ann: /init plan when:I am hurt action:hold
+        {KEEP}
+        bob: /init away
+        gm: /gm settings auto_roll:true
+    """)
+    await table.press("ann", await table.do("ann: /privacy action:delete"), "Delete my data")
+    await fight("gm: /init roll\nwait 600\ncount 5 schedule")
+    assert str(table.user("ann").id) not in await table.log_text()
+    assert "plan" not in await table.figure("Able", "ann")

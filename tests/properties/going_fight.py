@@ -10,8 +10,10 @@ from bot.content.monsters import MONSTERS
 from bot.dice.keyed import keyed_dice
 from bot.engine.commands.declare import GoAway
 from bot.engine.commands.going import KeepGoing, StopGoing
+from bot.engine.events.deeds import Wait
 from bot.engine.orders import waiting
 from bot.engine.state import ids
+from bot.views.events import view_events
 from tests.support.engine_commands import by_the_book
 from tests.support.engine_table import EngineTable
 
@@ -128,6 +130,12 @@ class GoingTable(EngineTable):
             "stop": lambda at: StopGoing(own(at)),
             "init away": lambda at, back=None: GoAway(at.viewer.user, bool(back)),
         }
+
+    def history(self, viewer):
+        """This is quicker than storing and loading each event."""
+        return view_events(
+            (each for events, _ in self.changes for each in events if not isinstance(each, Wait)), viewer
+        )
 
     def reply(self, viewer, events, shown=()):
         return []

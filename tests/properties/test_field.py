@@ -78,6 +78,7 @@ def without_smart(fight):
     """That tactic may read the party's HP and its own numbers, so `test_book.py` has its properties."""
     other = load_fight(dump(fight))
     for figure in other.figures.values():
+        figure.plan = []  # A plan reads wounds too, and `test_going.py` has its properties.
         if other.tactic_of(figure) == "smart":
             figure.tactic = "melee"
     return other

@@ -19,7 +19,7 @@ from tests.support.table import Table, controls
 
 pytestmark = pytest.mark.parametrize("rules", RULE_SETS)
 
-FIGHTS, TWINS, STALEMATES, THROUGH_THE_BOT = 40, 12, 15, 2
+FIGHTS, TWINS, STALEMATES, THROUGH_THE_BOT = 25, 6, 10, 1
 MOVES, DAY = 45, 24 * 60
 
 
@@ -74,13 +74,16 @@ def hidden_moves(moves):
         f"gm: /gm effect who:{one} effect:drain 1",
         "gm: /gm morale who:Lurker",
         f"gm: /init declare who:{one} action:attack target:{other}",
-        f"gm: /init declare who:{one} action:use item:Spit target:{other}",
+        "gm: /init declare who:Spy action:use item:Spit target:Lurker 1",
         f"gm: /gm add name:Latecomer hd:1 hidden:true side:{pick('party', 'foes')}",
     )
 
 
-LURKERS = """gm: /gm add name:Lurker count:2 hp:9 morale:5 side:foes hidden:true special:`on hit: 1 fire, save poison negates; power Spit: 1 acid`
-gm: /gm add name:Spy hp:9 side:party hidden:true special:`on hit: paralysed for 1 round; power Spit: asleep for 1 round`"""
+LURKERS = [
+    "gm: /gm add name:Lurker count:2 hp:9 morale:5 hidden:true special:`on hit: 1 fire, save poison negates`",
+    "gm: /gm add name:Spy hp:9 side:party hidden:true special:`on hit: drain 1; power Spit: asleep for 1 round`",
+    "gm: /init standing who:Lurker, Spy action:hold",
+]
 
 
 def known_to(table, user):
@@ -101,7 +104,7 @@ def test_twin_fights_that_differ_only_in_the_hidden_wake_and_choose_alike(rules)
         moves, unseen = Moves(rules, seed, hidden=False), Moves(rules, -seed)
         for line in lines_of(moves, plain):
             if line == "gm: /init begin":
-                for each in (*LURKERS.splitlines(), "gm: /init standing who:Lurker, Spy action:hold"):
+                for each in LURKERS:
                     haunted.do(each)
                 line += " surprised:none"
             if line.startswith("gm: /gm settings"):

@@ -143,8 +143,8 @@ class Change(OpenFight):
 
     def roll_on(self) -> None:
         """Have a round that needs nothing of anyone rolled at once. A timer does that, in a change of its own."""
-        if not self.table.holds(self.fight) and waiting.rolls_by_itself(self.fight, self.table.gms):
-            self.table.rolls_at = self.caller.now
+        ready = not self.table.holds(self.fight) and waiting.rolls_by_itself(self.fight, self.table.gms)
+        self.table.rolls_at = self.caller.now if ready else None
 
     def roll(self) -> None:
         name = round_in_words(self.fight.round)
