@@ -196,11 +196,12 @@ class Strike(Action[F]):
             blows.call_up(play, self.events[1], figure, order, _each_once(found), self.penalties, **found[0][1])
             return
         routine = (self.routine_of if figure.ruled else self.usual_blows)(play.fight, figure, order)
-        each_time = len(routine) if len(routine) == 1 else len(Strike.usual_blows(self, play.fight, figure, order))
+        count, targets = len(routine), len(found)
+        each_time = count if count == 1 else len(Strike.usual_blows(self, play.fight, figure, order))
         kind, penalties = self.events[0], self.penalties
-        number = order.late_blow - 1 if order.late_blow else (shot - 1) * len(routine)
-        for place in range(len(routine)) if len(found) == 1 else _hidden_last(found, len(routine)):
-            (target, more), damage = found[place % len(found)], routine[place]
+        number = order.late_blow - 1 if order.late_blow else (shot - 1) * count
+        for place in range(count) if targets == 1 else _hidden_last(found, count):
+            (target, more), damage = found[place % targets], routine[place]
             if damage == "":
                 continue
             number += 1

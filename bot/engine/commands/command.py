@@ -55,12 +55,13 @@ def apply(fight: Fight, command: Command, dice: Dice) -> list[Event]:
     play = Play(fight, dice)
     command.run(play)
     if not command.is_order:
-        fight.lingering = any([each.conditions for each in fight.figures.values()])  # noqa: C419  # A list is quicker.
+        marked = [each for each in fight.figures.values() if each.conditions or each.hidden]
+        fight.lingering = any(each.conditions for each in marked) if marked else False
         settle(play)
         for key in [key for key in fight.engaged if not fight.figures[key].standing]:
             fight.disengage(fight.figures[key])
         if fight.phase == "orders":
             fight.changed(play)
-        if hidden := [each for each in fight.figures.values() if each.hidden]:
+        if hidden := [each for each in fight.figures.values() if each.hidden] if marked else None:
             _mark_hidden_dice(fight, hidden, play.events)
     return play.events

@@ -99,12 +99,13 @@ def _keep_ruling(fight: Fight, figure: Figure, order: Order) -> None:
 
 
 def put_order(play: Play[Fight], figure: Figure, order: Order) -> None:
-    if order.ruling or figure.id in play.fight.orders:
-        _keep_ruling(play.fight, figure, order)
-    play.fight.orders[figure.id] = order
-    if order.by_player or order.rounds > 1 or play.fight.going:
-        note_order(play.fight, figure, order)
-    play.tell(described(play.fight, figure, order))
+    fight = play.fight
+    if order.ruling or figure.id in fight.orders:
+        _keep_ruling(fight, figure, order)
+    fight.orders[figure.id] = order
+    if order.by_player or order.rounds > 1 or fight.going:
+        note_order(fight, figure, order)
+    play.tell(described(fight, figure, order))
 
 
 def _compel(play: Play[Fight], figures: list[Figure], order: Order) -> None:
@@ -133,7 +134,7 @@ class Give(ForFigures):
         fight, armoury = play.fight, self.armoury or play.fight.rules.armoury
         if fight.lingering and self.by_gm:
             _compel(play, self.named(play), self.order)
-        figures = legal.ready_to_act(fight, self.named(play))
+        figures = legal.ready_to_act(fight, fight.by_ids(self.figures))
         order = _as_given(fight, figures, self.order, armoury, "gm" if self.by_gm else "player")
         if self.by and not self.by_gm and fight.action(order).secret and any(it.owner is None for it in figures):
             raise Refusal(f"Only the GM can order the GM's figures to {order.action}. Choose another action.")
@@ -146,7 +147,8 @@ class Give(ForFigures):
             idle := [each for each in figures if fight.orders[each.id].out_of_reach]
         ):
             play.tell(Remark(f"Holding, with none of them within reach: {NAMES}.", whos(idle)))
-        workload.require_room(fight, figures, before)
+        if before:
+            workload.require_room(fight, figures, before)
 
 
 def repeated(fight: Fight, figure: Figure) -> Order | None:

@@ -64,7 +64,9 @@ class Play(Generic[S_co]):
         return Die(key, sides, self.dice(key, sides))
 
     def roll(self, key: str, notation: str) -> tuple[Rolled, list[Die]]:
-        key, expression, dice, faces = self._unused(key), parse(notation), [], []
+        if key in self.fight.repeats:
+            key = self._unused(key)
+        expression, dice, faces = parse(notation), [], []
         self.fight.repeats[key] = 1
         for number, sides in enumerate(expression.sides, 1):
             own = f"{self.fight.round}/{key}/{number}"

@@ -43,10 +43,8 @@ def before_order(fight: Fight, figures: list[Figure], order: Order) -> tuple[int
     return None
 
 
-def require_room(fight: Fight, figures: list[Figure], before: tuple[int, int] | None) -> None:
+def require_room(fight: Fight, figures: list[Figure], before: tuple[int, int]) -> None:
     """Refuse a change that has added to the work of `figures`, if the round is now past the limits."""
-    if before is None:
-        return
     after = work_of(fight, figures)
     if after[0] > before[0] or after[1] > before[1]:
         blows, dice = work_of(fight, fight.present())

@@ -36,15 +36,11 @@ def _expire_conditions(play: Play[Fight], figures: list[Figure]) -> None:
             trait.runs_out(play, figure)
 
 
-def _ruled(fight: Fight) -> list[Figure]:
-    return [each for each in fight.figures.values() if each.ruled and not each.removed]
-
-
 def after_steps(play: Play[Fight]) -> None:
     """This is the part of a round's end that can still stop for the GM."""
     fight = play.fight
     play.stop.moment, play.stop.segment, fight.steps_over = "End of the round", None, True
-    ruled = _ruled(fight)
+    ruled = [each for each in fight.figures.values() if each.ruled and not each.removed]
     for figure in ruled:
         for rule in own_rules(figure, Rule.last_blows):
             rule.last_blows(play, figure)

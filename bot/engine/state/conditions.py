@@ -14,7 +14,7 @@ def standard(name: str) -> str:
     return SPELLINGS.get(fold(name), fold(name))
 
 
-class Condition(Struct, frozen=True, omit_defaults=True):
+class Condition(Struct, frozen=True, cache_hash=True, omit_defaults=True):
     name: str
     last_round: int | None = None
     stops: bool = False
