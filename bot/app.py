@@ -22,6 +22,7 @@ from cogs.bestiary import Bestiary
 from cogs.campaign import Campaign
 from cogs.character import CharacterCommands
 from cogs.fend import FendCommand
+from cogs.fights import Fights
 from cogs.flood import FloodGate
 from cogs.general import General
 from cogs.gm import Gm
@@ -85,7 +86,7 @@ class FirstSwing(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         self.claim = await schema.prepare(self.context.db)
-        for cog in (Init, FendCommand, Gm, Campaign, CharacterCommands, Bestiary, General, Presses):
+        for cog in (Init, FendCommand, Gm, Campaign, CharacterCommands, Bestiary, General, Fights, Presses):
             await self.add_cog(cog(self.responder))
         await self.add_cog(Watch(self, self.dispatcher))
         await self._sync_commands()

@@ -3,7 +3,7 @@
 from bot.engine.events.base import Event
 from bot.engine.events.deeds import Down, Schedule, SideInitiative, Surprise, Wait
 from bot.engine.events.notices import Assigned, HpChanged, Notice
-from bot.render import tracker
+from bot.render import absence, tracker
 from bot.render.buttons import offer_buttons, row_of
 from bot.render.markup import Markup, escape
 from bot.render.pages import Colour, Message, Section, brief, with_pings
@@ -59,6 +59,7 @@ def _pings(bulletin: Bulletin, *, waits: bool) -> list[int]:
     users = [user for event in bulletin.events if isinstance(event, Notice) for user in event.pings]
     users += [event.user or NOBODY for event in bulletin.events if isinstance(event, Assigned)]
     users += [figure.owner or NOBODY for figure in _fallen(bulletin)]
+    users += absence.marked(bulletin)
     if waits:
         users += view.awaited_players()
         gm_needed = view.awaits_gm or (view.phase == "orders" and not view.settings.auto_roll)
@@ -80,7 +81,7 @@ def _addressed(bulletin: Bulletin, sections: list[Section]) -> list[Message]:
     elif bulletin.seed and any(figure.owner for figure in bulletin.view.figures):
         messages[-1].buttons = row_of(offer_buttons([Offer("again", Draft(bulletin.view.encounter))]))
     fallen = listed((figure.name for figure in _fallen(bulletin)), 4)
-    lead = [f"Down: {escape(fallen)}." if fallen else "", _lead(bulletin.view) if waits else ""]
+    lead = [f"Down: {escape(fallen)}." if fallen else "", absence.lead(bulletin), _lead(bulletin.view) if waits else ""]
     return with_pings(messages, _pings(bulletin, waits=waits), " ".join(filter(None, lead)))
 
 

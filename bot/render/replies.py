@@ -20,6 +20,7 @@ _HELP = {
         "3. ⟦init status⟧ shows the fight, and your order.",
         "⟦character save⟧ keeps a character, and its wounds, from fight to fight.",
         "Busy? ⟦init standing⟧ sets an order for when you give none, and ⟦init away⟧ stops rounds waiting for you.",
+        "⟦fights⟧ lists your fights, with those that wait for you first.",
         "Also: ⟦fend⟧, ⟦init card⟧, ⟦rules⟧ and ⟦privacy⟧.",
     ],
     "Running a fight": [

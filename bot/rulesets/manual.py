@@ -25,7 +25,7 @@ class Entry(Struct, forbid_unknown_fields=True, rename={"when": "if"}):
     house: str = ""
     note: str = ""
     when: dict[str, str] = {}
-    unless: dict[str, str] = {}
+    unless: dict[str, str | list[str]] = {}
 
     def __post_init__(self) -> None:
         if sum(map(bool, (self.rule, self.ruling, self.house, self.note))) != 1:
@@ -39,9 +39,13 @@ class Entry(Struct, forbid_unknown_fields=True, rename={"when": "if"}):
     def kind(self) -> Kind:
         return "rule" if self.rule else "ruling" if self.ruling else "house" if self.house else "note"
 
+    @property
+    def barred(self) -> dict[str, list[str]]:
+        return {name: [value] if isinstance(value, str) else value for name, value in self.unless.items()}
+
     def holds(self, values: dict[str, str]) -> bool:
         return all(values[name] == value for name, value in self.when.items()) and all(
-            values[name] != value for name, value in self.unless.items()
+            values[name] not in barred for name, barred in self.barred.items()
         )
 
 

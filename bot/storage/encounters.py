@@ -103,6 +103,13 @@ async def lately_with(connection: Connection, guild: int, user: int, *, first: i
     return list(filter(None, map(_loaded, await connection.execute(query))))
 
 
+async def open_with(connection: Connection, guild: int, user: int, most: int) -> list[int]:
+    """Give the ids of a server's open fights that someone has taken part in, newest first."""
+    query = select(encounters.c.id).join(people).where(people.c.user_id == user, encounters.c.guild_id == guild)
+    query = query.where(encounters.c.open_in.is_not(None)).order_by(encounters.c.id.desc())
+    return list(await connection.scalars(query.limit(most)))
+
+
 class Heading(NamedTuple):
     id: int
     name: str

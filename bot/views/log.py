@@ -45,6 +45,7 @@ WHOLE = FilePart(1, last=True)
 
 def figure_record(figure: FigureView) -> dict[str, Any]:
     known: dict[str, Any] = {"name": figure.name, "group": figure.group, "side": figure.side, "wounds": figure.wounds}
+    known["away"] = figure.away
     if figure.in_line is not None:
         known["in_line"] = figure.in_line
     if (stats := figure.stats) is None:

@@ -31,6 +31,12 @@ def _(event: notices.ConditionEnded, rules: RuleSet) -> str:
 
 @sentence.register
 def _(event: notices.Away, rules: RuleSet) -> str:
+    if event.missed:
+        missed = "the deadline" if event.missed == 1 else f"{event.missed} deadlines in a row"
+        return (
+            f"{person(event.user)} has missed {missed}, and is now away: rounds will not wait. "
+            "To come back, give any order, or use ⟦init away⟧ with back:True."
+        )
     away = "away, and is not waited for until ⟦init away⟧ with back:True"
     return f"{person(event.user)} is {'back' if event.back else away}."
 

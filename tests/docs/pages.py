@@ -61,7 +61,7 @@ def _entry(entry, by, rule_sets):
     defaults = [rules.settings.in_words() for rules in rule_sets]
     usual = all(entry.holds(values) for values in defaults)
     when = [f"`{name}:{value}`" for name, value in entry.when.items()]
-    when += [f"`{name}` other than {value}" for name, value in entry.unless.items()]
+    when += [f"`{name}` other than {' or '.join(values)}" for name, values in entry.barred.items()]
     condition = "" if usual else f" (with {' and '.join(when)})"
     text = markdown(entry.text.format(**{name: f"`{name}`" for name in defaults[0]}))
     label = {"rule": by.capitalize(), "ruling": "Ruling", "house": "House rule", "note": "Note"}[entry.kind]

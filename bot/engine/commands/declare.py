@@ -293,6 +293,8 @@ class GoAway(Command):
     def run(self, play: Play[Fight]) -> None:
         others = [user for user in play.fight.away if user != self.user]
         play.fight.away = others if self.back else [*others, self.user]
+        play.fight.marked_away = [user for user in play.fight.marked_away if user != self.user]
+        play.fight.misses.pop(self.user, None)
         play.tell(Away(self.user, self.back))
 
 

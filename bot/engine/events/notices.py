@@ -78,6 +78,7 @@ class Away(Event):
     kind = "away"
     user: Public[int]
     back: Public[bool]
+    missed: Public[int] = 0  # The deadlines for which the bot marked them.
 
 
 class CallerNamed(Event):

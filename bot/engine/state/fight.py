@@ -122,6 +122,8 @@ class FightState(Struct, kw_only=True, omit_defaults=True, tag_field="rules"):
     stops: int = 0  # How many this round has had.
     sides_at_call: int = 2  # How many could be seen to fight when this round's orders were called for.
     away: list[int] = []
+    marked_away: list[int] = []  # Those of `away` whom the bot marked, and any order brings back.
+    misses: dict[int, int] = {}  # The deadlines that each player has missed since their last order.
     caller: int | None = None
     repeats: dict[str, int] = {}  # How often each key has been rolled this round.
     morale_marks: dict[str, int] = {}

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Annotated, Any, Literal, Self, get_args, get_type_hints
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bot.engine.state.stats import Tactic, spelled
 from bot.text import Refusal
@@ -31,6 +31,16 @@ class Settings(Struct, frozen=True, kw_only=True):
     tactics: Annotated[
         Tactic, Setting("The tactic of each GM's figure that has none", "none, melee, shoot or smart")
     ] = "none"
+    away_after: Annotated[
+        int,
+        Setting("Missed deadlines in a row that mark a player away; 0 for never", "1 to 10, or 0 for never", "never"),
+        Meta(ge=0, le=10),
+    ] = 0
+
+    @classmethod
+    def for_new_fights(cls) -> Self:
+        """A field's own default is for the fights that were stored without it."""
+        return cls(away_after=2)
 
     @property
     def applies_effects(self) -> bool:

@@ -33,7 +33,7 @@ class BxFight(MoraleState, kw_only=True, tag="bx"):
         name="bx",
         title="Basic/Expert",
         summary="Basic/Expert d6 sides",
-        settings=BxSettings(),
+        settings=BxSettings.for_new_fights(),
         actions=actions(Ranged(), RangedAim(), Retreat(), Subdue()),
         armoury=ARMOURY,
         dice={"surprise": surprise.SIDES, "initiative": turns.SIDES},

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.dice.keyed import keyed_dice
+from bot.engine.commands.absence import ClearMisses
 from bot.engine.commands.command import Command, apply
 from bot.engine.commands.rounds import GoOn, RollRound
 from bot.engine.commands.sheet import Sheet
@@ -15,6 +16,7 @@ from bot.engine.events.notices import Notice, Renamed
 from bot.engine.names import roll_call, round_in_words
 from bot.engine.orders import waiting
 from bot.engine.state import Figure, ids
+from bot.service.core import stopped
 from bot.service.core.context import AlreadyApplied, Caller, Context, News, exact_time
 from bot.service.core.open_fight import OpenFight, find
 from bot.storage import encounters, outbox, timers
@@ -55,6 +57,7 @@ class Change(OpenFight):
         self._wait = self.wait
         self._awaited = self._players_awaited() if self.viewer.gm else None  # Only a GM can add to them.
         self._consequences: list[str] = []  # What followed from the change, for its receipt.
+        self._stopped = ids(stopped.stopped_figures(self.fight))
         self._timer = encounter.table.next_timer
         self._people = len(encounter.table.people)
         self.involve(caller.user)
@@ -127,6 +130,11 @@ class Change(OpenFight):
         if not self.viewer.gm:
             label.order, label.figures, label.other = kind, ids(figures), other
         self.record(label)
+        if (user := self.caller.user) in self.fight.misses or user in self.fight.marked_away:
+            # In a row of its own, which an undo keeps even if it drops the order.
+            if self.apply(ClearMisses(user)):
+                self._consequences.append("Welcome back. Rounds wait for you again.")
+            self.record(Label(text="coming back", order="away", user=user))
 
     def allow_roll(self) -> None:
         """Let the round roll if nobody is left to wait for. Only an order or a player's leaving does this."""
@@ -208,6 +216,8 @@ class Change(OpenFight):
         self._advance()
         self._call_gm()
         self._call_players()
+        if self.rows:
+            self.rows[-1].events.extend(stopped.notices(self.fight, self._stopped, caller.user))
         self.table.follow(self.fight, caller.now)
         if self.wait != self._wait:
             self.table.opened_at = None if self._wait.phase == "setup" else exact_time()

@@ -5,6 +5,7 @@ from bot.engine.names import roll_call
 from bot.engine.orders import legal, waiting
 from bot.engine.state import Figure
 from bot.engine.state.fight import Stop
+from bot.service.core import stopped
 from bot.views.fight import view_stop
 from bot.views.lookup import Lookup
 from bot.views.replies import Draft, Offer, stop_offers
@@ -71,13 +72,17 @@ def _while_taking_orders(fight: Fight, gms: list[int], viewer: Viewer, draft: Dr
         return f"The caller has given the order for {called}. ⟦init declare⟧ replaces it.", [Offer("declare", draft)]
     if any(legal.why_no_order(fight, figure) is None for figure in own):
         return f"Wait for the round. Until then ⟦init declare⟧ {'gives' if away else 'changes'} an order.", []
+    if unable := [each for each in stopped.stopped_figures(fight) if viewer.runs(each)]:
+        wait = "⟦init status⟧ shows the fight." if away else "You will be pinged when that ends."
+        return f"{stopped.in_words(unable)}, so you have no order to give this round. {wait}", []
     return ("You have no order to give this round. ⟦init status⟧ shows the fight." if own else _JOIN), []
 
 
 def next_step(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> NextStep:
     step, offers = _by_phase(fight, gms, viewer, draft)
     if viewer.user in fight.away and fight.phase != "ended":
-        step += " You are away, and are not waited for until ⟦init away⟧ with back:True."
+        order = "your next order, or " if viewer.user in fight.marked_away else ""
+        step += f" You are away, and are not waited for until {order}⟦init away⟧ with back:True."
     return step, offers
 
 
@@ -91,5 +96,6 @@ def _by_phase(fight: Fight, gms: list[int], viewer: Viewer, draft: Draft) -> Nex
     if viewer.gm:
         return "Add foes with ⟦gm add⟧ or ⟦gm paste⟧, and let players ⟦init join⟧. Then ⟦init begin⟧.", []
     if any(map(viewer.runs, fight.present())):
-        return "You will be pinged when the GM begins. ⟦init edit⟧ corrects a stat.", []
+        wait = "Wait for the GM to begin." if viewer.user in fight.away else "You will be pinged when the GM begins."
+        return f"{wait} ⟦init edit⟧ corrects a stat.", []
     return _JOIN, []

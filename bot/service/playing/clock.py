@@ -1,5 +1,6 @@
 """These use cases handle deadlines, reminders and pauses."""
 
+from bot.engine.commands.absence import CountMisses
 from bot.engine.orders import waiting
 from bot.service.core.change import Change, changing, transaction
 from bot.service.core.context import Caller, Context
@@ -81,6 +82,7 @@ def _at_deadline(change: Change) -> None:
     given = (order.by_player and fight.figures[each].able for each, order in fight.orders.items())
     if fight.phase == "orders" and any(given):
         change.notice("deadline", "The deadline has passed, so the round runs.")
+        change.apply(CountMisses(change.table.gms))
         change.roll()
         return
     if fight.phase == "orders":

@@ -5,6 +5,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from bot.engine import names
+from bot.engine.commands.absence import KeepMarks
 from bot.engine.commands.party import KeepStanding, NameCaller, Rest, Return, party_of
 from bot.engine.commands.roster import Add, sheet_of
 from bot.engine.commands.sheet import Sheet
@@ -127,6 +128,10 @@ async def bring_back(change: Change) -> list[str]:
     lines = [f"Back from {last.fight.name}: {roll_call(party) or 'nobody'}.", *left]
     if party:
         change.notice("party", f"Back from the last fight, with no need to join: {roll_call(party)}.")
+    change.apply(KeepMarks(last.fight, change.table.gms))
+    if away := roll_call(each for each in party if each.owner in change.fight.marked_away):
+        lines.append(f"Still away, and not waited for until their next order: {away}.")
+        change.notice("party", lines[-1])
     if copies := await _copies(change):
         text = (
             f"Playing as copies, so that nothing here is saved: {roll_call(copies)}. "

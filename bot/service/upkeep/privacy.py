@@ -48,6 +48,8 @@ async def _fight_entries(context: Context, user: int, number: int, pace: Pace) -
         "name": log.view.name,
         "gm": log.view.viewer.gm,
         "caller": log.view.caller == user,
+        "missed_deadlines": encounter.fight.misses.get(user, 0),
+        "marked_away": user in encounter.fight.marked_away,
         "figures": [figure_record(figure) for figure in log.view.figures if figure.mine],
     }
     own: list[dict[str, Any]] = []
