@@ -190,6 +190,7 @@ async def _play_round(survey, friends, foes):
     for command in ("gm pause", "gm resume", "init roll", "init next"):
         await survey.gm(command)
     await survey.gm("gm rest")
+    await survey.player("fights")
     await survey.player("init away")
     await survey.player("init away", back=True)
 
