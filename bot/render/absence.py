@@ -1,8 +1,8 @@
-"""The ping for players whom a post marks away."""
+"""The ping for players whom a post marks away, or whose figures it stops."""
 
-from bot.engine.events.notices import Away
+from bot.engine.events.notices import Away, Notice
 from bot.render.markup import escape
-from bot.text import listed
+from bot.text import clip, listed
 from bot.views.replies import Bulletin
 
 
@@ -11,7 +11,9 @@ def marked(bulletin: Bulletin) -> list[int]:
 
 
 def lead(bulletin: Bulletin) -> str:
-    """Say in the notification itself how to return, since it is the last that they get."""
+    """Say in the notification why they are pinged, since its call for orders is not for them."""
     users = marked(bulletin)
     names = listed((figure.name for figure in bulletin.view.figures if figure.owner in users), 4)
-    return f"Away until their next order: {escape(names)}." if names else ""
+    away = [f"Away until their next order: {names}."] if names else []
+    stopped = [clip(each.text, 200) for each in bulletin.events if isinstance(each, Notice) and each.topic == "stopped"]
+    return escape(" ".join([*away, *stopped]))

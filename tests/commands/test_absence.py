@@ -204,7 +204,7 @@ async def test_a_player_is_told_of_a_spell_that_stops_their_figure_in_the_rounds
     await fight.do(f"gm: /init declare who:Troll action:cast spell:Sleep target:Mora \n {HOLD}")
     mark = fight.mark()
     await fight.do(ATTACK)
-    assert "Mora is asleep, and cannot act" in fight.last_post()
+    assert fight.posts()[-1].content.startswith("Mora is asleep, and cannot act.")
     assert len(fight.sends(mark)) == fight.pings("bob", mark) == 1
 
 
@@ -212,12 +212,12 @@ async def test_a_player_is_told_of_a_spell_that_stops_their_figure_in_the_rounds
 async def test_lifting_the_condition_pings_the_player_once(fight, ordered):
     await fight.do(f"{HOLD * ordered} \n gm: /gm condition who:Mora name:asleep")
     mark = fight.mark()
-    await fight.do("gm: /gm condition who:Mora name:asleep remove:true")
+    await fight.do("gm: /gm condition who:Mora name:asleep lift:true")
     assert fight.pings("bob", mark) == 1
 
 
 async def test_one_who_is_away_is_not_pinged_about_a_condition(fight):
     mark = fight.mark()
     await fight.do("bob: /init away \n gm: /gm condition who:Mora name:asleep")
-    await fight.do("gm: /gm condition who:Mora name:asleep remove:true")
+    await fight.do("gm: /gm condition who:Mora name:asleep lift:true")
     assert fight.pings("bob", mark) == 0

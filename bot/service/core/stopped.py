@@ -33,7 +33,7 @@ def notices(fight: Fight, were_stopped: list[str], by: int) -> list[Notice]:
 
     told = []
     if stopped := to_tell(each for each in stopped_figures(fight) if each.id not in were_stopped):
-        told.append(notice(f"{in_words(stopped)}, and cannot act. You will be pinged when that ends.", stopped))
+        told.append(notice(f"{in_words(stopped)}, and cannot act. A ping follows when that ends.", stopped))
     # One that is freed with no order is pinged for it, as any figure is.
     ordered = fight.by_ids(key for key in were_stopped if key in fight.orders and fight.phase == "orders")
     if freed := to_tell(each for each in ordered if each.able):
