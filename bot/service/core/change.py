@@ -135,7 +135,8 @@ class Change(OpenFight):
         if not self.viewer.gm:
             label.order, label.figures, label.other = kind, ids(figures), other
         self.record(label)
-        if (user := self.caller.user) in self.fight.misses or user in self.fight.marked_away:
+        user = self.caller.user
+        if kind != "plan" and (user in self.fight.misses or user in self.fight.marked_away):
             # In a row of its own, which an undo keeps even if it drops the order.
             if self.apply(ClearMisses(user)):
                 self._consequences.append("Welcome back. Rounds wait for you again.")
