@@ -15,7 +15,7 @@ from bot.engine.commands import roster, rounds, rulings
 from bot.engine.commands.command import apply
 from bot.engine.commands.declare import Give
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core import traits_of
+from bot.engine.core import own_rules, traits_of
 from bot.engine.events.deeds import Outcome, Save, Schedule
 from bot.engine.orders import legal, waiting
 from bot.engine.state import Condition, Order, Ref, ids
@@ -89,6 +89,9 @@ def test_what_a_figure_works_out_from_its_fields_follows_every_change(rules, set
     game = RandomFight(rules, *setup)
     for _ in game.play(MOVES):
         afresh = load_fight(dump(game.fight))
+        for key, figure in game.fight.figures.items():
+            for moment in figure.rules_found:
+                own_rules(afresh.figures[key], moment)
         assert list(map(vars, game.fight.figures.values())) == list(map(vars, afresh.figures.values()))
 
 
