@@ -58,6 +58,9 @@ class Moves:
             yield f"{user}: /init join name:{name} level:3 ac:{pick(0, 2, 5)} {hp}{KITS[name]}"
         yield f"gm: /gm add name:{HENCHMAN} hd:1 hp:{pick(3, 20)} side:party"
         yield self.add()
+        for user in OWNERS.values():
+            when = pick("I am hurt", "I am badly hurt", "a friend is down")
+            yield f"{user}: /init plan when:{when} {pick('action:hold', 'action:use item:healing potion')}"
         yield from (self.plan() for _ in range(pick(0, 3, 6)))
         yield pick(
             "gm: /gm field distance:30", *["ann: /init standing action:hold"] * 2, "bob: /init tactics tactic:melee"

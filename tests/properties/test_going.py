@@ -19,7 +19,7 @@ from tests.support.table import Table, controls
 
 pytestmark = pytest.mark.parametrize("rules", RULE_SETS)
 
-FIGHTS, TWINS, STALEMATES, THROUGH_THE_BOT = 25, 6, 10, 1
+FIGHTS, TWINS, STALEMATES, THROUGH_THE_BOT = 30, 6, 20, 1
 MOVES, DAY = 45, 24 * 60
 
 
