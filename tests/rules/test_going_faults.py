@@ -86,6 +86,12 @@ def test_an_unseen_spell_wakes_though_its_save_is_made(ogre, fight, table):
     assert "someone unseen attacked" in wakings(table)
 
 
+def test_a_line_about_enemies_does_not_put_off_waking_for_a_friend(ogre, fight, table):
+    ogre("beast", "ann: /init plan when:an enemy is asleep action:attack")
+    fight("gm: /gm condition who:Mora name:asleep rounds:1")
+    assert "Mora is asleep" in wakings(table)
+
+
 def test_a_target_that_changes_sides_is_not_struck_unasked(ogre, fight, table):
     ogre("beast", "gm: /gm add name:Orc hp:9")
     fight("gm: /init roll\ngm: /init edit who:Ogre side:party")

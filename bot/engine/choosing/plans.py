@@ -29,7 +29,7 @@ def knows_hp(figure: Figure, other: Figure) -> bool:
     return other.side == figure.side and (figure.owner is None or other.owner is not None)
 
 
-def _is_meant(when: When, figure: Figure, other: Figure) -> bool:
+def is_meant(when: When, figure: Figure, other: Figure) -> bool:
     match when.who:
         case "self":
             return other is figure
@@ -56,7 +56,7 @@ def _is_so(fight: Fight, when: When, figure: Figure, other: Figure) -> bool:
 
 def holds_for(fight: Fight, when: When, figure: Figure) -> list[Figure]:
     there = (each for each in fight.figures.values() if sees(figure, each) and not (each.dead or each.fled))
-    return [each for each in there if _is_meant(when, figure, each) and _is_so(fight, when, figure, each)]
+    return [each for each in there if is_meant(when, figure, each) and _is_so(fight, when, figure, each)]
 
 
 def harms(fight: Fight, order: Order) -> bool:

@@ -16,7 +16,9 @@ _WOUNDS = ("hurt", "badly hurt", "under")
 MOST_REASONS = 4
 
 
-def _is_about(line: Line, reason: Reason) -> bool:
+def _is_about(fight: Fight, figure: Figure, line: Line, reason: Reason) -> bool:
+    if reason.figure is None or not plans.is_meant(line.when, figure, fight.figures[reason.figure]):
+        return False
     return line.when.how in _WOUNDS if reason.how == "hurt" else line.when.how == reason.how
 
 
@@ -37,7 +39,7 @@ def _must_wake(fight: Fight, figure: Figure, going: Going) -> bool:
     """Once its next order can be known, this adds what is wrong with that to its reasons."""
     if fight.phase != "orders" or going.round == fight.round:
         lines = figure.plan if figure.able else []
-        return not all(any(_is_about(line, each) for line in lines) for each in going.reasons)
+        return not all(any(_is_about(fight, figure, line, each) for line in lines) for each in going.reasons)
     if not takes_order(fight, figure) or figure.id in fight.orders:
         return bool(going.reasons)
     # Keep going would give the old order again, and not the plan's.
@@ -46,7 +48,7 @@ def _must_wake(fight: Fight, figure: Figure, going: Going) -> bool:
         going.reasons += _own_trouble(fight, figure, going)
         return bool(going.reasons)
     answered = {each.id for each in taken.answers}
-    return not all(each.figure in answered and _is_about(taken.line, each) for each in going.reasons)
+    return not all(each.figure in answered and _is_about(fight, figure, taken.line, each) for each in going.reasons)
 
 
 def _is_over(fight: Fight, figure: Figure, going: Going) -> bool:
