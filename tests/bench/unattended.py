@@ -8,7 +8,6 @@ from bot.engine.commands import declare, roster, rounds
 from bot.engine.commands.command import apply
 from bot.engine.commands.edit import SetField
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core import Naming
 from bot.engine.orders import waiting
 from bot.engine.state import Order, Ref
 from bot.rulesets.registry import RULE_SETS, new_fight
@@ -59,7 +58,7 @@ def order_for(fight, figure):
         if spell != "Cure Light Wounds" or hurt:
             named = {"Bless": [], "Cure Light Wounds": [Ref("side", "party")]}.get(spell, [Ref("side", "foes")])
             return Order("cast", named, spell=spell)
-    order = tactics.by_tactic(Naming(fight), figure)
+    order = tactics.plain_order(fight, figure, shoots=False)
     return Order(order.action, order.named)
 
 
