@@ -13,6 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from tests.loopback import StandIn, launch
+from tests.soak import runs
 from tests.soak.killer import Killer
 from tests.soak.tables import EXTENDED, FELL, OUTAGE, READING, Table
 from tests.soak.verdict import KINDS, shortfalls
@@ -61,18 +62,20 @@ async def settle(standin, tables):
 
 async def play_through_kills(standin, tables, home, kills, seed):
     killer, over, errors = Killer(standin, random.Random(seed)), asyncio.Event(), []
+    rolls = []
     async with asyncio.TaskGroup() as group:
         playing = [
             group.create_task(table.play(random.Random(f"{seed}/{number}"), number, over))
             for number, table in enumerate(tables)
         ]
         for kill in range(1, 3 * kills + 1):
-            # A short run on a slow machine goes on until a deadline has fallen.
-            if kill > kills and any(table.saying(FELL) for table in tables):
+            # A short run on a slow machine goes on until a deadline has fallen and a kill has cut a run.
+            if kill > kills and any(table.saying(FELL) for table in tables) and runs.cuts(rolls)[runs.CUT]:
                 break
             async with launch(standin, BOT, **home, ready=False) as bot:
                 await killer.end_one_life(bot)
             errors += errors_of(bot)
+            rolls += runs.reported(bot.output)
             if kill % 20 == 0:
                 print(f"{kill} kills", flush=True)
         killer.counts[BETWEEN_KILLS] = sum(table.saying(FELL) for table in tables)
@@ -82,6 +85,7 @@ async def play_through_kills(standin, tables, home, kills, seed):
             over.set()
             await asyncio.wait(playing)
             await settle(standin, tables)
+    killer.counts.update(runs.cuts(rolls + runs.reported(bot.output)))
     killer.counts["looks in a channel's history"] = standin.count("history")
     killer.counts["repeats stopped by a nonce"] = standin.channels.nonce_hits
     return killer.counts, errors + errors_of(bot)
@@ -105,6 +109,8 @@ def work_done(tables):
         "fights": len(fights),
         "rounds": len({(name, event["round"]) for name, event in events if event["type"] == "attack"}),
         "rounds rolled by a deadline": sum(table.saying(FELL) for table in tables),
+        "runs": sum(bool(command.run) for command in commands),
+        "rounds that rolled by themselves": sum(len(command.run) - 1 for command in commands if command.run),
         "deadlines extended after an outage": sum(table.saying(EXTENDED) for table in tables),
         "commands": len(commands),
         "commands refused": sum((command.answer or "").startswith("❌") for command in commands),
@@ -127,8 +133,8 @@ async def soak(kills, seed, on_postgres):
     done, tally = work_done(tables), Counter(kind for kind, _ in found)
     for figures in (done, dict(sorted(counts.items())), {kind: tally[kind] for kind in (*KINDS, ERRORS)}):
         print("", *(f"{count:7} {name}" for name, count in figures.items()), sep="\n")
-    if idle := kills >= 10 and not counts[BETWEEN_KILLS]:
-        print("No deadline fell between the kills, so nothing was shown.")
+    if idle := kills >= 10 and not (counts[BETWEEN_KILLS] and counts[runs.CUT]):
+        print("No deadline fell between the kills, or no kill cut a run, so nothing was shown.")
     return not (found or idle)
 
 

@@ -6,11 +6,12 @@ import signal
 import time
 from collections import Counter
 
+from tests.soak.runs import reported
 from tests.soak.tables import is_tracker
 
 LATENCY = 0.06  # The most that a send spends on its way, in each direction.
 MOMENTS = {"any moment": 6, "start-up": 1, "before a send": 2, "after a send": 4, "inside a long post": 3}
-MOMENTS |= {"after a tracker": 2, "as deadlines fall": 5}
+MOMENTS |= {"after a tracker": 2, "as deadlines fall": 5, "inside a run": 5}
 SERVER_LIST = 2.2  # No timer fires until discord.py has waited 2 seconds for more servers.
 _LONG = 4500  # A message this full is nearly always followed by more of the same post.
 
@@ -68,6 +69,12 @@ class Killer:
             # They fall on whole seconds. This takes in the roll, its commit and its post.
             await asyncio.sleep(2 - time.time() % 1 + rng.uniform(0, 0.05))
             self.counts["kills as deadlines fall"] += 1
+        elif moment == "inside a run":
+            rolls = rng.randint(1, 6)
+            with contextlib.suppress(TimeoutError):
+                await standin.until(lambda: len(reported(bot.output)) >= rolls, wait=SERVER_LIST + 2)
+            # This takes in the roll and its commit.
+            await asyncio.sleep(rng.uniform(0, 0.02))
         elif moment not in ("start-up", "any moment"):
             self._moment = moment
             with contextlib.suppress(TimeoutError):

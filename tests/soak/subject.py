@@ -3,6 +3,7 @@
 In a folder with a file called `seed`, which only the undisturbed replay has, each new fight takes the seed in it.
 """
 
+import runpy
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,5 +18,10 @@ if __name__ == "__main__":
     patch("bot.delivery.closing_logs.MOST_BUILDS", 1000).start()
 
     from bot.cli import main
+    from bot.service.playing import clock
+
+    # By its path, since the tests are not installed with the bot.
+    reporting = runpy.run_path(Path(__file__).with_name("runs.py"))["reporting"]
+    patch.object(clock, "_act_on_timer", reporting(clock._act_on_timer)).start()
 
     main()

@@ -6,6 +6,7 @@ import json
 import math
 from dataclasses import dataclass, field, replace
 
+from tests.soak.runs import calls
 from tests.soak.scripts import DEADLINE, GM, write_fight
 
 MOST_DELIVERIES = 200
@@ -52,24 +53,22 @@ class Table:
             self.redelivered += 1
         raise TimeoutError(f"No answer to {args[1:]} in {MOST_DELIVERIES} deliveries")
 
-    async def _deadline_falls(self, over):
+    async def _timer_brings(self, happened, over):
         """Kills can put it off for any length of time, so it is given up only once they are over."""
-        self.deadlines += 1
-
-        def fell():
-            return self.saying(FELL) >= self.deadlines
-
         if over:
-            await self.standin.until(lambda: over.is_set() or fell(), wait=math.inf, every=0.05)
-        with contextlib.suppress(TimeoutError):  # One that never falls is for the verdict to name.
-            await self.standin.until(fell, wait=OUTAGE, every=0.05)
+            await self.standin.until(lambda: over.is_set() or happened(), wait=math.inf, every=0.05)
+        with contextlib.suppress(TimeoutError):  # One that never comes is for the verdict to name.
+            await self.standin.until(happened, wait=OUTAGE, every=0.05)
 
     async def give(self, command, over=None):
         slash = self.standin.slash
         reply, at_once = await self._answered(slash, self.channel, command.user, command.name, **command.options)
         command.answer = reply.text if at_once else None
         if command.name == DEADLINE:
-            await self._deadline_falls(over)
+            self.deadlines += 1
+            await self._timer_brings(lambda: self.saying(FELL) >= self.deadlines, over)
+        if command.run:
+            await self._timer_brings(lambda: command.run.stop in calls(self.posts, self.fights[-1]), over)
         if command.opens_wait:
             await asyncio.sleep(READING)
 

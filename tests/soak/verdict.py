@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 
+from tests.soak.runs import calls
 from tests.soak.tables import EXTENDED, FELL
 
-KINDS = LOST, ROLLED, DEADLINES, MISSING, DISORDER, DOUBLED, TRACKERS = (
+KINDS = LOST, ROLLED, DEADLINES, RUNS, MISSING, DISORDER, DOUBLED, TRACKERS = (
     "acknowledged commands lost or changed",
     "rounds rolled twice",
     "deadlines lost or fallen twice",
+    "runs that stopped short or went too far",
     "messages missing",
     "channels out of order",
     "messages sent twice",
@@ -61,6 +63,16 @@ def _of_deadlines(table):
             yield MISSING if posted < count else DOUBLED, f"{words}: {count} logged, {posted} posted"
 
 
+def _of_runs(table):
+    """The replay could go wrong in the same way, so each run is checked against its orders too."""
+    for fight in table.fights:
+        called = calls(table.posts, fight)
+        rolled = {event["round"] for event in fight.log.get("events", []) if event["type"] == "attack"}
+        for run in (command.run for command in fight.commands if command.run):
+            if not rolled.issuperset(run) or called.intersection(run[1:]) or run.stop not in called:
+                yield RUNS, f"{fight.name}: rounds {run.start} to {run[-1]}; orders were called for {sorted(called)}"
+
+
 def _of_posts(posts, owed):
     got, wanted = ([_shown(each) for each in side if not _by_the_clock(each.text)] for side in (posts, owed))
     for message in (Counter(wanted) - Counter(got)).elements():
@@ -85,6 +97,7 @@ def shortfalls(table, twin):
     for fight, again in zip(table.fights, twin.fights, strict=True):
         yield from _of_commands(fight, again)
     yield from _of_deadlines(table)
+    yield from _of_runs(table)
     # A fight's log has its own order, since the next fight's posts do not wait for it.
     for logs in (False, True):
         yield from _of_posts(*([each for each in one.posts if _is_log(each) == logs] for one in (table, twin)))
