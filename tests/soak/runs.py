@@ -4,7 +4,7 @@ import re
 import time
 
 _LINE = re.compile(r"^Rolling on: fight (\d+), round (\d+), (due before|due since) the start$", re.MULTILINE)
-CUT = "runs cut by a kill and taken up after it"
+CUT = "times that a run was cut by a kill and taken up after it"
 
 
 def reporting(act_on_timer):
@@ -29,7 +29,7 @@ def cuts(rolls):
     begun = {(fight, number) for fight, number, _ in rolls}
     cut = {(fight, number) for fight, number, late in rolls if late}
     inner = sum((fight, number - 1) in begun for fight, number in cut)
-    return {CUT: len(cut), "runs cut between two rounds that both rolled by themselves": inner}
+    return {CUT: len(cut), "times that a run was cut between two rounds that both rolled by themselves": inner}
 
 
 def calls(posts, fight):
