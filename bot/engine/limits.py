@@ -9,6 +9,7 @@ TITLE = 100
 CONDITIONS = 10
 KIT = 12
 PLAN = 5  # Lines.
+PLAN_TRIES = 3  # Targets that a line is tried on.
 KEEP_GOING = 5  # Rounds.
 HP = 100_000
 BONUS = 50

@@ -1,12 +1,16 @@
 """A figure with no order takes the first line of its plan that holds. A line sees only what its player can."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bot.engine import limits
 from bot.engine.actions.with_effect import friends_caught
 from bot.engine.choosing.tactics import enemies_of
 from bot.engine.core import Fight, Naming, parse_effect
+from bot.engine.field.reach import reach
 from bot.engine.orders import legal
 from bot.engine.orders.within_reach import settled_within_reach
 from bot.engine.state import Figure, Order, Ref
@@ -34,7 +38,7 @@ def _is_meant(when: When, figure: Figure, other: Figure) -> bool:
         case "self":
             return other is figure
         case "friend":
-            return other.side == figure.side and other is not figure
+            return other.side == figure.side
         case "enemy":
             return other.side != figure.side
     return when.who.key == (other.id if when.who.kind == "figure" else getattr(other, when.who.kind))
@@ -54,14 +58,30 @@ def _is_so(fight: Fight, when: When, figure: Figure, other: Figure) -> bool:
     return other.has(when.how) and (not other.down or other.owner is not None)
 
 
-def holds_for(fight: Fight, when: When, figure: Figure) -> list[Figure]:
-    there = (each for each in fight.figures.values() if sees(figure, each) and not (each.dead or each.fled))
-    return [each for each in there if _is_meant(when, figure, each) and _is_so(fight, when, figure, each)]
+def holds_for(naming: Naming[Fight], when: When, figure: Figure) -> list[Figure]:
+    """The players' figures on a side all see the same, and so do the GM's, so they share one search."""
+    fight, key = naming.fight, (when, figure.side, figure.owner is None)
+    if when.who == "self" or key not in naming.subjects:
+        among = [figure] if when.who == "self" else fight.figures.values()
+        meant = (each for each in among if _is_meant(when, figure, each) and sees(figure, each))
+        naming.subjects[key] = [it for it in meant if _is_so(fight, when, figure, it) and not (it.dead or it.fled)]
+    found = naming.subjects[key]
+    return [each for each in found if each is not figure] if when.who == "friend" else found
 
 
 def harms(fight: Fight, order: Order) -> bool:
     """Say whether it is meant to harm those that it names."""
     return fight.action(order).strikes or bool(order.effect and parse_effect(order.effect).harmful)
+
+
+def _worth_trying(fight: Fight, figure: Figure, order: Order, among: list[Figure]) -> Iterable[Figure]:
+    """Give those that it may name and can reach. A volley goes into a whole group, so one of each will do."""
+    action = fight.action(order)
+    near = (each for each in filter(reach(fight, figure, order), among) if action.may_name(fight, figure, each))
+    if action.asks != "group":
+        return near
+    firsts: dict[tuple[str, str], Figure] = {}
+    return (each for each in near if firsts.setdefault((each.side, each.group), each) is each)
 
 
 def _targets(fight: Fight, figure: Figure, order: Order, subjects: list[Figure]) -> list[Figure | None]:
@@ -71,14 +91,15 @@ def _targets(fight: Fight, figure: Figure, order: Order, subjects: list[Figure])
         return [None]
     if harms(fight, order):
         foes, engaged = [each for each in subjects if each.side != figure.side], fight.engaged.get(figure.id, ())
-        others = sorted(enemies_of(fight, figure), key=lambda each: (not each.able, each.id not in engaged))
-        return [*(foes or others)]
+        others = [] if foes else enemies_of(fight, figure)
+        best = foes or sorted(others, key=lambda each: (not each.able, each.id not in engaged))
+        return [*islice(_worth_trying(fight, figure, order, best), limits.PLAN_TRIES)]
     if effect and not effect.heals and effect.most(figure.true_level) > 1:
         return [None]  # It goes to the whole side.
     friends = [each for each in subjects if each.side == figure.side]
     if effect and effect.heals:
         friends.sort(key=lambda each: -each.lacks if knows_hp(figure, each) else 0)
-    return [*(friends or [figure])]
+    return [*islice(_worth_trying(fight, figure, order, friends), limits.PLAN_TRIES)] if friends else [figure]
 
 
 def _endangers_friend(fight: Fight, figure: Figure, order: Order) -> bool:
@@ -106,9 +127,10 @@ def once_only(figure: Figure, line: Line) -> str | None:
     return f"{figure.id}/{when.who}/{when.how}/{when.hp}/{order.spell or order.item}" if uncounted else None
 
 
-def choice(fight: Fight, figure: Figure) -> Choice | None:
+def choice(naming: Naming[Fight], figure: Figure) -> Choice | None:
+    fight = naming.fight
     for line in figure.plan:
-        subjects = [] if once_only(figure, line) in fight.lines_used else holds_for(fight, line.when, figure)
+        subjects = [] if once_only(figure, line) in fight.lines_used else holds_for(naming, line.when, figure)
         for target in _targets(fight, figure, line.order, subjects) if subjects else ():
             named = [Ref("figure", target.id)] if target else line.order.named
             if order := _allowed(fight, figure, replace(line.order, named=named, source="plan")):
@@ -119,7 +141,7 @@ def choice(fight: Fight, figure: Figure) -> Choice | None:
 
 def by_plan(naming: Naming[Fight], figure: Figure) -> Order | None:
     fight = naming.fight
-    if (chosen := choice(fight, figure) if figure.plan else None) is None:
+    if (chosen := choice(naming, figure) if figure.plan else None) is None:
         return None
     if naming.play:
         fight.lines_used += filter(None, [once_only(figure, chosen.line)])

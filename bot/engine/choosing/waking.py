@@ -32,15 +32,16 @@ def _own_trouble(fight: Fight, figure: Figure, going: Going) -> list[Reason]:
     return [Reason(f"its volley could hit {roll_call(new)}")] if new else []
 
 
-def _must_wake(fight: Fight, figure: Figure, going: Going) -> bool:
+def _must_wake(naming: Naming[Fight], figure: Figure, going: Going) -> bool:
     """Once its next order can be known, this adds what is wrong with that to its reasons."""
+    fight = naming.fight
     if fight.phase != "orders" or going.round == fight.round:
         lines = figure.plan if figure.able else []
         return not all(any(_is_about(line, each) for line in lines) for each in going.reasons)
     if not takes_order(fight, figure) or figure.id in fight.orders:
         return bool(going.reasons)
     # Keep going would give the old order again, and not the plan's.
-    taken = plans.choice(fight, figure) if fight.round <= last_round(fight, going) else None
+    taken = plans.choice(naming, figure) if fight.round <= last_round(fight, going) else None
     if taken is None:
         going.reasons += _own_trouble(fight, figure, going)
         return bool(going.reasons)
@@ -55,7 +56,7 @@ def _is_over(fight: Fight, figure: Figure, going: Going) -> bool:
 
 
 def wake_those_with_reason(play: Play[Fight], news: News) -> None:
-    fight, woken = play.fight, []
+    fight, naming, woken = play.fight, Naming(play.fight), []
     for key, going in list(fight.going.items()):
         figure = fight.figures[key]
         if _is_over(fight, figure, going):
@@ -63,7 +64,7 @@ def wake_those_with_reason(play: Play[Fight], news: News) -> None:
         elif not going.woken:
             new = news.reasons(figure) if figure.owner is not None else []
             going.reasons = list(dict.fromkeys([*(it for it in going.reasons if still_holds(fight, it)), *new]))
-            if _must_wake(fight, figure, going):
+            if _must_wake(naming, figure, going):
                 woken += [figure] if rounds_left(fight, figure) else []
                 going.woken = True
     for (_, words), figures in grouped(woken, lambda it: (it.owner is None, why_woken(fight, it))).items():

@@ -8,6 +8,7 @@ from bot.engine.core.play import Play, S
 from bot.engine.events.base import Remark, Who
 from bot.engine.events.deeds import Lapse
 from bot.engine.state import Armoury, FightState, Figure, Order, Ref, Weapon
+from bot.engine.state.plans import When
 
 # What Declare asks for. A `thing` is a spell or an item, and then whom it is for.
 Asks = Literal["nothing", "consent", "words", "one", "several", "group", "thing"]
@@ -28,6 +29,7 @@ class Naming(Generic[S]):
     def __init__(self, fight: S, play: Play[S] | None = None) -> None:
         self.fight = fight
         self.play = play  # For a policy that rolls dice. A preview has none.
+        self.subjects: dict[tuple[When, str, bool], list[Figure]] = {}  # Of plans' lines, by side and by who looks.
         self._standing: dict[Ref, list[Figure]] = {}
         self._enemies: dict[tuple[Ref, str], list[str]] = {}
 
