@@ -7,12 +7,13 @@ from pathlib import Path
 
 import click
 
-from tests.bench import every_command, heavy, load, odds, report, single, stalls, unattended
+from tests.bench import every_command, heavy, load, odds, report, runs, single, stalls, unattended, waits
 from tests.bench.rig import BenchError, Skipped
 
 RUNS = (
     single.engine,
     unattended.unattended,
+    waits.waits,
     single.order,
     single.postgres_order,
     single.length,
@@ -30,15 +31,16 @@ RUNS = (
     stalls.undo,
     stalls.workbook,
     stalls.timeline,
+    runs.run_of_rounds,
     every_command.every_command,
 )
 BY_NAME = {run.__name__: run for run in RUNS}
 
 
-async def measure(runs, folder):
+async def measure(chosen, folder):
     print(report.HEAD, flush=True)
     met = True
-    for run in runs:
+    for run in chosen:
         # A collection in the stand-in would be timed as the bot's delay, so they happen only between runs.
         gc.collect()
         gc.disable()

@@ -9,6 +9,7 @@ from tests.bench.fights import HP
 from tests.bench.largest import EFFECT, SPECIAL, SPELLS, WAIT, roster, title
 from tests.bench.report import SLOWEST, ms, slowest_order
 from tests.bench.rig import BenchError, checked
+from tests.bench.runs import WHENS
 from tests.bench.stalls import among_others, picks, press_declare
 from tests.loopback import User
 
@@ -171,7 +172,11 @@ async def _play_round(survey, friends, foes):
         await _declare_by_buttons(survey, user)
     await survey.player("init standing", who=friends, action="attack", target="foes")
     await survey.player("init declare", who=friends, action="cast", spell="Bolt 499th", target="foes")
-    await survey.player("init declare", who=friends, action="attack", target="foes")
+    await survey.player("init declare", who=friends, action="attack", target="foes", rounds=limits.KEEP_GOING)
+    await survey.gm("init wake")
+    for when in WHENS:
+        await survey.player("init plan", who=friends, when=when, action="attack")
+    await survey.player("init plan", who=friends)
     await survey.player("init tactics", who=friends, tactic="melee")
     await survey.gm("init tactics", who=foes, tactic="melee")
     await survey.gm("init declare", who=foes, action="attack", target="party")
