@@ -109,7 +109,20 @@ def _endangers_friend(fight: Fight, figure: Figure, order: Order) -> bool:
     return any(sees(figure, each) for each in friends)
 
 
-def _allowed(fight: Fight, figure: Figure, order: Order) -> Order | None:
+def _friend_in_arc(naming: Naming[Fight], figure: Figure, order: Order) -> bool:
+    """A friend in one figure's arc is in that of all its side, so one search rules out the volleys of many."""
+    action = naming.fight.action(order)
+    if action.asks != "group" or len(order.named) != 1:
+        return False
+    if (key := (order.named[0], figure.side)) not in naming.in_arc:
+        naming.in_arc[key] = action.friends_at_risk(naming.fight, figure, order)
+    return any(each is not figure for each in naming.in_arc[key])
+
+
+def _allowed(naming: Naming[Fight], figure: Figure, order: Order) -> Order | None:
+    fight = naming.fight
+    if _friend_in_arc(naming, figure, order):
+        return None
     if not all(sees(figure, fight.figures[ref.key]) for ref in order.named if ref.kind == "figure"):
         return None
     fight.action(order).update(fight, figure, order)
@@ -133,7 +146,7 @@ def choice(naming: Naming[Fight], figure: Figure) -> Choice | None:
         subjects = [] if once_only(figure, line) in fight.lines_used else holds_for(naming, line.when, figure)
         for target in _targets(fight, figure, line.order, subjects) if subjects else ():
             named = [Ref("figure", target.id)] if target else line.order.named
-            if order := _allowed(fight, figure, replace(line.order, named=named, source="plan")):
+            if order := _allowed(naming, figure, replace(line.order, named=named, source="plan")):
                 aimed_at = [each for each in subjects if Ref("figure", each.id) in named]
                 return Choice(line, order, aimed_at or subjects)
     return None

@@ -30,6 +30,7 @@ class Naming(Generic[S]):
         self.fight = fight
         self.play = play  # For a policy that rolls dice. A preview has none.
         self.subjects: dict[tuple[When, str, bool], list[Figure]] = {}  # Of plans' lines, by side and by who looks.
+        self.in_arc: dict[tuple[Ref, str], list[Figure]] = {}  # Those of a side whom a volley at a name could hit.
         self._standing: dict[Ref, list[Figure]] = {}
         self._enemies: dict[tuple[Ref, str], list[str]] = {}
 
