@@ -1,5 +1,6 @@
 """These use cases handle deadlines, reminders and pauses."""
 
+from bot.engine.commands.absence import CountMisses
 from bot.engine.orders import waiting
 from bot.engine.orders.going import player_keeps_going
 from bot.service.core.change import Change, changing, transaction
@@ -84,6 +85,7 @@ def _at_deadline(change: Change) -> None:
     given = (order.by_player and fight.figures[each].able for each, order in fight.orders.items())
     if fight.phase == "orders" and (any(given) or player_keeps_going(fight)):
         change.notice("deadline", "The deadline has passed, so the round runs.")
+        change.apply(CountMisses(change.table.gms))
         change.roll()
         return
     if fight.phase == "orders":
