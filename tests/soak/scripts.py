@@ -34,6 +34,8 @@ def write_fight(rng, name, rules, *, large):
     players = {GM + number: f"Hero {letter}" for number, letter in enumerate("ABCDEFGH"[: 8 if large else 2], 1)}
     foes, auto_roll = _FOES[: 6 if large else 1], rng.random() < 0.5
     fight.add(GM, "init start", name=name, rules=rules, auto_roll=auto_roll)
+    # With a player marked away, a round would roll before all its orders were given.
+    fight.add(GM, "gm settings", away_after=0)
     for user, hero in players.items():
         fight.add(user, "init join", name=hero, hp=900, weapon="long sword", dex=rng.randint(6, 18))
     for foe in foes:

@@ -76,12 +76,12 @@ def harms(fight: Fight, order: Order) -> bool:
 
 def _worth_trying(fight: Fight, figure: Figure, order: Order, among: list[Figure]) -> Iterable[Figure]:
     """Give those that it may name and can reach. A volley goes into a whole group, so one of each will do."""
-    action = fight.action(order)
-    near = (each for each in filter(reach(fight, figure, order), among) if action.may_name(fight, figure, each))
-    if action.asks != "group":
-        return near
-    firsts: dict[tuple[str, str], Figure] = {}
-    return (each for each in near if firsts.setdefault((each.side, each.group), each) is each)
+    action, groups = fight.action(order), set[tuple[str, str]]()
+    for each in filter(reach(fight, figure, order), among):
+        if (each.side, each.group) not in groups and action.may_name(fight, figure, each):
+            if action.asks == "group":
+                groups.add((each.side, each.group))
+            yield each
 
 
 def _targets(fight: Fight, figure: Figure, order: Order, subjects: list[Figure]) -> list[Figure | None]:
@@ -114,7 +114,9 @@ def _friend_in_arc(naming: Naming[Fight], figure: Figure, order: Order) -> bool:
     action = naming.fight.action(order)
     if action.asks != "group" or len(order.named) != 1:
         return False
-    if (key := (order.named[0], figure.side)) not in naming.in_arc:
+    (ref,) = order.named
+    named = naming.fight.figures[ref.key] if ref.kind == "figure" else None
+    if (key := (figure.side, (named.side, named.group) if named else ref)) not in naming.in_arc:
         naming.in_arc[key] = action.friends_at_risk(naming.fight, figure, order)
     return any(each is not figure for each in naming.in_arc[key])
 

@@ -29,8 +29,9 @@ class Naming(Generic[S]):
     def __init__(self, fight: S, play: Play[S] | None = None) -> None:
         self.fight = fight
         self.play = play  # For a policy that rolls dice. A preview has none.
-        self.subjects: dict[tuple[When, str, bool], list[Figure]] = {}  # Of plans' lines, by side and by who looks.
-        self.in_arc: dict[tuple[Ref, str], list[Figure]] = {}  # Those of a side whom a volley at a name could hit.
+        # These two are the searches that a side's plans share.
+        self.subjects: dict[tuple[When, str, bool], list[Figure]] = {}
+        self.in_arc: dict[tuple[str, tuple[str, str] | Ref], list[Figure]] = {}
         self._standing: dict[Ref, list[Figure]] = {}
         self._enemies: dict[tuple[Ref, str], list[str]] = {}
 
