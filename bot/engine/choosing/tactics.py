@@ -82,8 +82,8 @@ def _shot(fight: Fight, figure: Figure, enemies: list[Figure], *, smart: bool) -
 
 def enemies_of(fight: Fight, figure: Figure) -> list[Figure]:
     """Give those in sight who stand. Prisoners are left alone, as a missing order leaves them."""
-    seen = (each for each in fight.figures.values() if each.standing and each.side != figure.side and not each.hidden)
-    return [each for each in seen if not (each.conditions and is_spared(each))]
+    seen = [each for each in fight.figures.values() if each.standing and each.side != figure.side and not each.hidden]
+    return [each for each in seen if not is_spared(each)] if fight.lingering else seen
 
 
 def plain_order(fight: Fight, figure: Figure, *, shoots: bool, smart: bool = False) -> Order:

@@ -25,6 +25,7 @@ class ConditionKind(Rule):
         super().__init_subclass__()
         if "name" in vars(cls):
             CONDITIONS[cls.name] = cls()
+            _SPARED.update([cls.name] if cls.spared else [])
             SPELLINGS.update(dict.fromkeys(cls.spellings, cls.name))
 
     def cured(self, fight: FightState, figure: Figure) -> None:
@@ -36,6 +37,7 @@ class ConditionKind(Rule):
 
 
 CONDITIONS: dict[str, ConditionKind] = {}
+_SPARED: set[str] = set()
 _LABEL = ConditionKind()
 
 
@@ -56,7 +58,7 @@ def sleep_of(figure: Figure) -> str | None:
 
 
 def is_spared(figure: Figure) -> bool:
-    return any(kind_of(each.name).spared for each in figure.conditions)
+    return not _SPARED.isdisjoint(figure.condition_names)
 
 
 def obeys_gm(figure: Figure) -> bool:

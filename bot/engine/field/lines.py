@@ -1,6 +1,7 @@
 """Each side has a line, which shields those behind it."""
 
 from collections.abc import Callable
+from functools import cache
 
 from bot.engine import limits
 from bot.engine.core import Fight, Play
@@ -36,8 +37,8 @@ def holding(fight: FightState, line: list[str]) -> list[Figure]:
 
 def exposure(fight: FightState, line: list[str]) -> Callable[[Figure], bool]:
     """Whether a figure is in its line, or has no one able in front of it."""
-    in_line, held = set(line), {each.side for each in holding(fight, line)}
-    return lambda figure: figure.id in in_line or figure.side not in held
+    in_line, held = set(line), cache(lambda: {each.side for each in holding(fight, line)})
+    return lambda figure: figure.id in in_line or figure.side not in held()
 
 
 def lead_line(play: Play[Fight], figure: Figure, feet: int) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bot.engine.core import F, Fight, Naming, why_barred
+from bot.engine.core import F, Fight, Naming, Rule, own_rules, why_barred
 from bot.engine.events.base import Term, terms
 from bot.engine.field.lines import exposure, is_loose
 from bot.engine.state import Figure, Order, Ref
@@ -15,7 +15,14 @@ def reach(fight: Fight, figure: Figure, order: Order, *, now: bool = False) -> R
     near = by_rank(fight, figure, order, now=now) if fight.field else None
     if not (fight.lingering and fight.action(order).strikes):
         return near
-    return lambda foe: (near is None or near(foe)) and not why_barred(fight, figure, order, foe)
+    restrained = own_rules(figure, Rule.may_strike)
+
+    def reaches(foe: Figure) -> bool:
+        if near and not near(foe):
+            return False
+        return not ((restrained or own_rules(foe, Rule.keeps_off)) and why_barred(fight, figure, order, foe))
+
+    return reaches
 
 
 def feet_between(fight: Fight, figure: Figure, other: Figure) -> int:

@@ -24,6 +24,7 @@ Wounds = Literal["unhurt", "hurt", "badly hurt", "down"]
 ARMOR_CLASS: dict[Armor, int] = {"none": 10, "light": 12, "medium": 14, "heavy": 16}
 # The fields that `Figure.__post_init__` reads, besides `hp`.
 _SOURCES = {"name", "group", "owner", "hidden", "joined_as", "removed", "conditions", "special"}
+_NONE = frozenset[str]()
 
 
 @lru_cache(maxsize=256)
@@ -96,11 +97,14 @@ class Figure(Stats, kw_only=True, dict=True):
         @property
         def ruled(self) -> bool: ...
         @property
+        def condition_names(self) -> frozenset[str]: ...
+        @property
         def rules_found(self) -> dict[object, Any]: ...
 
     def __post_init__(self) -> None:
         """The rules read these far more often than they change. As properties they took a tenth of a fight's time."""
         own, conditions = self.__dict__, self.conditions
+        own["condition_names"] = frozenset(standard(each.name) for each in conditions) if conditions else _NONE
         own["who"] = Who(self.id, self.name, self.group, self.owner, self.hidden)
         own["key"] = self.joined_as or self.name
         own["down"] = down = self.hp is not None and self.hp <= 0
@@ -115,7 +119,7 @@ class Figure(Stats, kw_only=True, dict=True):
             self.__post_init__()
 
     def has(self, condition: str) -> bool:
-        return any(standard(each.name) == condition for each in self.conditions)
+        return condition in self.condition_names
 
     def condition(self, name: str) -> Condition | None:
         return next((each for each in self.conditions if standard(each.name) == name), None)
