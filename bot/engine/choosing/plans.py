@@ -1,12 +1,16 @@
 """A figure with no order takes the first line of its plan that holds. A line sees only what its player can."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from bot.engine import limits
 from bot.engine.actions.with_effect import friends_caught
 from bot.engine.choosing.tactics import enemies_of
 from bot.engine.core import Fight, Naming, is_spared, kind_of, parse_effect
+from bot.engine.field.reach import reach
 from bot.engine.orders import legal
 from bot.engine.orders.within_reach import settled_within_reach
 from bot.engine.state import Figure, Order, Ref
@@ -29,15 +33,20 @@ def knows_hp(figure: Figure, other: Figure) -> bool:
     return other.side == figure.side and (figure.owner is None or other.owner is not None)
 
 
-def is_meant(when: When, figure: Figure, other: Figure) -> bool:
+def _is_meant(when: When, figure: Figure, other: Figure) -> bool:
     match when.who:
         case "self":
             return other is figure
         case "friend":
-            return other.side == figure.side and other is not figure
+            return other.side == figure.side
         case "enemy":
             return other.side != figure.side
     return when.who.key == (other.id if when.who.kind == "figure" else getattr(other, when.who.kind))
+
+
+def is_about(when: When, figure: Figure, other: Figure) -> bool:
+    """Say whether `other` is among those that a line watches. No figure is its own friend."""
+    return _is_meant(when, figure, other) and not (when.who == "friend" and other is figure)
 
 
 def _is_so(fight: Fight, when: When, figure: Figure, other: Figure) -> bool:
@@ -54,14 +63,30 @@ def _is_so(fight: Fight, when: When, figure: Figure, other: Figure) -> bool:
     return other.has(when.how) and (not other.down or other.owner is not None)
 
 
-def holds_for(fight: Fight, when: When, figure: Figure) -> list[Figure]:
-    there = (each for each in fight.figures.values() if sees(figure, each) and not (each.dead or each.fled))
-    return [each for each in there if is_meant(when, figure, each) and _is_so(fight, when, figure, each)]
+def holds_for(naming: Naming[Fight], when: When, figure: Figure) -> list[Figure]:
+    """The players' figures on a side all see the same, and so do the GM's, so they share one search."""
+    fight, key = naming.fight, (when, figure.side, figure.owner is None)
+    if when.who == "self" or key not in naming.subjects:
+        among = [figure] if when.who == "self" else fight.figures.values()
+        meant = (each for each in among if _is_meant(when, figure, each) and sees(figure, each))
+        naming.subjects[key] = [it for it in meant if _is_so(fight, when, figure, it) and not (it.dead or it.fled)]
+    found = naming.subjects[key]
+    return [each for each in found if each is not figure] if when.who == "friend" else found
 
 
 def harms(fight: Fight, order: Order) -> bool:
     """Say whether it is meant to harm those that it names."""
     return fight.action(order).strikes or bool(order.effect and parse_effect(order.effect).harmful)
+
+
+def _worth_trying(fight: Fight, figure: Figure, order: Order, among: list[Figure]) -> Iterable[Figure]:
+    """Give those that it may name and can reach. A volley goes into a whole group, so one of each will do."""
+    action, groups = fight.action(order), set[tuple[str, str]]()
+    for each in filter(reach(fight, figure, order), among):
+        if (each.side, each.group) not in groups and action.may_name(fight, figure, each):
+            if action.asks == "group":
+                groups.add((each.side, each.group))
+            yield each
 
 
 def _targets(fight: Fight, figure: Figure, line: Line, subjects: list[Figure]) -> list[Figure | None]:
@@ -75,14 +100,14 @@ def _targets(fight: Fight, figure: Figure, line: Line, subjects: list[Figure]) -
         # A prisoner is struck only by a line that is about that very one, or about prisoners.
         if not (kind_of(when.how).spared or (isinstance(when.who, Ref) and when.who.kind == "figure")):
             foes = [each for each in foes if not is_spared(each)]
-        others = sorted(enemies_of(fight, figure), key=lambda each: (not each.able, each.id not in engaged))
-        return [*(foes or others)]
+        best = foes or sorted(enemies_of(fight, figure), key=lambda each: (not each.able, each.id not in engaged))
+        return [*islice(_worth_trying(fight, figure, order, best), limits.PLAN_TRIES)]
     if effect and not effect.heals and effect.most(figure.true_level) > 1:
         return [None]  # It goes to the whole side.
     friends = [each for each in subjects if each.side == figure.side]
     if effect and effect.heals:
         friends.sort(key=lambda each: -each.lacks if knows_hp(figure, each) else 0)
-    return [*(friends or [figure])]
+    return [*islice(_worth_trying(fight, figure, order, friends), limits.PLAN_TRIES)] if friends else [figure]
 
 
 def _endangers_friend(fight: Fight, figure: Figure, order: Order) -> bool:
@@ -92,7 +117,22 @@ def _endangers_friend(fight: Fight, figure: Figure, order: Order) -> bool:
     return any(sees(figure, each) for each in friends)
 
 
-def _allowed(fight: Fight, figure: Figure, order: Order) -> Order | None:
+def _friend_in_arc(naming: Naming[Fight], figure: Figure, order: Order) -> bool:
+    """A friend in one figure's arc is in that of all its side, so one search rules out the volleys of many."""
+    action = naming.fight.action(order)
+    if action.asks != "group" or len(order.named) != 1:
+        return False
+    (ref,) = order.named
+    named = naming.fight.figures[ref.key] if ref.kind == "figure" else None
+    if (key := (figure.side, (named.side, named.group) if named else ref)) not in naming.in_arc:
+        naming.in_arc[key] = action.friends_at_risk(naming.fight, figure, order)
+    return any(each is not figure for each in naming.in_arc[key])
+
+
+def _allowed(naming: Naming[Fight], figure: Figure, order: Order) -> Order | None:
+    fight = naming.fight
+    if _friend_in_arc(naming, figure, order):
+        return None
     if not all(sees(figure, fight.figures[ref.key]) for ref in order.named if ref.kind == "figure"):
         return None
     fight.action(order).update(fight, figure, order)
@@ -117,12 +157,13 @@ def _as_typed(fight: Fight, ref: Ref) -> Ref:
     return Ref("figure", members[0].id) if [each.name for each in members] == [ref.key] else ref
 
 
-def choice(fight: Fight, figure: Figure) -> Choice | None:
+def choice(naming: Naming[Fight], figure: Figure) -> Choice | None:
+    fight = naming.fight
     for line in figure.plan:
-        subjects = [] if once_only(figure, line) in fight.lines_used else holds_for(fight, line.when, figure)
+        subjects = [] if once_only(figure, line) in fight.lines_used else holds_for(naming, line.when, figure)
         for target in _targets(fight, figure, line, subjects) if subjects else ():
             named = [Ref("figure", target.id)] if target else [_as_typed(fight, it) for it in line.order.named]
-            if order := _allowed(fight, figure, replace(line.order, named=named, source="plan")):
+            if order := _allowed(naming, figure, replace(line.order, named=named, source="plan")):
                 aimed_at = [each for each in subjects if Ref("figure", each.id) in named]
                 return Choice(line, order, aimed_at or subjects)
     return None
@@ -130,7 +171,7 @@ def choice(fight: Fight, figure: Figure) -> Choice | None:
 
 def by_plan(naming: Naming[Fight], figure: Figure) -> Order | None:
     fight = naming.fight
-    if (chosen := choice(fight, figure) if figure.plan else None) is None:
+    if (chosen := choice(naming, figure) if figure.plan else None) is None:
         return None
     if naming.play:
         fight.lines_used += filter(None, [once_only(figure, chosen.line)])
