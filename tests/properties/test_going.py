@@ -8,6 +8,7 @@ import pytest
 from bot.dice.keyed import keyed_dice
 from bot.engine import limits
 from bot.engine.choosing import plans
+from bot.engine.core import Naming
 from bot.engine.orders import waiting
 from bot.engine.state import ids
 from bot.rulesets.registry import RULE_SETS
@@ -142,7 +143,7 @@ def test_a_plan_does_not_read_the_numbers_of_the_gms_figures(rules):
             table.attempt(line)
             fight, other = table.fight, with_other_numbers(table.fight)
             for figure in (each for each in fight.able() if each.plan and fight.phase == "orders"):
-                one, another = (plans.choice(each, each.figures[figure.id]) for each in (fight, other))
+                one, another = (plans.choice(Naming(each), each.figures[figure.id]) for each in (fight, other))
                 assert (one and one.order) == (another and another.order), seed
                 taken += one is not None
     assert taken > TWINS
