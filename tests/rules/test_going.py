@@ -96,6 +96,7 @@ def test_a_figure_wakes_and_its_player_is_told_why(fight, table, happening, why)
         "gm: /gm condition who:Chief name:asleep",
         "gm: /gm add name:Wolf hd:2 hidden:true",
         "gm: /gm add name:Porter hd:1 side:party",
+        "gm: /gm add name:Porter hd:1 side:party \n gm: /gm condition who:Porter name:bare ac:-2",
         "gm: /gm add name:Spy hd:1 side:party hidden:true \n gm: /gm hp who:Spy change:=0",
         "gm: /init declare who:Shade action:cast spell:Shield \n gm: /init roll",
         "dice */morale/*=6 \n gm: /gm morale who:Shade score:3",

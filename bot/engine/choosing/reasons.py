@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from bot.engine.core import Fight, granted_by, is_spared, kind_of
 from bot.engine.events import deeds
 from bot.engine.events.base import Event, Ruling, Who
@@ -44,7 +46,9 @@ def still_holds(fight: Fight, reason: Reason) -> bool:
     return figure.down if reason.how == "down" else figure.has(reason.how)
 
 
-def _is_harmful(condition: Condition) -> bool:
+def _is_harmful(figure: Figure, condition: Condition) -> bool:
+    """What a condition does to the AC of the GM's figure is a secret."""
+    condition = condition if figure.owner is not None else replace(condition, ac=0)
     return condition.harmful or kind_of(condition.name).harmful or any(it.harmful for it in granted_by(condition))
 
 
@@ -113,14 +117,14 @@ class News:
             name = standard(each.name)
             if name == FLED and name not in was.conditions:
                 yield Reason(f"{friend.name} has fled")
-            elif name not in was.conditions and _is_harmful(each):
+            elif name not in was.conditions and _is_harmful(friend, each):
                 yield Reason(f"{friend.name} is {each.name}", friend.id, name)
         # A condition that has ended already, or has taken the place of its like, leaves no change to be seen.
         for event in self._imposed.get(friend.id, ()) if not friend.down else ():
             name = standard(event.condition or "")
             had, source = friend.condition(name), self.fight.figures.get(event.figure.id)
             from_enemy = source is not None and not event.figure.hidden and source.side != friend.side
-            if had and name in was.conditions and _is_harmful(had):
+            if had and name in was.conditions and _is_harmful(friend, had):
                 yield Reason(f"{friend.name} is {had.name}", friend.id, name)
             elif not had and (kind_of(name).harmful or kind_of(name).stops or from_enemy):
                 yield Reason(f"{friend.name} was {event.condition}")
