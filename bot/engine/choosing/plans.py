@@ -44,6 +44,11 @@ def _is_meant(when: When, figure: Figure, other: Figure) -> bool:
     return when.who.key == (other.id if when.who.kind == "figure" else getattr(other, when.who.kind))
 
 
+def is_about(when: When, figure: Figure, other: Figure) -> bool:
+    """Say whether `other` is among those that a line watches. No figure is its own friend."""
+    return _is_meant(when, figure, other) and not (when.who == "friend" and other is figure)
+
+
 def _is_so(fight: Fight, when: When, figure: Figure, other: Figure) -> bool:
     match when.how:
         case "hurt":
@@ -95,8 +100,7 @@ def _targets(fight: Fight, figure: Figure, line: Line, subjects: list[Figure]) -
         # A prisoner is struck only by a line that is about that very one, or about prisoners.
         if not (kind_of(when.how).spared or (isinstance(when.who, Ref) and when.who.kind == "figure")):
             foes = [each for each in foes if not (each.conditions and is_spared(each))]
-        others = [] if foes else enemies_of(fight, figure)
-        best = foes or sorted(others, key=lambda each: (not each.able, each.id not in engaged))
+        best = foes or sorted(enemies_of(fight, figure), key=lambda each: (not each.able, each.id not in engaged))
         return [*islice(_worth_trying(fight, figure, order, best), limits.PLAN_TRIES)]
     if effect and not effect.heals and effect.most(figure.true_level) > 1:
         return [None]  # It goes to the whole side.
