@@ -14,12 +14,17 @@ from tests.bench.unattended import FOES, PARTY, order_for
 
 FIGHTS, AT_ONCE, LONGEST, WAIT = 100, 10, 50, 120
 MOST_WAITS, MOST_ORDERS = 0.6, 2
-GOBLINS = FOES[0] | {"count": 16}
+# The target is for a fight of about nine rounds, which these are if the goblins never run.
+STUBBORN, TIMID = FOES[0] | {"count": 14, "morale": 12}, FOES[0] | {"count": 16}
 FIGHTERS = [
     {"name": name, "klass": "fighter", "level": 4, "hp": hp, "armor": "heavy", "shield": True, "weapon": "long sword"}
     for name, hp in {"Brand": 26, "Rook": 24, "Hild": 22, "Tam": 20, "Wren": 18}.items()
 ]
-PARTIES = {"five fighters": FIGHTERS, "a party with casters": [each | {"level": 4} for each in PARTY]}
+MATCHES = {
+    "five fighters": (FIGHTERS, STUBBORN),
+    "a party with casters": ([each | {"level": 4} for each in PARTY], STUBBORN),
+    "five fighters whose foes may run": (FIGHTERS, TIMID),
+}
 
 
 class Table(Fight):
@@ -33,13 +38,13 @@ class Table(Fight):
     async def say(self, user, command, /, **options):
         return await super().say(user, command, wait=WAIT, **options)
 
-    async def gather(self, party, seed):
+    async def gather(self, party, goblins, seed):
         await self.say(self.gm, "init start")
         with self.rig.connect() as database, database:
             database.execute("UPDATE encounters SET seed = ? WHERE open_in = ?", (str(seed), self.channel.id))
         for player, stats in zip(self.players, party, strict=True):
             await self.say(player, "init join", **{option_name(name): it for name, it in stats.items()})
-        await self.say(self.gm, "gm add", **GOBLINS)
+        await self.say(self.gm, "gm add", **goblins)
         await self.say(self.gm, "init tactics", who="Goblin", tactic="melee")
         await self.say(self.gm, "init begin", surprised="none")
 
@@ -84,13 +89,13 @@ class Table(Fight):
                 await self.say(self.gm, "init next" if fight.stop else "init roll")
 
 
-async def play(ours, party, rounds):
+async def play(ours, party, goblins, rounds):
     turns = asyncio.Semaphore(AT_ONCE)
 
     async def one(seed):
         async with turns:
             table = Table(ours, rounds)
-            await table.gather(party, seed)
+            await table.gather(party, goblins, seed)
             return await table.play_out()
 
     return sum(await asyncio.gather(*map(one, range(FIGHTS))), Counter())
@@ -102,15 +107,15 @@ def _rates(counts):
 
 async def waits(folder):
     async with rig(folder, interaction_limit=WAIT) as ours, ours.running(env=UNLIMITED):
-        for name, party in PARTIES.items():
-            plain, going = await play(ours, party, 1), await play(ours, party, limits.KEEP_GOING)
+        for name, match in MATCHES.items():
+            plain, going = await play(ours, *match, 1), await play(ours, *match, limits.KEEP_GOING)
             (waited, ordered), words = _rates(going), "{:.2f} and {:.2f}".format
             figures = (
                 f"{going['rounds']:,} rounds of {FIGHTS} fights, {going['won']} won; without keeping going, "
                 f"{words(*_rates(plain))} in {plain['rounds']:,} rounds, {plain['won']} won"
             )
             target, met = "none", True
-            if party is FIGHTERS:
+            if match == (FIGHTERS, STUBBORN):
                 target = f"at most {MOST_WAITS} and {MOST_ORDERS}"
                 met = waited <= MOST_WAITS and ordered <= MOST_ORDERS
             yield Row(f"Waits and orders a round, for {name}", figures, words(waited, ordered), target, met)
