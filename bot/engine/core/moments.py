@@ -51,7 +51,8 @@ class Rule:
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        hooks = {name: hook for name, hook in vars(Rule).items() if isfunction(hook)}
+        # From Python 3.14, a class's annotations are a function of it too.
+        hooks = {name: hook for name, hook in vars(Rule).items() if isfunction(hook) and not name.startswith("_")}
         cls.moments = frozenset(hook for name, hook in hooks.items() if getattr(cls, name) is not hook)
 
     def joins(self, fight: Any, figure: Figure) -> None:
