@@ -109,6 +109,7 @@ async def _prepare(survey, rows):
     await survey.gm("bestiary save", name="Scout", hd="1", encounter="Den")
     await survey.gm("bestiary plan", name="Den", distance=30, tactic="melee")
     await survey.gm("bestiary show", name="Den")
+    await survey.gm("bestiary edit", name=title("Beast", 1))
     await survey.gm("bestiary list")
     await survey.gm("bestiary save", name="Rat", hd="1", encounter="Nest")
     await survey.gm("bestiary odds", name="Nest", fights=1)

@@ -37,7 +37,7 @@ async def test_the_floor_keeps_an_order_through_a_kill(standin, channel, tmp_pat
         assert await bot.kill() == -signal.SIGKILL
     assert not channel.messages
     with contextlib.closing(sqlite3.connect(path)) as database:
-        assert database.execute("SELECT user, target FROM orders").fetchall() == [(7, "Goblin")]
+        assert database.execute("SELECT player, target FROM orders").fetchall() == [(7, "Goblin")]
 
 
 async def test_every_kind_of_answer(standin, channel):

@@ -15,7 +15,7 @@ from bot.engine.commands import roster, rounds, rulings
 from bot.engine.commands.command import apply
 from bot.engine.commands.declare import Give
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core import own_rules, traits_of
+from bot.engine.core import own_rules, traits_of, why_stayed
 from bot.engine.events.deeds import Outcome, Save, Schedule
 from bot.engine.orders import legal, waiting
 from bot.engine.state import Condition, Order, Ref, ids
@@ -200,6 +200,10 @@ def test_an_order_is_accepted_just_when_legal_orders_has_it(rules, setup):
             allowed = not legal.why_no_order(fight, figure) and not each.why_not and target in each.targets()
             # Leaving out those who cannot be subdued would tell of their traits.
             allowed &= not (isinstance(each.action, Subdue) and traits_of(target).natures & {"animal", "mindless"})
+            if allowed and each.action.thing:
+                # What a trait forbids may depend on the spell or item, and Declare's list of those leaves it out.
+                whole = each.action.completed(load_fight(stored), figure, order, fight.rules.armoury)
+                allowed = not why_stayed(fight, figure, whole)
             why = why_refused(stored, figure, order)
             # A figure's own name is not offered, but may stand for its group, as in a volley.
             if allowed or target is not figure:

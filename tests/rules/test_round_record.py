@@ -355,3 +355,8 @@ def test_a_volley_at_a_fallen_group_is_told_as_one_at_its_side(weirth, table):
 def test_a_call_to_shoot_engages_nobody(weirth, table):
     weirth(f"{BAND} gm: /gm settings attacks:players \n ann: /init declare action:aim target:Orc 1 \n gm: /init roll")
     assert [each.name for each in table.fight.still_up()] == ["Able"] and table.fight.engaged == {}
+
+
+def test_a_name_that_ends_like_a_die_key_has_its_own_count_of_saves(weirth, table):
+    weirth("ann: /init join name:Able \n bob: /init join name:Able/1 \n gm: /gm save who:party against:breath")
+    assert [each["dice"][0]["key"] for each in table.events("save")] == ["0/save/Able/1", "0/save/Able/1/1"]

@@ -80,7 +80,7 @@ def harms(fight: Fight, order: Order) -> bool:
 
 
 def _worth_trying(fight: Fight, figure: Figure, order: Order, among: list[Figure]) -> Iterable[Figure]:
-    """Give those that it may name and can reach. A volley goes into a whole group, so one of each will do."""
+    """Give those that it may name and can reach. Of a group that is named whole, one will do."""
     action, groups = fight.action(order), set[tuple[str, str]]()
     for each in filter(reach(fight, figure, order), among):
         if (each.side, each.group) not in groups and action.may_name(fight, figure, each):
@@ -118,7 +118,7 @@ def _endangers_friend(fight: Fight, figure: Figure, order: Order) -> bool:
 
 
 def _friend_in_arc(naming: Naming[Fight], figure: Figure, order: Order) -> bool:
-    """A friend in one figure's arc is in that of all its side, so one search rules out the volleys of many."""
+    """A friend in one figure's arc is in that of all its side, so one search rules out the shots of many."""
     action = naming.fight.action(order)
     if action.asks != "group" or len(order.named) != 1:
         return False

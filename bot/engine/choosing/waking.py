@@ -31,7 +31,7 @@ def _own_trouble(fight: Fight, figure: Figure, going: Going) -> list[Reason]:
         return [Reason("there is no order that it can carry out")]
     friends = friends_endangered(fight, figure, order) if figure.owner is not None else []
     new = [each for each in friends if each.id not in going.at_risk]
-    what = "order" if order.targets else "volley"
+    what = "order" if order.targets else "shots"
     return [Reason(f"its {what} could hit {roll_call(new)}")] if new else []
 
 

@@ -76,6 +76,8 @@ class Play(Generic[S_co]):
 
     def counted(self, key: str) -> int:
         """Give how often this has been asked of the key in this round."""
+        # The count for a figure called `Able/1` must not be taken for Able's first die.
+        key += "/" * key.rpartition("/")[2].isdecimal()
         count = self.fight.repeats[key] = self.fight.repeats.get(key, 0) + 1
         return count
 

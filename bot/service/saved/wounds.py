@@ -95,8 +95,8 @@ class Character(BaseModel):
         return new
 
     def take_wounds(self, fight: Fight, figure: Figure) -> None:
-        self.lasting = lasting_of(figure, fight.rounds_over, fight.rules.turn if fight.phase == "ended" else 0)
-        self.lasting.plan = lasting_lines(fight, figure)
+        lasting = lasting_of(figure, fight.rounds_over, fight.rules.turn if fight.phase == "ended" else 0)
+        self.lasting = replace(lasting, plan=lasting_lines(fight, figure))
         full = self.full_hp or figure.max_hp or 0
         self.wounds = figure.tally if figure.hp is None else max(0, full - figure.hp)
 
