@@ -15,7 +15,7 @@ from bot.engine.commands import roster, rounds, rulings
 from bot.engine.commands.command import apply
 from bot.engine.commands.declare import Give
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core import own_rules, traits_of, why_stayed
+from bot.engine.core import obeys_gm, own_rules, traits_of, why_stayed
 from bot.engine.events.deeds import Outcome, Save, Schedule
 from bot.engine.orders import legal, waiting
 from bot.engine.state import Condition, Order, Ref, ids
@@ -187,6 +187,8 @@ def test_an_order_is_accepted_just_when_legal_orders_has_it(rules, setup):
         if fight.phase != "orders" or not fight.present():
             continue
         figure, target, stored = pick(fight.present()), pick(fight.present()), dump(fight)
+        if obeys_gm(figure):
+            continue  # It takes no order, but for the GM's to strike its friends.
         weapon = pick([None, *carried(fight, figure)])
         for each in legal.legal_orders(fight, figure, weapon):
             order = Order(each.action.name, [Ref("figure", target.id)], weapon=weapon, note="x")

@@ -58,14 +58,14 @@ def _is_over(fight: Fight, figure: Figure, going: Going) -> bool:
     return figure.removed or taken_back or fight.round > last_round(fight, going) + 1
 
 
-def wake_those_with_reason(play: Play[Fight], news: News) -> None:
+def wake_those_with_reason(play: Play[Fight], news: News | None) -> None:
     fight, naming, woken = play.fight, Naming(play.fight), []
     for key, going in list(fight.going.items()):
         figure = fight.figures[key]
         if _is_over(fight, figure, going):
             del fight.going[key]
-        elif not going.woken:
-            new = news.reasons(figure) if figure.owner is not None else []
+        elif not going.woken and (news or going.reasons or going.round < fight.round):
+            new = news.reasons(figure) if news and figure.owner is not None else []
             going.reasons = list(dict.fromkeys([*(it for it in going.reasons if still_holds(fight, it)), *new]))
             if _must_wake(naming, figure, going):
                 woken += [figure] if rounds_left(fight, figure) else []

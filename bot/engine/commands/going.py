@@ -26,7 +26,7 @@ def attended(fight: Fight, command: Command, dice: Dice) -> list[Event]:
     before = looks(fight) if fight.going and not command.is_order else None
     events, play = apply(fight, command, dice), Play(fight, dice)
     if fight.phase != "ended":
-        wake_those_with_reason(play, News(fight, events, before))
+        wake_those_with_reason(play, None if command.is_order else News(fight, events, before))
     return events + play.events
 
 
