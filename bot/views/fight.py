@@ -154,6 +154,7 @@ def view_figure(fight: Fight, table: TableState, viewer: Viewer, figure: Figure,
         orders[0] = kept_order(Naming(fight), figure, fight.going[figure.id]), False
     if not orders and order and viewer.user and order.called_by == viewer.user:
         orders = [(order, False)]
+    given = [declare.described(fight, figure, each, standing=kind) for each, kind in orders if each]
     return FigureView(
         name=figure.name,
         group=figure.group,
@@ -174,9 +175,7 @@ def view_figure(fight: Fight, table: TableState, viewer: Viewer, figure: Figure,
         keeps_going=rounds_left(fight, figure) if viewer.commands(figure) else None,
         plan=[line_words(fight, line) for line in figure.plan] if viewer.commands(figure) else None,
         stats=_stats(fight, viewer, figure) if viewer.knows_stats(figure) else None,
-        orders=view_events(
-            (declare.described(fight, figure, each, standing=kind) for each, kind in orders if each), viewer
-        ),
+        orders=view_events(given, viewer) if given else [],
     )
 
 

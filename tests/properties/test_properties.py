@@ -15,7 +15,8 @@ from bot.engine.commands import roster, rounds, rulings
 from bot.engine.commands.command import apply
 from bot.engine.commands.declare import Give
 from bot.engine.commands.sheet import Sheet
-from bot.engine.core import obeys_gm, own_rules, traits_of, why_stayed
+from bot.engine.core import own_rules, traits_of, why_stayed
+from bot.engine.core.condition import obeys_gm
 from bot.engine.events.deeds import Outcome, Save, Schedule
 from bot.engine.orders import legal, waiting
 from bot.engine.state import Condition, Order, Ref, ids

@@ -25,7 +25,7 @@ def attended(fight: Fight, command: Command, dice: Dice) -> list[Event]:
     """Apply a command to a fight that has players, and wake those whom it concerns. The odds have nobody to wake."""
     before = looks(fight) if fight.going and not command.is_order else None
     events, play = apply(fight, command, dice), Play(fight, dice)
-    if fight.phase != "ended":
+    if fight.phase in ("orders", "stopped"):
         wake_those_with_reason(play, None if command.is_order else News(fight, events, before))
     return events + play.events
 

@@ -15,7 +15,7 @@ def _owing(fight: Fight) -> Iterator[Figure]:
             owes = fight.orders[key].unconfirmed
         else:
             owes = figure.owner is not None or fight.tactic_of(figure) == "none"
-            owes = owes and not (fight.going and keeps_going(fight, figure))
+            owes = owes and not (key in fight.going and keeps_going(fight, figure))
         if owes and takes_order(fight, figure):
             yield figure
 
@@ -26,7 +26,9 @@ def owing(fight: Fight) -> list[Figure]:
 
 
 def is_away(fight: Fight, figure: Figure, gms: list[int]) -> bool:
-    return all(user in fight.away or user == NOBODY for user in (gms if figure.owner is None else [figure.owner]))
+    if figure.owner is not None:
+        return figure.owner in fight.away or figure.owner == NOBODY
+    return all(user in fight.away or user == NOBODY for user in gms)
 
 
 def ready(fight: Fight, gms: list[int]) -> bool:
@@ -56,8 +58,12 @@ def awaits_gm(fight: Fight, gms: list[int]) -> bool:
     """True too when no one in sight is awaited, so that a hidden figure's wait looks like any other."""
     if fight.stop and (fight.stop.rulings or fight.stop.round_over):
         return True
-    owners = [figure.owner for figure in _awaited(fight, gms)]
-    return not owners or None in owners
+    nobody = True
+    for figure in _awaited(fight, gms):
+        if figure.owner is None:
+            return True
+        nobody = False
+    return nobody
 
 
 def turns_taken(fight: Fight) -> bool:
