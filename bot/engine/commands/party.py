@@ -48,9 +48,10 @@ class Return(Command):
             figure.noted, figure.eyes, figure.subdual = {}, None, 0
             figure.kit = {take_up(fight, self.armoury, name): damage for name, damage in old.kit.items()}
             figure.weapon = take_up(fight, self.armoury, old.weapon)
-            learn_spells(fight, figure, self.armoury)
             arrive(fight, figure)
             fight.figures[figure.id] = figure
+        for alike in {(each.klass, each.spells): each for each in self.figures}.values():
+            learn_spells(fight, alike, self.armoury)
         for old in self.figures:
             bring_lines(fight, fight.figures[old.id], lasting_lines(self.was, old), self.armoury)
         for side, figures in grouped(fight.by_ids(ids(self.figures)), lambda figure: figure.side).items():
