@@ -15,6 +15,7 @@ from bot.render import declare, replies
 from bot.render.markup import Markup
 from bot.render.pages import Message
 from bot.service.core.context import AlreadyApplied, Caller, Context, Unavailable
+from bot.service.core.pacing import Pace
 from bot.text import Refusal
 from bot.views.replies import Panel, Receipt, Status
 from cogs.flood import FloodGate
@@ -28,6 +29,7 @@ Answer = Receipt | Status | Panel | list[Message] | AsyncIterator[Message]
 Work = Callable[..., Awaitable[Answer | Awaitable[Answer]]]
 
 # Behind this many commands, one is deferred at once. Thousands of deferrals that all fell due together would be late.
+LONG_ANSWER = 50  # Lines or figures. Other tables go between such an answer's work and its rendering.
 CROWD = 200
 
 UNEXPECTED = "Something went wrong on my side, and it is logged. See ⟦init status⟧, and try again."
@@ -101,8 +103,13 @@ class Responder:
             self._admit(caller)
             await self.dispatcher.probe(caller.channel)
             async with self.flood.turn(caller.user):
+                pace = Pace(self.context)
                 answer = await work(self.context, caller, *args, **options)
-            return self._rendered(await answer if isinstance(answer, Awaitable) else answer), False
+            answer = await answer if isinstance(answer, Awaitable) else answer
+            lines = answer.lines if isinstance(answer, Receipt) else ()
+            if len(answer.view.figures if isinstance(answer, Status) else lines) > LONG_ANSWER:
+                await pace.pause()
+            return self._rendered(answer), False
         except AlreadyApplied:
             return self._rendered(Receipt(["That was done already."], "⟦init status⟧")), False
         except Exception as error:

@@ -1,8 +1,8 @@
 """The party between fights: coming back, and resting."""
 
-from copy import deepcopy
 from dataclasses import dataclass
 
+from msgspec import json
 from msgspec.structs import replace
 
 from bot.engine.actions.magic import learn_spells
@@ -39,7 +39,7 @@ class Return(Command):
     def run(self, play: Play[Fight]) -> None:
         fight = play.fight
         for old in self.figures:
-            figure = deepcopy(old)
+            figure = json.decode(json.encode(old), type=Figure)  # Far quicker than `deepcopy`.
             figure.joined_as = old.joined_as and old.name
             figure.conditions = tuple(lasting_of(old, self.was.rounds_over, self.was.rules.turn).conditions)
             figure.standing_order = None
